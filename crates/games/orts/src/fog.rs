@@ -1,0 +1,84 @@
+//! What each seat sees, what it calls those things, and what it is told about them.
+
+use arena_protocol::orts::{Event, Id, TileSet};
+
+use crate::OrtsGame;
+use crate::entity::{Entity, Key};
+
+/// One seat's knowledge.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fog {
+    pub visible: TileSet,
+    /// Every tile that has ever been visible.
+    pub explored: TileSet,
+    /// The entity behind each of the seat's ids, from id 1.
+    keys: Vec<Key>,
+    untold: Vec<(u32, News, Id)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum News {
+    Died,
+    Blocked,
+    Exhausted,
+}
+
+impl Fog {
+    pub(crate) fn key_of(&self, id: Id) -> Option<Key> {
+        self.keys.get(id.checked_sub(1)? as usize).copied()
+    }
+
+    pub(crate) fn tell(&mut self, tick: u32, news: News, id: Id) {
+        self.untold.push((tick, news, id));
+    }
+
+    pub(crate) fn take_events(&mut self) -> impl Iterator<Item = Event> {
+        // The order within a tick would otherwise show how the game stores things.
+        self.untold.sort_unstable();
+        self.untold.drain(..).map(|(_, news, id)| match news {
+            News::Died => Event::Died { id },
+            News::Blocked => Event::Blocked { id },
+            News::Exhausted => Event::Exhausted { id },
+        })
+    }
+}
+
+impl OrtsGame {
+    /// Works out what each seat sees now, and numbers what it sees for the first time.
+    pub(crate) fn look(&mut self) {
+        for (seat, player) in self.players.iter_mut().enumerate() {
+            let fog = &mut player.fog;
+            fog.visible = TileSet::default();
+            for entity in self.world.owned_by(seat).filter(|entity| entity.is_on_map()) {
+                fog.visible.insert_sight(entity.tiles, self.settings.stats.sight(entity.kind));
+            }
+            fog.explored.insert_all(&fog.visible);
+
+            let mut newcomers = Vec::new();
+            for (key, entity) in self.world.iter_mut() {
+                entity.listed[seat] = entity.owner == Some(seat)
+                    || entity.is_on_map() && fog.visible.contains_any(entity.tiles);
+                if entity.listed[seat] && entity.ids[seat].is_none() {
+                    newcomers.push((entity.position(), key));
+                }
+            }
+            // By place, which the seat sees, and not by age, which it does not.
+            newcomers.sort_unstable();
+            for (_, key) in newcomers {
+                fog.keys.push(key);
+                self.world[key].ids[seat] = Some(fog.keys.len() as Id);
+            }
+        }
+    }
+
+    /// Tells the seats that had `entity` in view.
+    pub(crate) fn announce(&mut self, entity: &Entity, news: News) {
+        for (seat, player) in self.players.iter_mut().enumerate() {
+            // A builder that entered its site on this tick is still listed to the enemy.
+            let is_seen = entity.listed[seat] && (entity.is_on_map() || entity.owner == Some(seat));
+            if is_seen && let Some(id) = entity.ids[seat] {
+                player.fog.tell(self.tick, news, id);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The state of a game, and the order of a tick.
+
+use arena_game::{Checksum, Checksummer, Game, Outcome, Refusal, Rng, Seed};
+use arena_protocol::orts::{Action, Event, Settings, Setup, View};
+
+use crate::fog::Fog;
+use crate::lots::Lots;
+use crate::map::Map;
+use crate::view::Sent;
+use crate::world::World;
+
+/// One game of `orts`.
+#[derive(Clone, Debug)]
+pub struct OrtsGame {
+    pub(crate) settings: Settings,
+    pub(crate) tick: u32,
+    pub(crate) world: World,
+    pub(crate) players: [Player; 2],
+    pub(crate) lots: Lots,
+    /// Gives each tick's [`Lots`], and nothing else.
+    rng: Rng,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Player {
+    pub minerals: u32,
+    /// The cost of the opponent's units and buildings destroyed.
+    pub destroyed: u64,
+    pub faulted: bool,
+    pub fog: Fog,
+}
+
+impl OrtsGame {
+    pub(crate) fn new(settings: Settings, position: Seed) -> Self {
+        let mut rng = position.derive("map", 0).rng();
+        let world = Map::generate(&settings, &mut rng).populate(&settings, &mut rng);
+        Self::in_world(settings, world, position)
+    }
+
+    pub(crate) fn in_world(settings: Settings, world: World, position: Seed) -> Self {
+        let player = Player { minerals: settings.starting_minerals, ..Player::default() };
+        let mut rng = position.derive("lots", 0).rng();
+        let lots = Lots(rng.next_u64());
+        let mut game =
+            Self { settings, tick: 0, world, players: [player.clone(), player], lots, rng };
+        game.look();
+        game
+    }
+}
+
+impl Game for OrtsGame {
+    type Setup = Setup;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+    type Sent = Sent;
+
+    const LATE_ANSWERS_APPLY: bool = true;
+
+    fn setup(&self, _seat: usize) -> Setup {
+        self.settings.clone().into()
+    }
+
+    fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    fn is_due(&self, _seat: usize) -> bool {
+        true
+    }
+
+    fn view(&self, seat: usize, sent: &mut Sent, delta: bool) -> View {
+        self.view_for(seat, sent, delta)
+    }
+
+    fn take_events(&mut self, seat: usize) -> impl Iterator<Item = Event> {
+        self.players[seat].fog.take_events()
+    }
+
+    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
+        let refusals = self.take_orders(actions);
+        // Shots come before steps, so a target is hit where its attacker saw it.
+        self.shoot();
+        self.wander();
+        self.walk();
+        self.mine();
+        self.produce();
+        self.look();
+        self.drop_lost_targets();
+        self.tick += 1;
+        self.lots = Lots(self.rng.next_u64());
+        refusals
+    }
+
+    fn forfeit(&mut self, seats: &[usize]) {
+        seats.iter().for_each(|&seat| self.players[seat].faulted = true);
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.judge_game()
+    }
+
+    fn checksum(&self) -> Checksum {
+        let mut checksum = Checksummer::default();
+        checksum.add([self.tick.into(), self.lots.0]);
+        checksum.add(self.world.blocked.rows().iter().copied());
+        for player in &self.players {
+            checksum.add([player.minerals.into(), player.destroyed, player.faulted.into()]);
+            checksum.add(player.fog.explored.rows().iter().copied());
+        }
+        self.world.iter().for_each(|(_, entity)| entity.add_to(&mut checksum));
+        checksum.finish()
+    }
+}

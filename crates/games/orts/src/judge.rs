@@ -1,0 +1,56 @@
+//! Who won a game, and who won a bout.
+
+use std::cmp::Reverse;
+
+use arena_game::{Outcome, Placing, Score, Verdict, rank_by};
+
+use crate::OrtsGame;
+
+impl OrtsGame {
+    pub(crate) fn judge_game(&self) -> Option<Outcome> {
+        let faulted = [0, 1].map(|seat| self.players[seat].faulted);
+        let razed = |seat| !self.world.owned_by(seat).any(|entity| entity.kind.is_building());
+        let wiped_out_enemy = match faulted {
+            [false, false] => [razed(1), razed(0)],
+            [true, true] => [false, false],
+            [first, second] => [second, first],
+        };
+        let is_over = faulted.contains(&true)
+            || wiped_out_enemy.contains(&true)
+            || self.tick >= self.settings.max_ticks;
+        is_over.then(|| {
+            let merits = [0, 1].map(|seat| (wiped_out_enemy[seat], self.score(seat)));
+            let placing = |(rank, (outright, score))| Placing { rank, score, outright };
+            Outcome {
+                ticks: self.tick,
+                seats: rank_by(&merits).into_iter().zip(merits).map(placing).collect(),
+            }
+        })
+    }
+
+    /// Half the stock, plus the cost of all that the seat has standing and all that it destroyed.
+    pub(crate) fn score(&self, seat: usize) -> Score {
+        let cost = |kind| i64::from(self.settings.stats.cost(kind));
+        let standing: i64 = self.world.owned_by(seat).map(|entity| cost(entity.kind)).sum();
+        let player = &self.players[seat];
+        Score::ratio(i64::from(player.minerals) + 2 * (standing + player.destroyed as i64), 2)
+    }
+}
+
+/// The original's three steps: the only wipe-out, the faster wipe-out, the higher summed score.
+pub(crate) fn judge_bout(games: &[Outcome]) -> Verdict {
+    let wipeouts = [0, 1].map(|entrant| {
+        let wins = Outcome::placings_of(entrant, games).filter(|(_, placing)| placing.outright);
+        wins.map(|(game, _)| Reverse(game.ticks)).max()
+    });
+    match wipeouts {
+        [Some(_), None] | [None, Some(_)] => Verdict::new(&wipeouts, "wipeout"),
+        [Some(first), Some(second)] if first != second => Verdict::new(&wipeouts, "faster_wipeout"),
+        _ => {
+            let total = |entrant| {
+                Outcome::placings_of(entrant, games).map(|(_, placing)| placing.score).sum()
+            };
+            Verdict::new::<Score>(&[total(0), total(1)], "score")
+        }
+    }
+}

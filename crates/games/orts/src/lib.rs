@@ -1,0 +1,56 @@
+//! `orts`: real-time strategy under fog of war, after Game 3 of the 2007 ORTS competition.
+//!
+//! The rules are in the manual's `orts` page. Each phase of a tick has a module, and
+//! [`OrtsGame`]'s `advance` lists them in order.
+
+mod combat;
+mod economy;
+mod entity;
+mod fog;
+mod game;
+mod judge;
+mod lots;
+mod map;
+mod movement;
+mod orders;
+mod validate;
+mod view;
+mod world;
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use arena_game::{Outcome, Rules, Seed, SettingError, Verdict};
+use arena_protocol::orts::Settings;
+use serde::{Deserialize, Serialize};
+
+pub use game::OrtsGame;
+pub use view::Sent;
+
+/// The rules of `orts`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Orts(pub Settings);
+
+impl Rules for Orts {
+    type Game = OrtsGame;
+
+    const NAME: &'static str = "orts";
+    const SUMMARY: &'static str = "Real-time strategy under fog of war";
+    const VERSION: u32 = 1;
+    const SEATS: RangeInclusive<usize> = 2..=2;
+
+    fn validate(&self) -> Result<(), SettingError> {
+        validate::validate(&self.0)
+    }
+
+    fn start(&self, position: Seed, _seats: usize) -> OrtsGame {
+        OrtsGame::new(self.0.clone(), position)
+    }
+
+    fn judge(&self, games: &[Outcome]) -> Verdict {
+        judge::judge_bout(games)
+    }
+}

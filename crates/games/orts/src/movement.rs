@@ -1,0 +1,121 @@
+//! Walking and collisions.
+
+use arena_protocol::orts::{Kind, Point, Shape};
+
+use crate::OrtsGame;
+use crate::entity::{FINE, Key, Task};
+use crate::fog::News;
+use crate::lots::Purpose;
+use crate::orders::on_map;
+use crate::world::is_inside_map;
+
+/// An idle sheep sets off on one tick in this many.
+const SHEEP_REST_TICKS: u64 = 32;
+/// The farthest that a sheep goes along each axis in one walk, in whole points.
+const SHEEP_RANGE: i32 = 48;
+
+impl OrtsGame {
+    /// Sends some idle sheep to a random place nearby.
+    pub(crate) fn wander(&mut self) {
+        for (_, sheep) in self.world.iter_mut() {
+            if sheep.kind != Kind::Sheep || sheep.task != Task::Idle {
+                continue;
+            }
+            let lot = self.lots.draw(Purpose::Wander, sheep);
+            if lot.is_multiple_of(SHEEP_REST_TICKS) {
+                let offset =
+                    |bits: u64| i32::from(bits as u16) % (2 * SHEEP_RANGE + 1) - SHEEP_RANGE;
+                let here = sheep.position();
+                let goal = on_map(here.x + offset(lot >> 16), here.y + offset(lot >> 32));
+                sheep.task = Task::Move { goal, speed: self.settings.stats.sheep.speed * FINE };
+            }
+        }
+    }
+
+    /// Moves everything one step, one at a time in a drawn order.
+    pub(crate) fn walk(&mut self) {
+        let mut walkers = self.lots.queue(&self.world, |it| matches!(it.task, Task::Move { .. }));
+        // Those held up go again after the rest, since what was in the way may have moved on.
+        walkers.retain(|&key| !self.try_full_step(key));
+        for key in walkers {
+            if !self.try_full_step(key) {
+                self.step_to_contact(key);
+            }
+        }
+    }
+
+    fn try_full_step(&mut self, key: Key) -> bool {
+        let step = self.step_of(key);
+        let is_clear = step.is_clear(self.world.solids_near(step.bounds(), Some(key)));
+        if is_clear {
+            self.world.shift(key, step.to);
+            if matches!(self.world[key].task, Task::Move { goal, .. } if goal == step.to) {
+                self.world[key].task = Task::Idle;
+            }
+        }
+        is_clear
+    }
+
+    fn step_to_contact(&mut self, key: Key) {
+        let step = self.step_of(key);
+        let solids: Vec<Shape> = self.world.solids_near(step.bounds(), Some(key)).collect();
+        let from = step.body.centre;
+        let shortened = |length| Step { to: from.towards(step.to, length), ..step };
+        let (mut clear, mut obstructed) = (0, from.distance(step.to));
+        while obstructed - clear > 1 {
+            let middle = clear.midpoint(obstructed);
+            if shortened(middle).is_clear(solids.iter().copied()) {
+                clear = middle;
+            } else {
+                obstructed = middle;
+            }
+        }
+        self.world.shift(key, shortened(clear).to);
+        let walker = &mut self.world[key];
+        walker.task = Task::Idle;
+        if let Some(seat) = walker.owner
+            && let Some(id) = walker.ids[seat]
+        {
+            self.players[seat].fog.tell(self.tick, News::Blocked, id);
+        }
+    }
+
+    fn step_of(&self, key: Key) -> Step {
+        let body = self.world[key].shape;
+        let to = match self.world[key].task {
+            Task::Move { goal, speed } if body.centre.distance(goal) > speed => {
+                body.centre.towards(goal, speed)
+            }
+            Task::Move { goal, .. } => goal,
+            _ => body.centre,
+        };
+        Step { body, to }
+    }
+}
+
+/// A circle's straight move.
+#[derive(Clone, Copy)]
+struct Step {
+    body: Shape,
+    to: Point,
+}
+
+impl Step {
+    fn bounds(self) -> (Point, Point) {
+        let (from, to, extent) = (self.body.centre, self.to, self.body.hull.extent());
+        (
+            Point::new(from.x.min(to.x), from.y.min(to.y)) - extent,
+            Point::new(from.x.max(to.x), from.y.max(to.y)) + extent,
+        )
+    }
+
+    fn is_clear(self, mut solids: impl Iterator<Item = Shape>) -> bool {
+        let arrived = self.body.hull.at(self.to);
+        // On the way the body is 1/256 point thinner, or rounding would snag it on what it grazes.
+        let thinner = self.body.hull.radius - 1;
+        is_inside_map(arrived)
+            && !solids.any(|solid| {
+                solid.overlaps(arrived) || solid.obstructs(thinner, self.body.centre, self.to)
+            })
+    }
+}

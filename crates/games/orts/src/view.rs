@@ -1,0 +1,86 @@
+//! Full and delta views.
+
+use arena_protocol::orts::{Activity, Kind, Object, Owner, TileSet, View};
+
+use crate::OrtsGame;
+use crate::entity::{Entity, Task};
+
+/// What a seat was told in its earlier views.
+#[derive(Clone, Debug, Default)]
+pub struct Sent {
+    tiles: TileSet,
+    /// The full list at the last delta.
+    objects: Vec<Object>,
+}
+
+impl OrtsGame {
+    pub(crate) fn view_for(&self, seat: usize, sent: &mut Sent, delta: bool) -> View {
+        let player = &self.players[seat];
+        let discovered = player.fog.explored.difference(&sent.tiles);
+        let tiles =
+            discovered.map(|(x, y)| (x, y, self.world.blocked.contains(x, y).into())).collect();
+        sent.tiles.clone_from(&player.fog.explored);
+
+        let mut objects = Vec::with_capacity(sent.objects.len());
+        objects.extend(self.world.iter().filter_map(|(_, entity)| describe(entity, seat)));
+        objects.sort_unstable_by_key(|object| object.id);
+
+        let mut view = View { minerals: player.minerals, tiles, ..View::default() };
+        if delta {
+            list_changes(&sent.objects, &objects, &mut view);
+            sent.objects = objects;
+        } else {
+            view.objects = objects;
+        }
+        view
+    }
+}
+
+/// All that `seat` may know of `entity`.
+fn describe(entity: &Entity, seat: usize) -> Option<Object> {
+    let id = entity.ids[seat].filter(|_| entity.listed[seat])?;
+    let owner = match entity.owner {
+        None => Owner::Neutral,
+        Some(owner) if owner == seat => Owner::Me,
+        Some(_) => Owner::Enemy,
+    };
+    let activity = match entity.task {
+        Task::Idle => Activity::Idle,
+        Task::Move { .. } => Activity::Moving,
+        Task::Attack { .. } => Activity::Attacking,
+        Task::Mine { .. } => Activity::Mining,
+        Task::Build { .. } => Activity::Building,
+        Task::Train { .. } => Activity::Training,
+        Task::Rise { .. } => Activity::UnderConstruction,
+    };
+    let position = entity.position();
+    Some(Object {
+        id,
+        kind: entity.kind,
+        owner,
+        x: position.x,
+        y: position.y,
+        hp: (owner != Owner::Neutral).then_some(entity.hp),
+        amount: (entity.kind == Kind::Minerals).then_some(entity.minerals),
+        activity: (owner == Owner::Me || entity.is_site()).then_some(activity),
+        carrying: (owner == Owner::Me && entity.kind == Kind::Worker).then_some(entity.minerals),
+    })
+}
+
+/// Both lists are in order of id.
+fn list_changes(before: &[Object], after: &[Object], view: &mut View) {
+    let mut before = before.iter().peekable();
+    for new in after {
+        while let Some(lost) = before.next_if(|old| old.id < new.id) {
+            view.gone.push(lost.id);
+        }
+        match before.next_if(|old| old.id == new.id) {
+            Some(old) if old == new => {}
+            Some(&old) if (Object { x: new.x, y: new.y, ..old }) == *new => {
+                view.moved.push((new.id, new.x, new.y));
+            }
+            _ => view.objects.push(*new),
+        }
+    }
+    view.gone.extend(before.map(|lost| lost.id));
+}

@@ -1,0 +1,18 @@
+//! Integer grids and Dijkstra maps, shared by arena's games and its bots.
+//!
+//! ```
+//! use arena_grid::{Cell, DijkstraMap, Grid, Moves, WALL};
+//!
+//! let mut costs = Grid::new(3, 3, 1);
+//! costs[Cell::new(1, 0)] = WALL;
+//! costs[Cell::new(1, 1)] = WALL;
+//! let to_goal = DijkstraMap::new(&costs, Moves::Four, [(Cell::new(2, 0), 0)]);
+//! assert_eq!(to_goal.get(Cell::new(0, 0)), Some(6));
+//! assert_eq!(to_goal.downhill(Cell::new(0, 0)), Some(Cell::new(0, 1)));
+//! ```
+
+mod dijkstra;
+mod grid;
+
+pub use dijkstra::{DijkstraMap, Moves, WALL};
+pub use grid::{Cell, Grid};

@@ -1,0 +1,93 @@
+//! What the referee asks of a running bot, wherever it runs.
+//!
+//! A [`Player`] moves bytes and counts fuel. It knows nothing of lines, JSON or games.
+
+mod text;
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use text::{excerpt, printable};
+
+/// One bot in one seat of one game. It makes progress only inside [`Player::run`].
+pub trait Player {
+    /// Begins `tick` with an allowance of `fuel`. Unused fuel lapses, and an overshoot is owed.
+    fn grant(&mut self, tick: u32, fuel: u64);
+
+    /// Bills the bot for work that the host did on its behalf.
+    fn charge(&mut self, fuel: u64);
+
+    /// Fuel used since the bot started, fees included.
+    fn fuel_used(&self) -> u64;
+
+    /// Appends to the bot's stdin.
+    fn send(&mut self, bytes: &[u8]);
+
+    /// Ends the bot's stdin after what was sent.
+    fn close(&mut self);
+
+    /// Runs the bot until there is something to decide, appending what it writes to `output`.
+    ///
+    /// # Errors
+    ///
+    /// Only when the host fails. The bot's own failure is [`Status::Stopped`].
+    fn run(&mut self, output: &mut Output) -> Result<Status, HostError>;
+}
+
+/// What a bot wrote and the referee has yet to read.
+#[derive(Debug, Default)]
+pub struct Output {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// Why [`Player::run`] returned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It has written a lot. Read the output and run it again.
+    Busy,
+    /// It would read a message now, but can also go on without one.
+    Listening,
+    /// It waits on an empty stdin.
+    Blocked,
+    /// It has used its allowance.
+    Paused,
+    /// It will never run again.
+    Stopped(FaultKind, String),
+}
+
+/// How a bot failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    /// It used its starting fuel, or missed too many ticks in a row.
+    Timeout,
+    /// It died after memory was refused.
+    Memory,
+    /// It wrote too much, or waited for input while it owed an answer.
+    Protocol,
+    /// It crashed.
+    Trap,
+    /// It exited before the game ended.
+    Exit,
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The host's own failure. It never becomes a result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum HostError {
+    #[error(
+        "it took more than {} s of real time in one game; withdraw it, or raise limits.watchdog_seconds",
+        .0.as_secs()
+    )]
+    Watchdog(Duration),
+    #[error("the host could not run it: {0}")]
+    System(String),
+}

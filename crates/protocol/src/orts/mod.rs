@@ -1,0 +1,13 @@
+//! The messages of `orts`, with the geometry that the game and its bots must agree on.
+
+mod action;
+mod settings;
+mod shape;
+mod tiles;
+mod view;
+
+pub use action::Action;
+pub use settings::{BuildingStats, PatchStats, Settings, Setup, SheepStats, Stats, UnitStats};
+pub use shape::{Hull, Point, Shape};
+pub use tiles::{MAP_POINTS, MAP_TILES, TILE, TileRect, TileSet};
+pub use view::{Activity, Event, Id, Kind, Object, Owner, View};

@@ -1,0 +1,153 @@
+//! Tiles, and the formula of the fog.
+
+use super::{Hull, Point, Shape};
+
+/// Points along the side of a tile.
+pub const TILE: i32 = 16;
+/// Tiles along the side of the map.
+pub const MAP_TILES: i32 = 64;
+/// Points along the side of the map.
+pub const MAP_POINTS: i32 = MAP_TILES * TILE;
+
+/// A block of tiles on the map, with all four edges included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TileRect {
+    left: i32,
+    top: i32,
+    right: i32,
+    bottom: i32,
+}
+
+impl TileRect {
+    /// The tiles under a shape: those that its bounding box touches, in whole points.
+    pub fn under(shape: Shape) -> Self {
+        let (low, high) = shape.bounds();
+        Self::spanning(low, high)
+    }
+
+    /// The tiles from the one that holds the point `low` to the one that holds `high`.
+    pub fn spanning(low: Point, high: Point) -> Self {
+        let tile = |point: i32| point.clamp(0, MAP_POINTS - 1) / TILE;
+        Self { left: tile(low.x), top: tile(low.y), right: tile(high.x), bottom: tile(high.y) }
+    }
+
+    /// The square that tile (`x`, `y`) fills, in points.
+    pub fn square(x: i32, y: i32) -> Shape {
+        Hull::rectangle(TILE, TILE).at(Point::new(x * TILE + TILE / 2, y * TILE + TILE / 2))
+    }
+
+    /// Each tile as (x, y), row by row.
+    pub fn tiles(self) -> impl Iterator<Item = (i32, i32)> {
+        (self.top..=self.bottom).flat_map(move |y| (self.left..=self.right).map(move |x| (x, y)))
+    }
+
+    /// The columns, widened by `margin` on both sides, as the bits of a row.
+    fn columns(self, margin: i32) -> u64 {
+        let (left, right) = ((self.left - margin).max(0), (self.right + margin).min(MAP_TILES - 1));
+        (u64::MAX << left) & (u64::MAX >> (MAP_TILES - 1 - right))
+    }
+}
+
+/// A set of the map's tiles, one word to a row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TileSet {
+    rows: [u64; MAP_TILES as usize],
+}
+
+impl Default for TileSet {
+    fn default() -> Self {
+        Self { rows: [0; MAP_TILES as usize] }
+    }
+}
+
+impl TileSet {
+    /// False for a tile off the map.
+    pub fn contains(&self, x: i32, y: i32) -> bool {
+        is_on_map(x, y) && self.rows[y as usize] >> x & 1 == 1
+    }
+
+    /// Ignores a tile off the map.
+    pub fn insert(&mut self, x: i32, y: i32) {
+        if is_on_map(x, y) {
+            self.rows[y as usize] |= 1 << x;
+        }
+    }
+
+    /// Adds what an object on the tiles `from` sees: every tile whose offset (dx, dy) from the
+    /// nearest of them has dx² + dy² ≤ `sight` × (`sight` + 1).
+    pub fn insert_sight(&mut self, from: TileRect, sight: i32) {
+        let middle = from.columns(sight);
+        (from.top..=from.bottom).for_each(|y| self.rows[y as usize] |= middle);
+        let mut dx = sight;
+        for dy in 1..=sight {
+            while dx * dx + dy * dy > sight * (sight + 1) {
+                dx -= 1;
+            }
+            let columns = from.columns(dx);
+            for y in [from.top - dy, from.bottom + dy] {
+                if let Some(row) = self.rows.get_mut(y as usize) {
+                    *row |= columns;
+                }
+            }
+        }
+    }
+
+    /// Adds every tile of `other`.
+    pub fn insert_all(&mut self, other: &Self) {
+        self.rows.iter_mut().zip(other.rows).for_each(|(row, added)| *row |= added);
+    }
+
+    /// Whether any tile of `rect` is in the set.
+    pub fn contains_any(&self, rect: TileRect) -> bool {
+        self.rows_of(rect).iter().any(|row| row & rect.columns(0) != 0)
+    }
+
+    /// Whether every tile of `rect` is in the set.
+    pub fn contains_all(&self, rect: TileRect) -> bool {
+        self.rows_of(rect).iter().all(|row| !row & rect.columns(0) == 0)
+    }
+
+    /// The tiles that are in this set and not in `other`, as (x, y), row by row.
+    pub fn difference(&self, other: &Self) -> impl Iterator<Item = (i32, i32)> {
+        self.rows.iter().zip(&other.rows).zip(0..).flat_map(|((ours, theirs), y)| {
+            let mut bits = ours & !theirs;
+            std::iter::from_fn(move || {
+                let x = bits.trailing_zeros() as i32;
+                bits &= bits.checked_sub(1)?;
+                Some((x, y))
+            })
+        })
+    }
+
+    /// The rows from the top, with bit x set for the tile in column x.
+    pub fn rows(&self) -> &[u64] {
+        &self.rows
+    }
+
+    fn rows_of(&self, rect: TileRect) -> &[u64] {
+        &self.rows[rect.top as usize..=rect.bottom as usize]
+    }
+}
+
+fn is_on_map(x: i32, y: i32) -> bool {
+    (0..MAP_TILES).contains(&x) && (0..MAP_TILES).contains(&y)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sight_follows_the_published_formula() {
+        let whole_map = TileRect::spanning(Point::new(0, 0), Point::new(MAP_POINTS, MAP_POINTS));
+        for (x, y, sight) in [(3, 3, 6), (500, 512, 8), (1020, 31, 4), (200, 1021, 1)] {
+            let under = TileRect::under(Hull::rectangle(62, 46).at(Point::new(x, y)));
+            let mut seen = TileSet::default();
+            seen.insert_sight(under, sight);
+            let expected = whole_map.tiles().filter(|&(x, y)| {
+                under.tiles().any(|(u, v)| (x - u).pow(2) + (y - v).pow(2) <= sight * (sight + 1))
+            });
+            assert!(seen.difference(&TileSet::default()).eq(expected));
+        }
+    }
+}

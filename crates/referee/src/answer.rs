@@ -1,0 +1,78 @@
+//! Reads an answer so that one bad part spoils no other.
+
+use arena_protocol::MAX_ACTIONS;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+/// A JSON object from a bot, with its actions still unread.
+#[derive(Default)]
+pub(crate) struct Answer {
+    pub actions: Vec<Box<RawValue>>,
+    /// Something in `actions` that cannot be taken as an action at all, and why.
+    pub unusable: Option<(Box<RawValue>, String)>,
+    pub sleep: u32,
+    pub delta: bool,
+    /// What was wrong with `sleep` or `delta`.
+    pub warning: Option<&'static str>,
+}
+
+#[derive(Deserialize)]
+struct Fields<'a> {
+    #[serde(borrow)]
+    actions: Option<&'a RawValue>,
+    #[serde(borrow)]
+    sleep: Option<&'a RawValue>,
+    #[serde(borrow)]
+    delta: Option<&'a RawValue>,
+}
+
+impl Answer {
+    /// `None` unless the line is a JSON object.
+    pub(crate) fn parse(line: &[u8]) -> Option<Self> {
+        // Serde would also take a list for a struct.
+        let text = str::from_utf8(line).ok().filter(|text| text.starts_with('{'))?;
+        let fields: Fields = serde_json::from_str(text).ok()?;
+        let mut answer = Self::default();
+        if let Some(actions) = fields.actions {
+            answer.split_actions(actions);
+        }
+        match fields.sleep.map(|sleep| serde_json::from_str::<f64>(sleep.get())) {
+            Some(Ok(ticks)) if ticks >= 0.0 => answer.sleep = ticks as u32,
+            Some(_) => answer.warning = Some("\"sleep\" must be a number of ticks, and is ignored"),
+            None => {}
+        }
+        match fields.delta.map(|delta| serde_json::from_str(delta.get())) {
+            Some(Ok(delta)) => answer.delta = delta,
+            Some(Err(_)) => {
+                answer.warning = Some("\"delta\" must be true or false, and is ignored")
+            }
+            None => {}
+        }
+        Some(answer)
+    }
+
+    fn split_actions(&mut self, actions: &RawValue) {
+        match serde_json::from_str::<Vec<&RawValue>>(actions.get()) {
+            Ok(list) => {
+                self.actions =
+                    list.iter().take(MAX_ACTIONS).map(|&action| action.to_owned()).collect();
+                self.unusable = list.get(MAX_ACTIONS).map(|&first_surplus| {
+                    let reason = format!("an answer holds at most {MAX_ACTIONS} actions; this one and the rest were dropped");
+                    (first_surplus.to_owned(), reason)
+                });
+            }
+            Err(_) => {
+                self.unusable = Some((actions.to_owned(), "\"actions\" must be a list".to_owned()))
+            }
+        }
+    }
+}
+
+/// Serde's message without the position, which would count from the start of the action.
+pub(crate) fn describe_error(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    arena_player::excerpt(
+        message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause),
+        200,
+    )
+}

@@ -1,0 +1,8 @@
+//! What the referee charges, in fuel, for reading what a bot wrote.
+
+/// Each line on stdout that is not blank.
+pub(crate) const LINE: u64 = 500;
+/// Each action in an answer.
+pub(crate) const ACTION: u64 = 1000;
+/// Each action that is rejected, on top of that.
+pub(crate) const REJECTION: u64 = 1000;

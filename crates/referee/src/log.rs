@@ -1,0 +1,74 @@
+//! A seat's log: its stderr and the referee's warnings, within `log_bytes`.
+
+use arena_player::{excerpt, printable};
+
+use crate::incident::{Incident, Reporter};
+
+/// How much of the end of stderr a fault quotes. It is kept even after the log is cut.
+const TAIL_BYTES: usize = 3000;
+const QUOTED_LINE_BYTES: usize = 200;
+
+pub(crate) struct Log<'a> {
+    pub reporter: Reporter<'a>,
+    /// `None` once the log is cut.
+    room: Option<usize>,
+    unfinished_line: Vec<u8>,
+    tail: Vec<u8>,
+}
+
+impl<'a> Log<'a> {
+    pub(crate) fn new(reporter: Reporter<'a>, limit: u32) -> Self {
+        Self { reporter, room: Some(limit as usize), unfinished_line: Vec::new(), tail: Vec::new() }
+    }
+
+    pub(crate) fn write(&mut self, stderr: &[u8]) {
+        self.tail.extend_from_slice(&stderr[stderr.len().saturating_sub(TAIL_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+
+        let Some(room) = self.room else { return };
+        for piece in stderr[..stderr.len().min(room)].split_inclusive(|&byte| byte == b'\n') {
+            self.unfinished_line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") {
+                self.flush();
+            }
+        }
+        self.spend(stderr.len());
+    }
+
+    /// Notes what was wrong with a line of stdout.
+    pub(crate) fn warn(&mut self, problem: &str, line: &[u8]) {
+        if self.room.is_some() {
+            let warning = format!("{problem}: {}", excerpt(line, QUOTED_LINE_BYTES));
+            if self.spend(warning.len()) {
+                self.reporter.report(Incident::Warning(&warning));
+            }
+        }
+    }
+
+    /// Reports a line that has no ending yet.
+    pub(crate) fn flush(&mut self) {
+        if !self.unfinished_line.is_empty() {
+            let line = String::from_utf8_lossy(&self.unfinished_line);
+            self.reporter.report(Incident::Log(&printable(line.trim_end_matches(['\n', '\r']))));
+            self.unfinished_line.clear();
+        }
+    }
+
+    /// The end of stderr, from the start of a line.
+    pub(crate) fn tail(&self) -> String {
+        let text = String::from_utf8_lossy(&self.tail).replace("\r\n", "\n");
+        let whole_lines =
+            text.trim_end().split_once('\n').filter(|_| self.tail.len() == TAIL_BYTES);
+        printable(whole_lines.map_or(&*text, |(_, rest)| rest).trim_end().trim_start_matches('\n'))
+    }
+
+    /// Whether `bytes` still fitted. If not, the log is cut here.
+    fn spend(&mut self, bytes: usize) -> bool {
+        self.room = self.room.and_then(|room| room.checked_sub(bytes));
+        if self.room.is_none() {
+            self.flush();
+            self.reporter.report(Incident::Warning("the log is cut here, at the limit log_bytes"));
+        }
+        self.room.is_some()
+    }
+}

@@ -1,0 +1,64 @@
+use arena_game::{Checksum, Outcome, Placing};
+use arena_player::FaultKind;
+use serde::{Deserialize, Serialize};
+
+/// The result of one game. It holds no name, time or machine fact.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameRecord {
+    pub game: String,
+    pub ticks: u32,
+    /// Of the final state.
+    pub checksum: Checksum,
+    pub seats: Vec<SeatRecord>,
+}
+
+/// How one seat did, and how its bot behaved.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeatRecord {
+    #[serde(flatten)]
+    pub placing: Placing,
+    /// Ticks on which it was due, awake and gave no answer.
+    pub missed_ticks: u32,
+    pub rejected_actions: u64,
+    pub fuel: Fuel,
+    pub fault: Option<Fault>,
+}
+
+/// Fuel used. The percentiles are over the ticks on which the bot ran.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fuel {
+    /// Over the whole game, `start` included.
+    pub total: u64,
+    pub p50: u64,
+    pub p99: u64,
+    pub max: u64,
+    /// For instantiation and the answer to `start`.
+    pub start: u64,
+}
+
+/// A bot's own failure.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub tick: u32,
+    /// What happened and what to try. The first line stands alone, and all of it is safe to print.
+    pub message: String,
+}
+
+impl GameRecord {
+    /// The part that a game's judge needs.
+    pub fn outcome(&self) -> Outcome {
+        Outcome { ticks: self.ticks, seats: self.seats.iter().map(|seat| seat.placing).collect() }
+    }
+}
+
+impl Fuel {
+    pub(crate) fn summarise(total: u64, start: u64, mut by_tick: Vec<u64>) -> Self {
+        by_tick.sort_unstable();
+        let percentile = |percent: usize| {
+            let rank = (by_tick.len() * percent).div_ceil(100);
+            rank.checked_sub(1).map_or(0, |index| by_tick[index])
+        };
+        Self { total, p50: percentile(50), p99: percentile(99), max: percentile(100), start }
+    }
+}

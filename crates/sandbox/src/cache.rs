@@ -1,0 +1,141 @@
+//! Compiled code on disk.
+//!
+//! An entry is the code followed by a hash of it, keyed by the entry's name. Entries appear by
+//! rename, so runs can share the folder. Any failure here just means compiling again.
+
+use std::fs::{self, DirBuilder, File};
+use std::hash::{Hash, Hasher};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use wasmtime::Engine;
+
+/// Past this, the entries that were used longest ago are deleted.
+const MAX_CACHE_BYTES: u64 = 2 << 30;
+const EXTENSION: &str = "cwasm";
+
+pub(crate) struct Cache {
+    dir: PathBuf,
+    /// Covers wasmtime's version, its settings and the CPU's features.
+    engine: blake3::Hash,
+}
+
+impl Cache {
+    pub(crate) fn new(dir: PathBuf, engine: &Engine) -> Self {
+        let mut hasher = Blake3(blake3::Hasher::new());
+        (env!("CARGO_PKG_VERSION"), engine.precompile_compatibility_hash()).hash(&mut hasher);
+        Self { dir, engine: hasher.0.finalize() }
+    }
+
+    pub(crate) fn read(&self, source: &[u8]) -> Option<Vec<u8>> {
+        let (key, path) = self.locate(source);
+        let mut artifact = fs::read(&path).ok()?;
+        let seal = artifact.split_off(artifact.len().checked_sub(blake3::OUT_LEN)?);
+        let _ = File::options()
+            .append(true)
+            .open(path)
+            .and_then(|file| file.set_modified(SystemTime::now()));
+        (blake3::keyed_hash(key.as_bytes(), &artifact) == *seal).then_some(artifact)
+    }
+
+    pub(crate) fn write(&self, source: &[u8], artifact: &[u8]) {
+        let _ = self.try_write(source, artifact).and_then(|()| self.evict(MAX_CACHE_BYTES));
+    }
+
+    fn try_write(&self, source: &[u8], artifact: &[u8]) -> io::Result<()> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&self.dir)?;
+        let (key, path) = self.locate(source);
+        let mut file =
+            tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.dir)?;
+        file.write_all(artifact)?;
+        file.write_all(blake3::keyed_hash(key.as_bytes(), artifact).as_bytes())?;
+        file.persist(path)?;
+        Ok(())
+    }
+
+    fn evict(&self, max_bytes: u64) -> io::Result<()> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(&self.dir)? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| extension == EXTENSION) {
+                let metadata = path.metadata()?;
+                entries.push((metadata.modified()?, metadata.len(), path));
+            }
+        }
+        entries.sort();
+        let mut total = 0;
+        for (_, bytes, path) in entries.iter().rev() {
+            total += bytes;
+            if total > max_bytes {
+                fs::remove_file(path)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn locate(&self, source: &[u8]) -> (blake3::Hash, PathBuf) {
+        let key = blake3::keyed_hash(self.engine.as_bytes(), source);
+        (key, self.dir.join(format!("{key}.{EXTENSION}")))
+    }
+}
+
+struct Blake3(blake3::Hasher);
+
+impl Hasher for Blake3 {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|index| self.0.finalize().as_bytes()[index]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cache() -> (tempfile::TempDir, Cache) {
+        let dir = tempfile::tempdir().unwrap();
+        let cache = Cache::new(dir.path().join("code"), &crate::engine::new().unwrap());
+        (dir, cache)
+    }
+
+    #[test]
+    fn a_damaged_or_misplaced_entry_is_a_miss() {
+        let (_dir, cache) = cache();
+        cache.write(b"source", b"code");
+        assert_eq!(cache.read(b"source").as_deref(), Some(&b"code"[..]));
+
+        let (path, other) = (cache.locate(b"source").1, cache.locate(b"other").1);
+        fs::copy(&path, other).unwrap();
+        assert_eq!(cache.read(b"other"), None);
+        let whole = fs::read(&path).unwrap();
+        for damaged in [&whole[..5], &whole[1..], &[b"C", &whole[1..]].concat()] {
+            fs::write(&path, damaged).unwrap();
+            assert_eq!(cache.read(b"source"), None);
+        }
+    }
+
+    #[test]
+    fn eviction_keeps_what_was_used_last_and_other_files() {
+        let (_dir, cache) = cache();
+        for source in [b"a", b"b"] {
+            cache.write(source, &[0; 100]);
+            let file = File::options().append(true).open(cache.locate(source).1).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        }
+        fs::write(cache.dir.join("notes.txt"), [0; 1000]).unwrap();
+        cache.read(b"a").unwrap();
+        cache.evict(200).unwrap();
+        assert!(
+            cache.read(b"a").is_some()
+                && cache.read(b"b").is_none()
+                && cache.dir.join("notes.txt").exists()
+        );
+    }
+}

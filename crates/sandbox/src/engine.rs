@@ -1,0 +1,36 @@
+//! The engine's settings. Each can change a result, so all of them are stated here.
+
+use std::num::NonZeroUsize;
+
+use wasmtime::{Config, Engine, WasmBacktraceDetails, WasmFeatures};
+
+/// Bytes of native stack for a guest's own frames.
+const WASM_STACK: usize = 1 << 20;
+/// Bytes of native stack above that, for host functions.
+const HOST_STACK: usize = 1 << 20;
+const BACKTRACE_FRAMES: usize = 24;
+
+/// WebAssembly 2.0 and a few harmless extensions. Threads, memory64, GC and exceptions are off.
+const FEATURES: WasmFeatures = WasmFeatures::WASM2
+    .difference(WasmFeatures::GC_TYPES)
+    .union(WasmFeatures::COMPONENT_MODEL)
+    .union(WasmFeatures::EXTENDED_CONST)
+    .union(WasmFeatures::MULTI_MEMORY)
+    .union(WasmFeatures::RELAXED_SIMD)
+    .union(WasmFeatures::TAIL_CALL);
+
+pub(crate) fn new() -> wasmtime::Result<Engine> {
+    Engine::new(
+        Config::new()
+            .wasm_features(WasmFeatures::all(), false)
+            .wasm_features(FEATURES, true)
+            .consume_fuel(true)
+            .cranelift_nan_canonicalization(true)
+            .relaxed_simd_deterministic(true)
+            .max_wasm_stack(WASM_STACK)
+            .async_stack_size(WASM_STACK + HOST_STACK)
+            .wasm_backtrace_max_frames(NonZeroUsize::new(BACKTRACE_FRAMES))
+            // Names come from the name section. A contestant's DWARF is never parsed.
+            .wasm_backtrace_details(WasmBacktraceDetails::Disable),
+    )
+}

@@ -1,0 +1,121 @@
+//! Drives one running bot.
+
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
+
+use arena_player::{HostError, Output, Player, Status};
+use wasmtime::{AsContextMut, Store};
+
+use crate::port::{Port, Wait};
+use crate::state::{self, State};
+use crate::{GuestLimits, Program, fees, stop};
+
+/// One instance of a [`Program`], for one seat of one game.
+pub struct Guest {
+    life: Life,
+    port: Port,
+    /// The timeout of the poll that it is in, which expires if it is run with no new input.
+    timeout: Option<u64>,
+    watchdog: Duration,
+    real_time: Duration,
+}
+
+enum Life {
+    Running(Pin<Box<dyn Future<Output = Result<Status, HostError>>>>),
+    Over(Result<Status, HostError>),
+}
+
+impl Guest {
+    pub(crate) fn new(program: Program, seed: [u8; 32], limits: GuestLimits) -> Self {
+        let port = Port::default();
+        let mut store =
+            state::new_store(program.0.module().engine(), port.clone(), seed, limits.memory_mb);
+        let life = Life::Running(Box::pin(async move {
+            let result = run_main(&program, &mut store).await;
+            state::read_fuel(&store.as_context_mut());
+            stop::explain(result, store.data().limiter.refused.as_deref(), limits.watchdog)
+        }));
+        Self { life, port, timeout: None, watchdog: limits.watchdog, real_time: Duration::ZERO }
+    }
+
+    fn poll_until_status(&mut self) -> Result<Status, HostError> {
+        loop {
+            match &mut self.life {
+                Life::Over(ending) => return ending.clone(),
+                Life::Running(future) => {
+                    if let Poll::Ready(ending) =
+                        future.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+                    {
+                        self.life = Life::Over(ending);
+                        continue;
+                    }
+                }
+            }
+            let mut shared = self.port.lock();
+            match std::mem::take(&mut shared.wait) {
+                Wait { parked: Some(status), .. } => return Ok(status),
+                Wait { for_input: true, until, .. } => {
+                    self.timeout = until;
+                    return Ok(if until.is_some() { Status::Listening } else { Status::Blocked });
+                }
+                Wait { until: Some(when), .. } => shared.clock.sleep_until(when),
+                // The hook cannot tell a fuel yield from a call, and charged for one.
+                Wait { .. } => {
+                    shared.meter.fees = shared.meter.fees.saturating_sub(fees::HOST_CALL)
+                }
+            }
+        }
+    }
+}
+
+async fn run_main(program: &Program, store: &mut Store<State>) -> wasmtime::Result<()> {
+    let instance = program.0.instantiate_async(&mut *store).await?;
+    instance.get_typed_func::<(), ()>(&mut *store, "_start")?.call_async(store, ()).await
+}
+
+impl Player for Guest {
+    fn grant(&mut self, tick: u32, fuel: u64) {
+        let mut shared = self.port.lock();
+        shared.clock.tick = tick;
+        shared.meter.grant(fuel);
+    }
+
+    fn charge(&mut self, fuel: u64) {
+        self.port.lock().meter.charge(1, fuel);
+    }
+
+    fn fuel_used(&self) -> u64 {
+        self.port.lock().meter.used()
+    }
+
+    fn send(&mut self, bytes: &[u8]) {
+        self.port.lock().stdin.push(bytes);
+    }
+
+    fn close(&mut self) {
+        self.port.lock().stdin.closed = true;
+    }
+
+    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+        let began = Instant::now();
+        let mut shared = self.port.lock();
+        shared.alarm = began.checked_add(self.watchdog.saturating_sub(self.real_time));
+        if let Some(when) = self.timeout.take().filter(|_| !shared.stdin.is_ready()) {
+            shared.clock.sleep_until(when);
+        }
+        drop(shared);
+
+        let status = self.poll_until_status();
+
+        let written = &mut self.port.lock().output;
+        output.stdout.append(&mut written.stdout);
+        output.stderr.append(&mut written.stderr);
+        self.real_time += began.elapsed();
+        if self.real_time > self.watchdog {
+            Err(HostError::Watchdog(self.watchdog))
+        } else {
+            status
+        }
+    }
+}

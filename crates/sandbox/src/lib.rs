@@ -1,0 +1,105 @@
+//! Runs WASI bots in wasmtime, with fuel as the only clock.
+//!
+//! A [`Sandbox`] lives as long as the process and turns bytes into [`Program`]s. A program is
+//! immutable and shared between threads. Each seat of each game gets a fresh [`Guest`] of it.
+//!
+//! A guest runs as a future that its game's thread polls by hand; there is no async runtime. The
+//! future is pending whenever the bot is out of fuel or waits on stdin, which is what lets a bot
+//! be an ordinary program with its own main loop.
+
+mod cache;
+mod compile;
+mod engine;
+pub mod fees;
+mod guest;
+mod inspect;
+mod limiter;
+mod port;
+mod preview1;
+mod refusal;
+mod state;
+mod stop;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use wasmtime::{Engine, InstancePre, Linker, Module};
+
+pub use compile::{CompileLimits, Compiler, serve_compilation};
+pub use guest::Guest;
+pub use refusal::{LoadError, Refusal};
+
+use crate::cache::Cache;
+use crate::state::State;
+
+/// The engine, the host functions and the cache of compiled code.
+pub struct Sandbox {
+    engine: Engine,
+    linker: Linker<State>,
+    compiler: Compiler,
+    cache: Option<Cache>,
+}
+
+/// A bot that is compiled and linked.
+#[derive(Clone)]
+pub struct Program(InstancePre<State>);
+
+/// What one [`Guest`] may use, besides fuel.
+#[derive(Clone, Copy, Debug)]
+pub struct GuestLimits {
+    /// All linear memories together, in MiB.
+    pub memory_mb: u32,
+    /// Real time over the whole game. Past it [`run`](arena_player::Player::run) is a host error.
+    pub watchdog: Duration,
+}
+
+impl Sandbox {
+    /// Keeps compiled code in `cache_dir`, if given. Whoever can write there can run native code
+    /// as this user.
+    ///
+    /// # Errors
+    ///
+    /// When wasmtime does not support this machine.
+    pub fn new(compiler: Compiler, cache_dir: Option<PathBuf>) -> Result<Self, LoadError> {
+        let engine = engine::new().map_err(LoadError::host)?;
+        let linker = preview1::linker(&engine).map_err(LoadError::host)?;
+        let cache = cache_dir.map(|dir| Cache::new(dir, &engine));
+        Ok(Self { engine, linker, compiler, cache })
+    }
+
+    /// Compiles and links a binary or text module. Nothing in it runs.
+    ///
+    /// # Errors
+    ///
+    /// [`LoadError::Refused`] says what its author should change.
+    pub fn load(&self, source: &[u8], limits: &CompileLimits) -> Result<Program, LoadError> {
+        limits.check_size(source.len() as u64)?;
+        inspect::check_format(source)?;
+        let artifact = match self.cache.as_ref().and_then(|cache| cache.read(source)) {
+            Some(artifact) => artifact,
+            None => {
+                let artifact = self.compiler.compile(&self.engine, source, limits)?;
+                self.cache.iter().for_each(|cache| cache.write(source, &artifact));
+                artifact
+            }
+        };
+        #[expect(unsafe_code, reason = "wasmtime cannot check compiled code")]
+        // SAFETY: the bytes come from this program's own compiler, directly or through a private
+        // cache entry whose hash matched. They are never a contestant's.
+        let module =
+            unsafe { Module::deserialize(&self.engine, &*artifact) }.map_err(LoadError::host)?;
+        inspect::check_entry_point(&module)?;
+        let linked = self
+            .linker
+            .instantiate_pre(&module)
+            .map_err(|error| inspect::explain_link_error(&error))?;
+        Ok(Program(linked))
+    }
+}
+
+impl Program {
+    /// A fresh instance whose random stream comes from `seed`. It starts on its first `run`.
+    pub fn start(&self, seed: [u8; 32], limits: GuestLimits) -> Guest {
+        Guest::new(self.clone(), seed, limits)
+    }
+}

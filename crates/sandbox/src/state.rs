@@ -1,0 +1,95 @@
+//! A guest's `Store`: its WASI context, its limits and its metering.
+
+use std::future::poll_fn;
+use std::time::Instant;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
+use wasmtime::{CallHook, CallHookHandler, Engine, Memory, Store, StoreContextMut};
+use wasmtime_wasi::WasiCtx;
+use wasmtime_wasi::p1::WasiP1Ctx;
+
+use crate::fees;
+use crate::limiter::Limiter;
+use crate::port::Port;
+use crate::stop::Interrupted;
+
+/// The store is filled once and only ever read, because writing fuel from a hook races with the
+/// copy that compiled code keeps in a register. [`Meter`](crate::port::Meter) does the rationing.
+const TANK: u64 = 1 << 62;
+/// Fuel between two calls of the hook in code that calls nothing, and so the usual overshoot.
+const YIELD_INTERVAL: u64 = 100_000;
+/// Bytes that `wasmtime-wasi` may copy out of the guest in one call.
+const MAX_LIFTED_BYTES: usize = 8 << 10;
+/// Reading the real clock costs about as much as the rest of the hook.
+const CALLS_PER_WATCHDOG_CHECK: u32 = 16;
+
+pub(crate) struct State {
+    pub wasi: WasiP1Ctx,
+    pub port: Port,
+    pub random: ChaCha8Rng,
+    pub limiter: Limiter,
+    /// The export `memory`, once a host function has looked it up.
+    pub memory: Option<Memory>,
+    calls: u32,
+}
+
+pub(crate) fn new_store(
+    engine: &Engine,
+    port: Port,
+    seed: [u8; 32],
+    memory_mb: u32,
+) -> Store<State> {
+    // No folder is opened and no variable is set, so the rest of WASI has nothing to reach.
+    let wasi = WasiCtx::builder()
+        .arg("bot")
+        .monotonic_clock(port.clone())
+        .wall_clock(port.clone())
+        .allow_tcp(false)
+        .allow_udp(false)
+        .allow_ip_name_lookup(false)
+        .build_p1();
+    let (random, limiter) = (ChaCha8Rng::from_seed(seed), Limiter::new(memory_mb));
+    let mut store =
+        Store::new(engine, State { wasi, port, random, limiter, memory: None, calls: 0 });
+    store.limiter(|state| &mut state.limiter);
+    store.set_hostcall_fuel(MAX_LIFTED_BYTES);
+    store.call_hook_async(Tollgate);
+    store.set_fuel(TANK).expect("the engine consumes fuel");
+    store.fuel_async_yield_interval(Some(YIELD_INTERVAL)).expect("the engine consumes fuel");
+    store
+}
+
+/// Brings the meter up to date with the store.
+pub(crate) fn read_fuel(store: &StoreContextMut<'_, State>) {
+    store.data().port.lock().meter.burnt = TANK - store.get_fuel().unwrap_or(TANK);
+}
+
+/// Runs before every call out of wasm, which includes wasmtime's own fuel yields.
+struct Tollgate;
+
+#[async_trait::async_trait]
+impl CallHookHandler<State> for Tollgate {
+    async fn handle_call_event(
+        &self,
+        mut store: StoreContextMut<'_, State>,
+        event: CallHook,
+    ) -> wasmtime::Result<()> {
+        if !matches!(event, CallHook::CallingHost) {
+            return Ok(());
+        }
+        read_fuel(&store);
+        let State { port, calls, .. } = store.data_mut();
+        *calls = calls.wrapping_add(1);
+        poll_fn(|_| {
+            let mut shared = port.lock();
+            shared.poll_clearance().map(|()| {
+                shared.meter.charge(1, fees::HOST_CALL);
+                let is_late = calls.is_multiple_of(CALLS_PER_WATCHDOG_CHECK)
+                    && shared.alarm.is_some_and(|alarm| Instant::now() > alarm);
+                if is_late { Err(Interrupted.into()) } else { Ok(()) }
+            })
+        })
+        .await
+    }
+}
