@@ -1,1 +1,38 @@
-fn main() {}
+//! Chores for contributors: `cargo xtask --help`.
+
+mod bench;
+mod bots;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+enum Task {
+    /// Rebuild the built-in bots. Needs Rust's target wasm32-unknown-unknown, in this toolchain
+    /// or in that of the cargo that ARENA_CARGO names
+    Bots,
+    /// Measure the figures of docs/performance.md
+    Bench,
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Bots => bots::rebuild(),
+        Task::Bench => bench::run(),
+    }
+}
+
+/// The top of the repository.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+/// Runs `command` to a successful end.
+fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?} ended with {status}");
+    Ok(())
+}

@@ -1,1 +1,47 @@
-fn main() {}
+//! The `arena` command: argument parsing and printing.
+
+mod commands;
+mod failure;
+mod json;
+mod setup;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{games, init, play, run};
+
+/// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
+#[derive(Parser)]
+#[command(name = "arena", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a tournament and print its leaderboard
+    Run(run::Args),
+    /// Write a commented tournament.toml with built-in bots and a random seed
+    Init(init::Args),
+    /// Play one game
+    Play(play::Args),
+    /// List the games and their built-in bots
+    Games(games::Args),
+    /// The child process that compiles a bot
+    #[command(name = setup::COMPILE_COMMAND, hide = true)]
+    Compile { memory_mb: u32 },
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::execute(args),
+        Command::Init(args) => init::execute(args),
+        Command::Play(args) => play::execute(args),
+        Command::Games(args) => games::execute(args),
+        Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),
+    };
+    result.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+}

@@ -11,6 +11,18 @@ pub struct SettingError {
     pub problem: String,
 }
 
+impl SettingError {
+    pub fn new(key: impl Display, problem: impl Display) -> Self {
+        Self { key: key.to_string(), problem: problem.to_string() }
+    }
+
+    /// The same error, as seen from outside `table`.
+    pub fn within(self, table: impl Display) -> Self {
+        let dot = if self.key.is_empty() { "" } else { "." };
+        Self { key: format!("{table}{dot}{}", self.key), ..self }
+    }
+}
+
 /// Checks that the setting `key` lies in `range`.
 pub fn check_range<T: PartialOrd + Display>(
     key: impl Display,
@@ -21,5 +33,5 @@ pub fn check_range<T: PartialOrd + Display>(
         return Ok(());
     }
     let problem = format!("is {value}, but must be from {} to {}", range.start(), range.end());
-    Err(SettingError { key: key.to_string(), problem })
+    Err(SettingError::new(key, problem))
 }

@@ -1,12 +1,12 @@
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use crate::{Cell, Grid};
 
 /// The cost that marks a cell as impassable.
 pub const WALL: u8 = 0;
 
 const UNREACHED: i32 = i32::MAX;
+const DIAGONAL: i32 = 14;
+/// Clockwise from the right. Each side's diagonal is the one between it and the next.
+const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 /// Which steps a walker may take, and how long each is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,33 +25,15 @@ impl Moves {
             Self::Eight => 10,
         }
     }
-
-    /// Calls `visit` with each open neighbour of `from` and the length of the step to it.
-    #[inline]
-    fn for_each_step(
-        self,
-        from: Cell,
-        is_open: impl Fn(Cell) -> bool,
-        mut visit: impl FnMut(Cell, i32),
-    ) {
-        const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
-        let open = SIDES.map(|(dx, dy)| is_open(from.offset(dx, dy)));
-        for (side, (dx, dy)) in SIDES.into_iter().enumerate() {
-            if open[side] {
-                visit(from.offset(dx, dy), self.straight());
-                let corner = from.offset(dx - dy, dy + dx);
-                if self == Self::Eight && open[(side + 1) % 4] && is_open(corner) {
-                    visit(corner, 14);
-                }
-            }
-        }
-    }
 }
 
 /// For every cell, the cheapest way to any source: the source's value plus the cost of the walk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DijkstraMap {
-    values: Grid<i32>,
+    width: i32,
+    height: i32,
+    /// Row by row inside a border of walls, so that filling never checks for the edge.
+    values: Vec<i32>,
     moves: Moves,
 }
 
@@ -65,33 +47,23 @@ impl DijkstraMap {
         moves: Moves,
         sources: impl IntoIterator<Item = (Cell, i32)>,
     ) -> Self {
-        let is_open = |cell| costs.get(cell).is_some_and(|&cost| cost != WALL);
-        let mut values = Grid::new(costs.width(), costs.height(), UNREACHED);
-        let mut frontier = BinaryHeap::new();
-        for (cell, value) in sources {
-            if is_open(cell) && value < values[cell] {
-                values[cell] = value;
-                frontier.push(Reverse((value, cell)));
-            }
+        let stride = costs.width() as usize + 2;
+        let mut bordered = vec![WALL; stride * (costs.height() as usize + 2)];
+        for (row, copy) in costs.rows().zip(bordered.chunks_mut(stride).skip(1)) {
+            copy[1..=row.len()].copy_from_slice(row);
         }
-        while let Some(Reverse((value, cell))) = frontier.pop() {
-            if value > values[cell] {
-                continue;
-            }
-            moves.for_each_step(cell, is_open, |next, length| {
-                let offer = value.saturating_add(length * i32::from(costs[next]));
-                if offer < values[next] {
-                    values[next] = offer;
-                    frontier.push(Reverse((offer, next)));
-                }
-            });
-        }
-        Self { values, moves }
+        let values = vec![UNREACHED; bordered.len()];
+        let mut map = Self { width: costs.width(), height: costs.height(), values, moves };
+        let sources =
+            sources.into_iter().filter_map(|(cell, value)| Some((value, map.index_of(cell)?)));
+        let sources = sources.filter(|&(_, index)| bordered[index] != WALL).collect();
+        map.fill(&bordered, stride, sources);
+        map
     }
 
     /// The value at `cell`, or `None` if no source can be reached from there.
     pub fn get(&self, cell: Cell) -> Option<i32> {
-        self.values.get(cell).copied().filter(|&value| value != UNREACHED)
+        Some(self.values[self.index_of(cell)?]).filter(|&value| value != UNREACHED)
     }
 
     /// The next cell on the way to a source, or `None` at the bottom.
@@ -99,19 +71,82 @@ impl DijkstraMap {
     /// From a wall it leads to the best open cell alongside, if there is one.
     pub fn downhill(&self, from: Cell) -> Option<Cell> {
         let here = self.get(from).unwrap_or(UNREACHED);
-        let mut best: Option<(i32, Cell)> = None;
-        let is_open = |cell| self.get(cell).is_some();
-        self.moves.for_each_step(from, is_open, |next, length| {
-            let total = self.values[next].saturating_add(length);
-            if self.values[next] < here && best.is_none_or(|(lowest, _)| total < lowest) {
-                best = Some((total, next));
+        let mut best = (UNREACHED, None);
+        let mut consider = |cell: Cell, value: Option<i32>, length: i32| {
+            if let Some(value) =
+                value.filter(|&value| value < here && value.saturating_add(length) < best.0)
+            {
+                best = (value + length, Some(cell));
             }
-        });
-        best.map(|(_, cell)| cell)
+        };
+        let beside = SIDES.map(|(dx, dy)| self.get(from.offset(dx, dy)));
+        for (side, (dx, dy)) in SIDES.into_iter().enumerate() {
+            consider(from.offset(dx, dy), beside[side], self.moves.straight());
+            if self.moves == Moves::Eight && beside[side].and(beside[(side + 1) % 4]).is_some() {
+                let corner = from.offset(dx - dy, dy + dx);
+                consider(corner, self.get(corner), DIAGONAL);
+            }
+        }
+        best.1
     }
 
     /// The cells after `from` on the way down.
     pub fn path(&self, from: Cell) -> impl Iterator<Item = Cell> {
         std::iter::successors(self.downhill(from), |&cell| self.downhill(cell))
+    }
+
+    /// Dial's algorithm: steps are small whole numbers, so a ring of buckets replaces the heap.
+    fn fill(&mut self, costs: &[u8], stride: usize, mut sources: Vec<(i32, usize)>) {
+        let (values, straight) = (&mut self.values[..costs.len()], self.moves.straight());
+        let longest_step =
+            DIAGONAL as usize * usize::from(costs.iter().copied().max().unwrap_or(0));
+        let mut ring: Vec<Vec<usize>> = vec![Vec::new(); (longest_step + 1).next_power_of_two()];
+        let mask = ring.len() - 1;
+        sources.sort_unstable_by(|a, b| b.cmp(a));
+
+        let (mut level, mut waiting) = (0, 0);
+        while level < UNREACHED {
+            if waiting == 0 {
+                let Some(&(value, _)) = sources.last() else { return };
+                level = value;
+            }
+            let mut bucket = std::mem::take(&mut ring[level as usize & mask]);
+            waiting -= bucket.len();
+            while let Some((_, index)) = sources.pop_if(|&mut (value, _)| value == level) {
+                if level < values[index] {
+                    values[index] = level;
+                    bucket.push(index);
+                }
+            }
+            for here in bucket.drain(..) {
+                if values[here] < level {
+                    continue;
+                }
+                // Gives whether the cell is open.
+                let mut offer = |index: usize, length: i32| {
+                    let value = level.saturating_add(length * i32::from(costs[index]));
+                    if costs[index] != WALL && value < values[index] {
+                        values[index] = value;
+                        ring[value as usize & mask].push(index);
+                        waiting += 1;
+                    }
+                    costs[index] != WALL
+                };
+                let (left, right) = (offer(here - 1, straight), offer(here + 1, straight));
+                for row in [here - stride, here + stride] {
+                    if offer(row, straight) && self.moves == Moves::Eight {
+                        let _ =
+                            (left && offer(row - 1, DIAGONAL), right && offer(row + 1, DIAGONAL));
+                    }
+                }
+            }
+            ring[level as usize & mask] = bucket;
+            level = level.saturating_add(1);
+        }
+    }
+
+    fn index_of(&self, cell: Cell) -> Option<usize> {
+        ((0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y))
+            .then(|| (cell.y as usize + 1) * (self.width as usize + 2) + cell.x as usize + 1)
     }
 }

@@ -81,6 +81,11 @@ impl<T> Grid<T> {
         (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
     }
 
+    /// Every row, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[T]> {
+        self.values.chunks(self.width.max(1) as usize)
+    }
+
     fn index_of(&self, cell: Cell) -> Option<usize> {
         ((0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y))
             .then(|| cell.y as usize * self.width as usize + cell.x as usize)

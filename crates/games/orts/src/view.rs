@@ -74,13 +74,20 @@ fn list_changes(before: &[Object], after: &[Object], view: &mut View) {
         while let Some(lost) = before.next_if(|old| old.id < new.id) {
             view.gone.push(lost.id);
         }
-        match before.next_if(|old| old.id == new.id) {
-            Some(old) if old == new => {}
-            Some(&old) if (Object { x: new.x, y: new.y, ..old }) == *new => {
-                view.moved.push((new.id, new.x, new.y));
-            }
-            _ => view.objects.push(*new),
+        let Some(old) = before.next_if(|old| old.id == new.id) else {
+            view.objects.push(*new);
+            continue;
+        };
+        if old == new {
+            continue;
         }
+        let id = new.id;
+        let changed = |old: Option<u32>, new: Option<u32>| Some((id, new.filter(|_| new != old)?));
+        view.moved.extend((old.position() != new.position()).then_some((id, new.x, new.y)));
+        view.hp.extend(changed(old.hp, new.hp));
+        view.amount.extend(changed(old.amount, new.amount));
+        view.activity.extend((old.activity != new.activity).then_some((id, new.activity)));
+        view.carrying.extend(changed(old.carrying, new.carrying));
     }
     view.gone.extend(before.map(|lost| lost.id));
 }

@@ -156,8 +156,8 @@ impl Default for Stats {
                 range: 64, min_damage: 5, max_damage: 7, cooldown: 8, build_ticks: 64,
             },
             tank: UnitStats {
-                cost: 200, radius: 7, hp: 150, armor: 2, speed: 3, sight: 8,
-                range: 112, min_damage: 26, max_damage: 34, cooldown: 20, build_ticks: 160,
+                cost: 200, radius: 7, hp: 150, armor: 1, speed: 3, sight: 8,
+                range: 112, min_damage: 26, max_damage: 34, cooldown: 24, build_ticks: 160,
             },
             control_center: BuildingStats {
                 cost: 600, width: 62, height: 62, hp: 1700, armor: 2, sight: 4, build_ticks: 304,

@@ -18,11 +18,23 @@ pub struct View {
     pub minerals: u32,
     /// Tiles discovered since the last message: x, y, and 1 if blocked.
     pub tiles: Vec<(i32, i32, u8)>,
-    /// In order of id. In a delta: those that came into sight or changed in more than place.
+    /// In order of id. In a delta, only those that came into sight.
     pub objects: Vec<Object>,
-    /// Only in a delta: the id, x and y of each object that did nothing but move.
+    /// Only in a delta: the id, x and y of each object that moved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub moved: Vec<(Id, i32, i32)>,
+    /// Only in a delta: the id and new `hp` of each object where that changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hp: Vec<(Id, u32)>,
+    /// Only in a delta: the id and new `amount` of each object where that changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub amount: Vec<(Id, u32)>,
+    /// Only in a delta: the id and new `activity` of each object where that changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub activity: Vec<(Id, Option<Activity>)>,
+    /// Only in a delta: the id and new `carrying` of each object where that changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub carrying: Vec<(Id, u32)>,
     /// Only in a delta: objects that died or left sight.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gone: Vec<Id>,
@@ -31,22 +43,21 @@ pub struct View {
 impl View {
     /// Turns `objects`, the full list at the previous message, into the full list at this one.
     pub fn apply_delta(&self, objects: &mut Vec<Object>) {
-        let find = |objects: &[Object], id| objects.binary_search_by_key(&id, |object| object.id);
-        for &id in &self.gone {
-            if let Ok(index) = find(objects, id) {
-                objects.remove(index);
-            }
+        if !self.gone.is_empty() {
+            objects.retain(|object| !self.gone.contains(&object.id));
         }
-        for &(id, x, y) in &self.moved {
-            if let Ok(index) = find(objects, id) {
-                (objects[index].x, objects[index].y) = (x, y);
+        let mut change = |id: Id, edit: &dyn Fn(&mut Object)| {
+            if let Ok(index) = objects.binary_search_by_key(&id, |object| object.id) {
+                edit(&mut objects[index]);
             }
-        }
+        };
+        self.moved.iter().for_each(|&(id, x, y)| change(id, &|it| (it.x, it.y) = (x, y)));
+        self.hp.iter().for_each(|&(id, hp)| change(id, &|it| it.hp = Some(hp)));
+        self.amount.iter().for_each(|&(id, amount)| change(id, &|it| it.amount = Some(amount)));
+        self.activity.iter().for_each(|&(id, activity)| change(id, &|it| it.activity = activity));
+        self.carrying.iter().for_each(|&(id, load)| change(id, &|it| it.carrying = Some(load)));
         for &object in &self.objects {
-            match find(objects, object.id) {
-                Ok(index) => objects[index] = object,
-                Err(index) => objects.insert(index, object),
-            }
+            objects.insert(objects.partition_point(|other| other.id < object.id), object);
         }
     }
 }

@@ -1,0 +1,46 @@
+use anyhow::Result;
+use arena_host::{GAMES, GameInfo};
+use serde_json::json;
+
+use crate::{json, terminal};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn execute(args: Args) -> Result<()> {
+    if args.json {
+        let describe = |game: &GameInfo| {
+            let bots: Vec<_> = game
+                .builtins
+                .iter()
+                .map(|bot| json!({"name": bot.name, "summary": bot.summary}))
+                .collect();
+            json!({
+                "name": game.name,
+                "summary": game.summary,
+                "rules_version": game.rules_version,
+                "seats": {"min": game.seats.start(), "max": game.seats.end()},
+                "bots": bots,
+            })
+        };
+        return Ok(json::print(&json!({"games": GAMES.iter().map(describe).collect::<Vec<_>>()}))?);
+    }
+    let describe = |game: &GameInfo| {
+        let bots =
+            game.builtins.iter().map(|bot| format!("\n  builtin:{:<12}{}", bot.name, bot.summary));
+        format!("{} ({}): {}{}", game.name, seats(game), game.summary, bots.collect::<String>())
+    };
+    Ok(terminal::print(GAMES.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?)
+}
+
+/// Such as `2 seats` or `2 to 6 seats`.
+pub(crate) fn seats(game: &GameInfo) -> String {
+    match game.seats.clone().into_inner() {
+        (fewest, most) if fewest == most => terminal::counted(most, "seat"),
+        (fewest, most) => format!("{fewest} to {most} seats"),
+    }
+}

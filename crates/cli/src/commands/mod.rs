@@ -1,0 +1,6 @@
+//! One module per command, each with its `Args` and an `execute`.
+
+pub(crate) mod games;
+pub(crate) mod init;
+pub(crate) mod play;
+pub(crate) mod run;

@@ -1,0 +1,94 @@
+use anyhow::{Result, anyhow};
+use arena_referee::{GameRecord, SeatRecord};
+
+use super::games::seats;
+use crate::failure::bad_input;
+use crate::json::{self, GameJson};
+use crate::setup::{self, ContestArgs};
+use crate::terminal::{self, counted, hanging, rounded};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// One bot a seat: a .wasm or .wat file, builtin:NAME, or exec:COMMAND (no sandbox, no fuel)
+    #[arg(required = true, value_name = "BOT")]
+    bots: Vec<String>,
+    #[command(flatten)]
+    contest: ContestArgs,
+    /// Which of the seed's positions to play
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    position: u32,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn execute(args: Args) -> Result<()> {
+    let (config, contest) = args.contest.load()?;
+    if !contest.game.seats.contains(&args.bots.len()) {
+        let problem = format!(
+            "it has {}, and you gave {}; `arena games` lists built-in opponents",
+            seats(contest.game),
+            counted(args.bots.len(), "bot")
+        );
+        return Err(bad_input(contest.game.name, problem));
+    }
+    let host = setup::host()?;
+    let admitted = args.bots.iter().map(|argument| setup::admit(&host, &contest, argument));
+    let (names, bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
+
+    let record = contest
+        .play(&bots.iter().collect::<Vec<_>>(), config.draw().position(args.position), &())
+        .map_err(|error| anyhow!("{}: {}", names[error.seat], error.cause))?;
+    if args.json {
+        json::print(&GameJson::new(&record, &names))?;
+    } else {
+        terminal::print(describe(&record, &names))?;
+    }
+    Ok(())
+}
+
+fn describe(record: &GameRecord, names: &[String]) -> String {
+    let seats = || record.seats.iter().zip(names).enumerate();
+    let firsts: Vec<_> = seats().filter(|(_, (seat, _))| seat.placing.rank == 1).collect();
+    let result = match firsts[..] {
+        [(index, (seat, name))] => {
+            format!(
+                "{name} (seat {index}) wins {}",
+                if seat.placing.outright { "outright" } else { "on score" }
+            )
+        }
+        _ => "a tie".to_owned(),
+    };
+    let row = |(index, (seat, name)): (usize, (&SeatRecord, &String))| {
+        [
+            index.to_string(),
+            name.clone(),
+            seat.placing.rank.to_string(),
+            seat.placing.score.to_string(),
+            seat.missed_ticks.to_string(),
+            seat.rejected_actions.to_string(),
+            rounded(seat.fuel.p50),
+            rounded(seat.fuel.p99),
+            rounded(seat.fuel.max),
+        ]
+    };
+    let headings =
+        [">Seat", "Bot", ">Rank", ">Score", ">Missed", ">Rejected", ">Fuel p50", ">p99", ">max"];
+    let table = terminal::table(headings, seats().map(row));
+    let mut text = format!(
+        "{}: {result} after {}\n\n{table}",
+        record.game,
+        counted(record.ticks as usize, "tick")
+    );
+    for (index, (seat, name)) in seats() {
+        if let Some(fault) = &seat.fault {
+            text += &format!(
+                "\n\n{name} (seat {index}), {} fault at tick {}: {}",
+                fault.kind,
+                fault.tick,
+                hanging(&fault.message)
+            );
+        }
+    }
+    text
+}

@@ -1,0 +1,30 @@
+//! Errors and exit statuses.
+
+use std::io;
+use std::process::ExitCode;
+
+use arena_player::printable;
+use arena_tournament::config::ConfigError;
+
+/// Something that the user gave is wrong.
+pub(crate) fn bad_input(origin: impl ToString, problem: impl ToString) -> anyhow::Error {
+    ConfigError { origin: origin.to_string(), problem: problem.to_string() }.into()
+}
+
+/// Prints `error`, and gives 2 for bad input and 1 for anything else.
+pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+    // As in `arena run | head`: the reader has what it wanted.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let print = |message: String| eprintln!("error: {}", printable(&message));
+    if let Some(arena_host::Error::Input(problems)) = error.downcast_ref() {
+        problems.iter().for_each(|problem| print(problem.to_string()));
+        return ExitCode::from(2);
+    }
+    print(format!("{error:#}"));
+    ExitCode::from(if error.is::<ConfigError>() { 2 } else { 1 })
+}

@@ -1,0 +1,101 @@
+//! What several commands need before they can play.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use arena_host::{Bot, Contest, Host, Source};
+use arena_sandbox::Compiler;
+use arena_tournament::config::{Config, Document, MAX_FILE_BYTES};
+
+use crate::failure::bad_input;
+
+pub(crate) const COMPILE_COMMAND: &str = "compile-module";
+
+/// The flags that choose a game, its rules and its limits.
+#[derive(clap::Args)]
+pub(crate) struct ContestArgs {
+    /// The game [default: orts]
+    #[arg(long, value_name = "G")]
+    game: Option<String>,
+    /// Take the game, rules, limits and positions from a tournament file
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Draw positions from this number or text [default: 0]
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    seed: Option<String>,
+    /// Override a setting of the tournament file, such as rules.max_ticks=2000
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<String>,
+}
+
+impl ContestArgs {
+    pub(crate) fn load(&self) -> Result<(Config, Contest)> {
+        let mut document =
+            self.config.as_deref().map_or_else(|| Ok(Document::default()), read_document)?;
+        if let Some(game) = &self.game {
+            document.set("game", game, "--game");
+        }
+        for setting in &self.settings {
+            let origin = format!("--set {setting}");
+            let Some((key, value)) = setting.split_once('=') else {
+                return Err(bad_input(origin, "write KEY=VALUE, such as rules.max_ticks=2000"));
+            };
+            document.set(key, value, &origin);
+        }
+        let mut config = Config::read(&document)?;
+        if let Some(seed) = &self.seed {
+            config.seed.clone_from(seed);
+        }
+        let contest = Contest::new(&config, &document)?;
+        Ok((config, contest))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct JobsArg {
+    /// Games to play at once [default: one per core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl JobsArg {
+    /// Sizes the pool that compiles and plays.
+    pub(crate) fn apply(&self) -> Result<()> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let jobs = self.jobs.map_or(cores, usize::from);
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            .build_global()
+            .context("cannot start threads")
+    }
+}
+
+pub(crate) fn read_document(path: &Path) -> Result<Document> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                bad_input(path.display(), "there is no such file; `arena init` writes one")
+            }
+            _ => bad_input(path.display(), format!("cannot read it: {error}")),
+        })?;
+    Ok(Document::parse(&path.display().to_string(), &bytes)?)
+}
+
+/// Call it once: it also takes over Ctrl-C, so that no `exec:` process outlives this one.
+pub(crate) fn host() -> Result<Host> {
+    ctrlc::set_handler(|| arena_host::exit_with_children(130)).context("cannot handle Ctrl-C")?;
+    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    Ok(Host::new(Compiler::Child { program, argument: COMPILE_COMMAND })?)
+}
+
+/// Admits a bot from the command line, and names it.
+pub(crate) fn admit(host: &Host, contest: &Contest, argument: &str) -> Result<(String, Bot)> {
+    let source = Source::parse(argument, Path::new(""));
+    let bot = host.admit(&source, contest).map_err(|error| error.at(source.to_string()))?;
+    Ok((source.default_name(), bot))
+}

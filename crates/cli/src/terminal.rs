@@ -1,0 +1,60 @@
+//! Tables, numbers and progress for people.
+
+use std::io::{self, Write};
+
+use arena_player::printable;
+use comfy_table::{CellAlignment, presets};
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// Writes to stdout. Unlike `println!`, it does not panic on a closed pipe.
+pub(crate) fn print(text: impl AsRef<str>) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable(text.as_ref()))
+}
+
+/// Lays out rows under `headings`. A heading that starts with `>` has its column to the right.
+pub(crate) fn table<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let mut table = comfy_table::Table::new();
+    table
+        .load_preset(presets::NOTHING)
+        .set_header(headings.map(|heading| heading.trim_start_matches('>')));
+    table.add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell).replace('\n', " "))));
+    for (column, heading) in table.column_iter_mut().zip(headings) {
+        column.set_padding((0, 2));
+        if heading.starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+/// Such as `950`, `12 k` or `3.4 M`.
+pub(crate) fn rounded(count: u64) -> String {
+    let Some((unit, size)) =
+        [("G", 1e9), ("M", 1e6), ("k", 1e3)].into_iter().find(|&(_, size)| count as f64 >= size)
+    else {
+        return count.to_string();
+    };
+    let amount = count as f64 / size;
+    format!("{amount:.*} {unit}", usize::from(amount < 10.0))
+}
+
+/// Such as `1 game` or `2 games`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Indents every line after the first.
+pub(crate) fn hanging(text: &str) -> String {
+    text.replace('\n', "\n    ")
+}
+
+/// A bar on stderr, shown only on a terminal.
+pub(crate) fn progress(bouts: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} bouts, {eta} left");
+    let bar = ProgressBar::new(bouts as u64).with_style(style.expect("the template is valid"));
+    bar.tick();
+    bar
+}

@@ -1,0 +1,198 @@
+//! `exec:` seats: a native process with no sandbox, fuel or watchdog, for use under a debugger.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use arena_player::{FaultKind, HostError, Output, Player, Status};
+
+/// How long a process gets to exit by itself once its stdin or stdout has ended.
+const GRACE: Duration = Duration::from_secs(2);
+/// After this long without output, the user is told what the host is waiting for.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The ids of the processes that are playing now.
+static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+
+fn running() -> MutexGuard<'static, BTreeSet<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Kills every `exec:` process, with all that it started, and exits with `status`.
+pub fn exit_with_children(status: i32) -> ! {
+    // Held to the end, so that no other starts and no game takes the death for a fault.
+    let running = running();
+    running.iter().copied().for_each(kill_family);
+    std::process::exit(status)
+}
+
+pub(crate) struct Process {
+    command: String,
+    child: Child,
+    stdin: Option<Sender<Vec<u8>>>,
+    output: Receiver<Chunk>,
+    /// When it will be killed, once the game is over.
+    deadline: Option<Instant>,
+    has_hinted: bool,
+}
+
+enum Chunk {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
+}
+
+impl Process {
+    /// Runs `command` in the system's shell, in `dir`.
+    pub(crate) fn spawn(command: &str, dir: &Path) -> io::Result<Self> {
+        let mut shell = shell(command);
+        shell
+            .current_dir(Path::new(".").join(dir))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut running = running();
+        let mut child = shell.spawn()?;
+        running.insert(child.id());
+
+        // A thread per pipe, since the process may block on any of them.
+        let (stdin, messages) = mpsc::channel::<Vec<u8>>();
+        let (sender, output) = mpsc::sync_channel(16);
+        let mut pipe = child.stdin.take().expect("it is piped");
+        thread::spawn(move || messages.iter().try_for_each(|message| pipe.write_all(&message)));
+        forward(child.stdout.take().expect("it is piped"), Chunk::Stdout, sender.clone());
+        forward(child.stderr.take().expect("it is piped"), Chunk::Stderr, sender);
+        Ok(Self {
+            command: command.to_owned(),
+            child,
+            stdin: Some(stdin),
+            output,
+            deadline: None,
+            has_hinted: false,
+        })
+    }
+
+    fn stop(&mut self) -> Result<Status, HostError> {
+        let status = self.kill().map_err(|error| HostError::System(error.to_string()))?;
+        Ok(match status.code() {
+            Some(code) => Status::Stopped(
+                FaultKind::Exit,
+                format!("exited with status {code} before the game ended"),
+            ),
+            None => Status::Stopped(FaultKind::Trap, format!("ended with {status}")),
+        })
+    }
+
+    fn kill(&mut self) -> io::Result<std::process::ExitStatus> {
+        // Its pipes close a moment before its status can be read.
+        let deadline = self.deadline.unwrap_or_else(Instant::now);
+        while self.child.try_wait()?.is_none() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(1));
+        }
+        if running().remove(&self.child.id()) {
+            kill_family(self.child.id());
+        }
+        self.child.wait()
+    }
+}
+
+impl Player for Process {
+    fn grant(&mut self, _tick: u32, _fuel: u64) {}
+
+    fn charge(&mut self, _fuel: u64) {}
+
+    fn fuel_used(&self) -> u64 {
+        0
+    }
+
+    fn send(&mut self, bytes: &[u8]) {
+        // If it has closed its stdin, `run` will find out what became of it.
+        let _ = self.stdin.as_ref().map(|stdin| stdin.send(bytes.to_vec()));
+    }
+
+    fn close(&mut self) {
+        (self.stdin, self.deadline) = (None, Some(Instant::now() + GRACE));
+    }
+
+    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+        loop {
+            let timeout = match self.deadline {
+                Some(deadline) if Instant::now() >= deadline => return self.stop(),
+                Some(deadline) => deadline.saturating_duration_since(Instant::now()),
+                None => PATIENCE,
+            };
+            match self.output.recv_timeout(timeout) {
+                Ok(Chunk::Stdout(bytes)) if bytes.is_empty() => {
+                    self.deadline = self.deadline.or(Some(Instant::now() + GRACE))
+                }
+                Ok(Chunk::Stdout(mut bytes)) => break output.stdout.append(&mut bytes),
+                Ok(Chunk::Stderr(mut bytes)) => break output.stderr.append(&mut bytes),
+                Err(RecvTimeoutError::Disconnected) => return self.stop(),
+                Err(RecvTimeoutError::Timeout) if self.deadline.is_none() && !self.has_hinted => {
+                    self.has_hinted = true;
+                    eprintln!(
+                        "waiting for `{}`; unless it is in a debugger, it has probably forgotten to flush stdout",
+                        self.command
+                    );
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Ok(Status::Listening)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.kill();
+    }
+}
+
+/// Passes on what `pipe` gives, and an empty chunk at its end.
+fn forward(
+    mut pipe: impl Read + Send + 'static,
+    wrap: fn(Vec<u8>) -> Chunk,
+    sender: SyncSender<Chunk>,
+) {
+    thread::spawn(move || {
+        let mut buffer = vec![0; 64 << 10];
+        loop {
+            let length = pipe.read(&mut buffer).unwrap_or(0);
+            if sender.send(wrap(buffer[..length].to_vec())).is_err() || length == 0 {
+                return;
+            }
+        }
+    });
+}
+
+#[cfg(unix)]
+fn shell(command: &str) -> Command {
+    use std::os::unix::process::CommandExt;
+    let mut shell = Command::new("sh");
+    // In a group of its own, so that whatever it starts can be killed with it.
+    shell.args(["-c", command]).process_group(0);
+    shell
+}
+
+#[cfg(unix)]
+fn kill_family(id: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    let _ = Pid::from_raw(id as i32).map(|group| kill_process_group(group, Signal::KILL));
+}
+
+#[cfg(windows)]
+fn shell(command: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut shell = Command::new("cmd");
+    shell.arg("/C").raw_arg(command);
+    shell
+}
+
+#[cfg(windows)]
+fn kill_family(id: u32) {
+    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
+}

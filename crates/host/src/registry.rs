@@ -1,0 +1,103 @@
+//! The games. No other part of the host names one.
+
+use std::ops::RangeInclusive;
+
+use arena_game::{Outcome, Rules, Seed, SettingError, Verdict};
+use arena_player::Player;
+use arena_protocol::Limits;
+use arena_referee::{GameRecord, Observer, PlayError};
+use arena_tournament::config::{read_over, suggest};
+use serde_json::Value;
+
+/// Embeds the bots that `cargo xtask bots` wrote to `builtin/GAME/`.
+macro_rules! builtins {
+    ($game:literal, { $($name:literal: $summary:literal,)* }) => {
+        &[$(Builtin {
+            name: $name,
+            summary: $summary,
+            module: include_bytes!(concat!("../builtin/", $game, "/", $name, ".wasm")),
+        }),*]
+    };
+}
+
+/// Every game that this build can play.
+pub static GAMES: &[GameInfo] = &[GameInfo::of::<arena_orts::Orts>(builtins!("orts", {
+    "idle": "Does nothing",
+    "random": "Gives random legal orders",
+    "rush": "Builds barracks first and attacks with groups of marines",
+    "tanks": "Defends, climbs the tech tree and moves out with tanks",
+    "expand": "Takes further mineral clusters and wins on economy",
+}))];
+
+/// A game, before any rules are chosen.
+pub struct GameInfo {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub rules_version: u32,
+    pub seats: RangeInclusive<usize>,
+    pub builtins: &'static [Builtin],
+    pub(crate) read_rules: fn(&Value) -> Result<Box<dyn AnyRules>, SettingError>,
+}
+
+/// A bot that ships with the program. It runs in the sandbox like any other.
+pub struct Builtin {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub module: &'static [u8],
+}
+
+impl GameInfo {
+    /// # Errors
+    ///
+    /// Blames the setting `game`, and lists the games.
+    pub fn find(name: &str) -> Result<&'static Self, SettingError> {
+        GAMES.iter().find(|game| game.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let advice = suggest(name, GAMES.iter().map(|game| game.name));
+            SettingError::new("game", format!("is {name:?}, which is not a game; {advice}"))
+        })
+    }
+
+    const fn of<R: Rules>(builtins: &'static [Builtin]) -> Self {
+        Self {
+            name: R::NAME,
+            summary: R::SUMMARY,
+            rules_version: R::VERSION,
+            seats: R::SEATS,
+            builtins,
+            read_rules: |table| {
+                let rules: R = read_over(table)?;
+                rules.validate()?;
+                Ok(Box::new(rules))
+            },
+        }
+    }
+}
+
+/// [`Rules`] with the game's types erased.
+pub(crate) trait AnyRules: Send + Sync {
+    fn play(
+        &self,
+        position: Seed,
+        limits: &Limits,
+        players: Vec<Box<dyn Player>>,
+        observer: &dyn Observer,
+    ) -> Result<GameRecord, PlayError>;
+
+    fn judge(&self, games: &[Outcome]) -> Verdict;
+}
+
+impl<R: Rules> AnyRules for R {
+    fn play(
+        &self,
+        position: Seed,
+        limits: &Limits,
+        players: Vec<Box<dyn Player>>,
+        observer: &dyn Observer,
+    ) -> Result<GameRecord, PlayError> {
+        arena_referee::play(self, position, limits, players, observer)
+    }
+
+    fn judge(&self, games: &[Outcome]) -> Verdict {
+        Rules::judge(self, games)
+    }
+}

@@ -1,0 +1,305 @@
+//! What the bot sees, and what it remembers.
+
+use arena_grid::{Cell, Grid, WALL};
+use arena_protocol::orts::{
+    Activity, Event, Hull, Id, Kind, MAP_TILES, Object, Owner, Point, Settings, Shape, Stats, TILE,
+    TileRect, TileSet, View,
+};
+
+const GROUND: u8 = 1;
+/// Tiles between the places whose last sighting is recorded. No building fits between them.
+const LANDMARK_SPACING: i32 = 3;
+/// The most points across that the rules allow a building.
+const LARGEST_FIXTURE: i32 = 80;
+
+/// Everything that the bot has been told so far.
+#[derive(Clone, Debug)]
+pub struct World {
+    settings: Settings,
+    tick: u32,
+    minerals: u32,
+    objects: Vec<Object>,
+    out_of_sight: Vec<Sighting>,
+    events: Vec<Event>,
+    visible: TileSet,
+    explored: TileSet,
+    blocked: TileSet,
+    /// Every known building and patch.
+    fixtures: Vec<Shape>,
+    costs: Grid<u8>,
+    /// For each tile, the last tick on which it left sight.
+    lost_at: Grid<Option<u32>>,
+}
+
+/// An object that has left sight, as it was last seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sighting {
+    pub object: Object,
+    pub tick: u32,
+}
+
+/// The tile that holds `point`.
+pub fn cell_at(point: Point) -> Cell {
+    Cell::new((point.x / TILE).clamp(0, MAP_TILES - 1), (point.y / TILE).clamp(0, MAP_TILES - 1))
+}
+
+/// The middle of a tile.
+pub fn centre_of(cell: Cell) -> Point {
+    TileRect::square(cell.x, cell.y).centre
+}
+
+impl World {
+    /// A world in which nothing has been seen yet.
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            tick: 0,
+            minerals: 0,
+            objects: Vec::new(),
+            out_of_sight: Vec::new(),
+            events: Vec::new(),
+            visible: TileSet::default(),
+            explored: TileSet::default(),
+            blocked: TileSet::default(),
+            fixtures: Vec::new(),
+            costs: Grid::new(MAP_TILES, MAP_TILES, GROUND),
+            lost_at: Grid::new(MAP_TILES, MAP_TILES, None),
+        }
+    }
+
+    /// Takes in a delta view.
+    pub fn update(&mut self, tick: u32, view: &View, events: Vec<Event>) {
+        let mut fixtures_changed = view.objects.iter().any(is_fixture);
+        for &id in &view.gone {
+            if let Some(&object) = self.object(id).filter(|object| object.kind != Kind::Sheep) {
+                self.out_of_sight.push(Sighting { object, tick: self.tick });
+            }
+        }
+        view.apply_delta(&mut self.objects);
+        (self.tick, self.minerals, self.events) = (tick, view.minerals, events);
+        for &(x, y, blocked) in &view.tiles {
+            self.explored.insert(x, y);
+            if blocked == 1 {
+                self.blocked.insert(x, y);
+                self.costs.set(Cell::new(x, y), WALL);
+            }
+        }
+        self.look();
+        fixtures_changed |= self.forget(view);
+        if fixtures_changed {
+            self.chart_fixtures();
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn stats(&self) -> &Stats {
+        &self.settings.stats
+    }
+
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// The stock at the start of this tick.
+    pub fn minerals(&self) -> u32 {
+        self.minerals
+    }
+
+    /// What happened since the last tick that the bot saw.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Everything in sight, in order of id.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    /// The object with `id`, if it is in sight.
+    pub fn object(&self, id: Id) -> Option<&Object> {
+        self.objects
+            .binary_search_by_key(&id, |object| object.id)
+            .ok()
+            .map(|index| &self.objects[index])
+    }
+
+    /// The bot's own objects of one kind, oldest first, unfinished buildings included.
+    pub fn own(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
+        self.objects.iter().filter(move |object| object.kind == kind && object.owner == Owner::Me)
+    }
+
+    /// The enemy's units and buildings in sight.
+    pub fn enemies(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.objects.iter().filter(|object| object.owner == Owner::Enemy)
+    }
+
+    /// Enemies in sight, and enemy buildings that were standing when last seen.
+    pub fn known_enemies(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.known().filter(|object| object.owner == Owner::Enemy)
+    }
+
+    /// Patches in sight or remembered.
+    pub fn known_patches(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.known().filter(|object| object.kind == Kind::Minerals)
+    }
+
+    /// Enemies and patches that left sight and are not known to be gone.
+    pub fn out_of_sight(&self) -> &[Sighting] {
+        &self.out_of_sight
+    }
+
+    /// The tiles in sight now.
+    pub fn visible(&self) -> &TileSet {
+        &self.visible
+    }
+
+    /// The tiles ever seen.
+    pub fn explored(&self) -> &TileSet {
+        &self.explored
+    }
+
+    /// Step costs for a [`DijkstraMap`](arena_grid::DijkstraMap): known obstacles, buildings and
+    /// patches are walls, and unexplored tiles are taken to be open.
+    pub fn costs(&self) -> &Grid<u8> {
+        &self.costs
+    }
+
+    /// Places all over the map, each with the tick when it was last in sight.
+    pub fn landmarks(&self) -> impl Iterator<Item = (Point, Option<u32>)> {
+        let line = || (0..MAP_TILES).step_by(LANDMARK_SPACING as usize);
+        line().flat_map(move |y| line().map(move |x| Cell::new(x, y))).map(|cell| {
+            let is_visible = self.visible.contains(cell.x, cell.y);
+            (centre_of(cell), if is_visible { Some(self.tick) } else { self.lost_at[cell] })
+        })
+    }
+
+    /// The outline of `object`.
+    pub fn shape(&self, object: &Object) -> Shape {
+        self.stats().hull(object.kind).at(object.position())
+    }
+
+    /// Whether `target` is within `reach` of `unit` for certain, though positions are rounded.
+    pub fn reaches(&self, unit: &Object, reach: i32, target: &Object) -> bool {
+        let rounding = if is_fixture(target) { 1 } else { 2 };
+        self.shape(unit).is_within(reach - rounding, self.shape(target))
+    }
+
+    /// Whether `unit` can shoot `target` from where it stands.
+    pub fn in_range(&self, unit: &Object, target: &Object) -> bool {
+        self.stats().unit(unit.kind).is_some_and(|stats| self.reaches(unit, stats.range, target))
+    }
+
+    /// The known obstacles, buildings and patches that may touch `area`.
+    pub fn solids_near(&self, area: Shape) -> impl Iterator<Item = Shape> {
+        let tiles = TileRect::under(area);
+        let terrain = self.blocked.contains_any(tiles).then(|| tiles.tiles()).into_iter().flatten();
+        let terrain = terrain
+            .filter(|&(x, y)| self.blocked.contains(x, y))
+            .map(|(x, y)| TileRect::square(x, y));
+        // A coarse box first, since most fixtures are far away.
+        let reach = area.hull.extent() + Point::new(LARGEST_FIXTURE / 2, LARGEST_FIXTURE / 2);
+        let is_near = move |it: &&Shape| {
+            (it.centre.x - area.centre.x).abs() <= reach.x
+                && (it.centre.y - area.centre.y).abs() <= reach.y
+        };
+        terrain.chain(
+            self.fixtures.iter().filter(is_near).copied().filter(move |it| it.is_within(0, area)),
+        )
+    }
+
+    /// The explored site nearest to `near` that leaves a tile free all round a building of `kind`
+    /// and keeps clear of patches and of units that stand idle.
+    pub fn site_near(&self, kind: Kind, near: Point) -> Option<Point> {
+        let (hull, middle) = (self.stats().hull(kind), cell_at(near));
+        let patches: Vec<Point> = self.known_patches().map(Object::position).collect();
+        let idlers = self.objects.iter().filter(|it| it.kind.is_unit() && it.is(Activity::Idle));
+        // Centred in whole tiles, so that the paths round it stay a tile wide.
+        let half = |size: i32| (size * 2 + TILE) / TILE * TILE / 2;
+        let offset = Point::new(half(hull.half.x) % TILE, half(hull.half.y) % TILE);
+        let elbow_room = if kind == Kind::ControlCenter { TILE } else { 4 * TILE };
+        let is_good = |&site: &Point| {
+            let surround = Hull { radius: TILE, ..hull }.at(site);
+            let (low, high) = surround.bounds();
+            let is_on_map = low.x.min(low.y) >= 0 && high.x.max(high.y) < MAP_TILES * TILE;
+            is_on_map
+                && self.explored.contains_all(TileRect::under(hull.at(site)))
+                && TileRect::under(surround).tiles().all(|tile| self.costs[tile.into()] != WALL)
+                && !idlers
+                    .clone()
+                    .any(|idler| idler.kind != Kind::Worker && self.shape(idler).overlaps(surround))
+                && !patches
+                    .iter()
+                    .any(|&patch| hull.at(site).is_within(elbow_room, Hull::circle(0).at(patch)))
+        };
+        (0..=14).find_map(|ring: i32| {
+            let cells = middle
+                .square(ring)
+                .filter(|cell| (cell.x - middle.x).abs().max((cell.y - middle.y).abs()) == ring);
+            let sites = cells.map(|cell| Point::new(cell.x * TILE, cell.y * TILE) + offset);
+            sites.filter(is_good).min_by_key(|site| site.distance_squared(near))
+        })
+    }
+
+    fn known(&self) -> impl Iterator<Item = &Object> + Clone {
+        let remembered = self.out_of_sight.iter().map(|sighting| &sighting.object);
+        self.objects.iter().chain(remembered.filter(|object| is_fixture(object)))
+    }
+
+    fn look(&mut self) {
+        let mut visible = TileSet::default();
+        for object in
+            self.objects.iter().filter(|it| it.owner == Owner::Me && !it.is(Activity::Building))
+        {
+            visible
+                .insert_sight(TileRect::under(self.shape(object)), self.stats().sight(object.kind));
+        }
+        for tile in self.visible.difference(&visible) {
+            self.lost_at.set(tile.into(), Some(self.tick));
+        }
+        self.visible = visible;
+    }
+
+    /// Drops the sightings of what is back or gone. True if a building or patch is gone.
+    fn forget(&mut self, view: &View) -> bool {
+        let mut lost_a_fixture = false;
+        let (stats, visible, events) = (&self.settings.stats, &self.visible, &self.events);
+        self.out_of_sight.retain(|Sighting { object, .. }| {
+            if view.objects.iter().any(|seen| seen.id == object.id) {
+                return false;
+            }
+            let is_missing = is_fixture(object)
+                && visible.contains_any(TileRect::under(stats.hull(object.kind).at(object.position())));
+            let has_ended = |event: &Event| matches!(event, Event::Died { id } | Event::Exhausted { id } if *id == object.id);
+            let is_gone = is_missing || events.iter().any(has_ended);
+            lost_a_fixture |= is_gone && is_fixture(object);
+            !is_gone
+        });
+        lost_a_fixture
+    }
+
+    fn chart_fixtures(&mut self) {
+        let fixtures = self
+            .known()
+            .filter(|object| is_fixture(object))
+            .map(|object| self.shape(object))
+            .collect();
+        for (x, y) in std::mem::replace(&mut self.fixtures, fixtures)
+            .into_iter()
+            .flat_map(|it| TileRect::under(it).tiles())
+        {
+            self.costs
+                .set(Cell::new(x, y), if self.blocked.contains(x, y) { WALL } else { GROUND });
+        }
+        for tile in self.fixtures.iter().flat_map(|&fixture| TileRect::under(fixture).tiles()) {
+            self.costs.set(tile.into(), WALL);
+        }
+    }
+}
+
+/// Whether `object` never moves.
+fn is_fixture(object: &Object) -> bool {
+    object.kind.is_building() || object.kind == Kind::Minerals
+}
