@@ -143,7 +143,9 @@ fn scramble_hidden(game: &mut OrtsGame, seat: usize, margin: i32, rng: &mut Rng)
         .filter(|(_, it)| removable(it) && it.kind != Kind::Minerals)
         .map(|it| it.0)
         .collect();
-    doomed.into_iter().filter(|_| rng.below(2) == 0).for_each(|key| drop(game.world.remove(key)));
+    for key in doomed.into_iter().filter(|_| rng.below(2) == 0) {
+        game.world.remove(key);
+    }
     for _ in 0..20 {
         let (x, y) = (rng.within(0..=MAP_TILES - 1), rng.within(0..=MAP_TILES - 1));
         let tile = fine_shape(TileRect::square(x, y));

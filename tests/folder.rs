@@ -1,0 +1,108 @@
+//! A scratch folder to run `arena` in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+pub(crate) const ARENA: &str = env!("CARGO_BIN_EXE_arena");
+
+pub(crate) struct Folder(tempfile::TempDir);
+
+pub(crate) struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl Ran {
+    /// Its stdout, after checking that it succeeded.
+    #[track_caller]
+    pub(crate) fn ok(self) -> String {
+        assert_eq!(self.status, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    pub(crate) fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    /// Checks the exit status, and that stderr has each of `words`.
+    #[track_caller]
+    pub(crate) fn fails(&self, status: i32, words: &[&str]) {
+        assert!(
+            self.status == Some(status) && words.iter().all(|word| self.stderr.contains(word)),
+            "expected status {status} and {words:?}, got {:?}:\n{}",
+            self.status,
+            self.stderr
+        );
+    }
+}
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    /// Writes `tournament.toml` from its settings and a list of `name=source` or `source`.
+    pub(crate) fn tournament(&self, settings: &str, bots: &str) -> &Self {
+        let entry = |bot: &str| {
+            let (name, source) = bot
+                .split_once('=')
+                .unwrap_or((bot.trim_start_matches("builtin:").trim_end_matches(".wat"), bot));
+            format!("[[bots]]\nname = \"{name}\"\nsource = \"{source}\"\n")
+        };
+        self.write(
+            "tournament.toml",
+            format!("{settings}\n{}", bots.split_whitespace().map(entry).collect::<String>()),
+        )
+    }
+
+    /// `arena` with `arguments`, which are split at spaces. All tests share one cache.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(ARENA);
+        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env("ARENA_CACHE_DIR", cache);
+        command
+    }
+
+    pub(crate) fn arena(&self, arguments: &str) -> Ran {
+        self.command(arguments).output().unwrap().into()
+    }
+}
+
+/// The top of the repository.
+pub(crate) fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// The elements of a JSON list.
+pub(crate) fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
