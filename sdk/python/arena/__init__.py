@@ -1,0 +1,5 @@
+"""Write arena bots in Python. Each game has a package of its own, such as `arena.orts`."""
+
+from .session import Json, Session, Start, log, serve
+
+__all__ = ["Json", "Session", "Start", "log", "serve"]
