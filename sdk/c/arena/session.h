@@ -1,0 +1,38 @@
+// The run loop, for any game.
+#ifndef ARENA_SESSION_H
+#define ARENA_SESSION_H
+
+#include <stdio.h>
+
+#include "json.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The answer to one message.
+typedef struct {
+    /// JSON objects with commas between them.
+    char *actions;
+    int length, capacity;
+    /// How many ticks to skip after this one.
+    int sleep;
+    /// In the answer to `start`: asks for changes in place of full views.
+    bool delta;
+} ArenaAnswer;
+
+/// Adds an action: a JSON object, formatted as by printf.
+void arena_answer_add(ArenaAnswer *answer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/// Fills in the answer to a `start` or `tick` message, which lasts for the call.
+typedef void ArenaHandler(void *context, const ArenaJson *message, ArenaAnswer *answer);
+
+/// Answers the host's messages until `input` ends.
+void arena_serve(FILE *input, FILE *output, ArenaHandler *on_start, ArenaHandler *on_tick,
+                 void *context);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
