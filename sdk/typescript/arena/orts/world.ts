@@ -1,0 +1,248 @@
+/** What the bot sees, and what it remembers. */
+
+import { Budget, COST } from "./budget.ts";
+import { Fog } from "./fog.ts";
+import { circle, isWithin, type Point, rectangle, type Shape } from "./geometry.ts";
+import {
+  type BuildingKind,
+  type Event,
+  isBuilding,
+  isFixture,
+  isUnit,
+  type Kind,
+  type ObjectState,
+  type Setup,
+  type Stats,
+  type View,
+} from "./messages.ts";
+import { Sites } from "./sites.ts";
+import { Terrain } from "./terrain.ts";
+
+/** A unit, building, patch or sheep. It is updated in place for as long as it stays in sight. */
+export type Entity = Readonly<ObjectState> & Shape;
+
+type Tracked = ObjectState & Omit<Shape, keyof Point>;
+
+/** Everything that the bot has been told so far. */
+export class World {
+  readonly stats: Stats;
+  readonly terrain: Terrain;
+  readonly fog: Fog;
+  readonly budget: Budget;
+  tick = 0;
+  /** The stock at the start of this tick. */
+  minerals = 0;
+  /** What happened since the last tick that the bot saw. */
+  events: readonly Event[] = [];
+
+  private readonly inSight = new Map<number, Tracked>();
+  /** Enemy buildings and patches that left sight, each with the tiles under it. */
+  private readonly remembered = new Map<number, { object: Tracked; tiles: number[] }>();
+  /** Lists that hold until an object comes or goes. */
+  private readonly lists = new Map<string, readonly Entity[]>();
+  private readonly sites = new Sites(this);
+
+  constructor(
+    readonly setup: Setup,
+    fuelPerTick: number,
+  ) {
+    this.budget = new Budget(fuelPerTick);
+    this.stats = setup.stats;
+    this.terrain = new Terrain(setup);
+    this.fog = new Fog(this.terrain);
+  }
+
+  /** Everything in sight, in the order that it came into sight. */
+  objects(): readonly Entity[] {
+    return this.list("objects", () => Array.from(this.inSight.values()));
+  }
+
+  /** The object with `id`, if it is in sight. */
+  object(id: number): Entity | undefined {
+    return this.inSight.get(id);
+  }
+
+  /** The object with `id`, if it is in sight or remembered. */
+  known(id: number): Entity | undefined {
+    return this.inSight.get(id) ?? this.remembered.get(id)?.object;
+  }
+
+  /** The bot's own objects, or those of one kind, oldest first. Sites are included. */
+  own(kind?: Kind): readonly Entity[] {
+    if (kind) return this.list(kind, () => this.own().filter((it) => it.kind === kind));
+    return this.list("own", () => this.objects().filter((it) => it.owner === "me"));
+  }
+
+  /** The enemy's units and buildings in sight. */
+  enemies(): readonly Entity[] {
+    return this.list("enemies", () => this.objects().filter((it) => it.owner === "enemy"));
+  }
+
+  /** Enemies in sight, and enemy buildings that were standing when last seen. */
+  knownEnemies(): readonly Entity[] {
+    return this.list("knownEnemies", () => this.knownWhere((it) => it.owner === "enemy"));
+  }
+
+  /** Patches in sight or remembered. */
+  knownPatches(): readonly Entity[] {
+    return this.list("knownPatches", () => this.knownWhere((it) => it.kind === "minerals"));
+  }
+
+  /** The outline that an object of `kind` has at `centre`. */
+  shape(kind: Kind, centre: Point): Shape {
+    return isBuilding(kind)
+      ? rectangle(centre, this.stats[kind].width, this.stats[kind].height)
+      : circle(centre, this.stats[kind].radius);
+  }
+
+  /** Whether `target` is within `reach` of `unit` for certain, though positions are rounded. */
+  reaches(unit: Entity, reach: number, target: Entity): boolean {
+    return isWithin(unit, reach - (isFixture(target.kind) ? 1 : 2), target);
+  }
+
+  /** Whether `unit` can shoot `target` from where it stands. */
+  inRange(unit: Entity, target: Entity): boolean {
+    return isUnit(unit.kind) && this.reaches(unit, this.stats[unit.kind].range, target);
+  }
+
+  /**
+   * An explored site close to `near` that leaves a tile free all round a building of `kind`, and
+   * keeps clear of patches. The answer stays the same for as long as the site is good. A long search is
+   * spread over ticks, and gives `undefined` meanwhile.
+   */
+  siteNear(kind: BuildingKind, near: Point): Point | undefined {
+    return this.sites.near(kind, near);
+  }
+
+  /** Takes in a delta view. */
+  update(tick: number, view: View, events: readonly Event[]): void {
+    this.tick = tick;
+    this.minerals = view.minerals;
+    this.events = events;
+    const tiles = view.tiles ?? [];
+    // Indexing costs a fraction of the fuel of for…of and array destructuring.
+    for (let index = 0; index < tiles.length; index++) {
+      const tile = tiles[index] as (typeof tiles)[number];
+      this.terrain.discover(tile[0], tile[1], tile[2] === 1);
+    }
+    view.gone?.forEach(this.lose, this);
+    this.change(view.hp, (object, entry) => {
+      object.hp = entry[1];
+    });
+    this.change(view.amount, (object, entry) => {
+      object.amount = entry[1];
+    });
+    this.change(view.carrying, (object, entry) => {
+      object.carrying = entry[1];
+    });
+    this.change(view.activity, (object, entry) => {
+      object.activity = entry[1] ?? undefined;
+    });
+    this.change(view.moved, (object, entry) => {
+      object.x = entry[1];
+      object.y = entry[2];
+      if (object.owner === "me") this.look(object);
+    });
+    view.objects.forEach(this.add, this);
+    this.forgetWhatIsGone();
+
+    this.budget.beginTick();
+    this.budget.spend(
+      tiles.length * COST.discoveredTile +
+        view.objects.length * COST.newObject +
+        (view.moved?.length ?? 0) * COST.movedObject +
+        this.own().length * COST.orderedObject,
+    );
+  }
+
+  private change<Entry extends [number, ...unknown[]]>(
+    entries: Entry[] | undefined,
+    apply: (object: Tracked, entry: Entry) => void,
+  ): void {
+    if (!entries) return;
+    for (let index = 0; index < entries.length; index++) {
+      const entry = entries[index] as Entry;
+      const object = this.inSight.get(entry[0]);
+      if (object) apply(object, entry);
+    }
+  }
+
+  private add(state: ObjectState): void {
+    // A kind from a later version of the game has no rules here.
+    if (!(isFixture(state.kind) || isUnit(state.kind) || state.kind === "sheep")) return;
+    const object = this.remembered.get(state.id)?.object;
+    if (object) {
+      this.remembered.delete(state.id);
+      this.inSight.set(state.id, Object.assign(object, { activity: undefined }, state));
+    } else {
+      const added = Object.assign(state, this.shape(state.kind, state));
+      this.inSight.set(state.id, added);
+      if (isFixture(state.kind)) this.terrain.addFixture(added);
+      if (state.owner === "me") this.look(added);
+    }
+    this.lists.clear();
+  }
+
+  private lose(id: number): void {
+    const object = this.inSight.get(id);
+    if (!object) return;
+    this.inSight.delete(id);
+    this.fog.forget(id);
+    this.lists.clear();
+    if (!isFixture(object.kind)) return;
+    if (object.owner === "me") this.terrain.removeFixture(object);
+    else this.remembered.set(id, { object, tiles: this.terrain.tilesUnder(object) });
+  }
+
+  private look(object: Entity): void {
+    const { kind } = object;
+    if (object.activity !== "building" && (isUnit(kind) || isBuilding(kind))) {
+      this.fog.look(object.id, object, this.stats[kind].sight, this.tick);
+    }
+  }
+
+  /** Drops remembered objects that were seen to end, or whose place is in sight without them. */
+  private forgetWhatIsGone(): void {
+    const { tick, events } = this;
+    for (let index = 0; index < events.length; index++) {
+      const event = events[index] as Event;
+      if (event.type === "died" || event.type === "exhausted") this.forget(event.id);
+    }
+    const { sweptAt } = this.fog;
+    this.remembered.forEach(({ tiles }, id) => {
+      for (let index = 0; index < tiles.length; index++) {
+        if (sweptAt[tiles[index] as number] === tick) this.forget(id);
+      }
+    });
+  }
+
+  private forget(id: number): void {
+    const object = this.remembered.get(id)?.object;
+    if (!object) return;
+    this.remembered.delete(id);
+    this.terrain.removeFixture(object);
+    this.lists.clear();
+  }
+
+  private knownWhere(isWanted: (object: Entity) => boolean): Entity[] {
+    const known = this.objects().filter(isWanted);
+    this.remembered.forEach(({ object }) => {
+      if (isWanted(object)) known.push(object);
+    });
+    return known;
+  }
+
+  private list(name: string, make: () => Entity[]): readonly Entity[] {
+    let list = this.lists.get(name);
+    if (!list) {
+      list = make();
+      this.lists.set(name, list);
+    }
+    return list;
+  }
+}
+
+/** False for a site, and for the builder inside it. */
+export function takesOrders(object: Entity): boolean {
+  return object.activity !== "building" && object.activity !== "under_construction";
+}

@@ -1,0 +1,88 @@
+/** The run loop, for any game. */
+
+import { Rng } from "./rng.ts";
+
+export interface Limits {
+  fuel_per_tick: number;
+  fuel_at_start: number;
+  max_missed_ticks: number;
+  memory_mb: number;
+  answer_bytes: number;
+  log_bytes: number;
+}
+
+export interface Start<Setup = unknown> {
+  type: "start";
+  protocol: number;
+  game: string;
+  seat: number;
+  seats: number;
+  seed: number;
+  limits: Limits;
+  setup: Setup;
+}
+
+export interface Tick<View = unknown, Event = unknown> {
+  type: "tick";
+  tick: number;
+  view: View;
+  events: Event[];
+}
+
+export interface Answer<Action = unknown> {
+  actions?: Action[];
+  sleep?: number;
+  delta?: boolean;
+}
+
+/** A bot's side of one game. */
+export interface Session {
+  start(message: Start): Answer;
+  tick(message: Tick): Answer;
+}
+
+/** Blocking standard streams. */
+export interface Streams {
+  /** Some of stdin, or `undefined` at its end. */
+  read(): Uint8Array | undefined;
+  /** Writes to stdout, and flushes. */
+  write(text: string): void;
+  /** Writes to stderr. */
+  log(text: string): void;
+}
+
+let served: Session | undefined;
+
+/** Makes `session` answer the host, once the bot's module has finished loading. */
+export function serve(session: Session): void {
+  served = session;
+}
+
+/** Answers the host until stdin ends. `loadBot` must lead to a call of `serve`. */
+export async function play(streams: Streams, loadBot: () => Promise<unknown>): Promise<void> {
+  for (const line of lines(streams)) {
+    const message: Start | Tick | { type: "end" } = JSON.parse(line);
+    if (message.type === "start") {
+      const rng = new Rng(message.seed, 1);
+      Math.random = () => rng.random();
+      // Loading this late gives the bot's top-level code the seed and the log too.
+      await loadBot();
+    } else if (message.type !== "tick") {
+      continue;
+    }
+    if (!served) throw new Error("the bot never called run()");
+    const answer = message.type === "start" ? served.start(message) : served.tick(message);
+    streams.write(`${JSON.stringify(answer)}\n`);
+  }
+}
+
+function* lines(streams: Streams): Generator<string> {
+  const decoder = new TextDecoder();
+  let unfinished = "";
+  for (let bytes = streams.read(); bytes; bytes = streams.read()) {
+    const parts = (unfinished + decoder.decode(bytes, { stream: true })).split("\n");
+    unfinished = parts.pop() ?? "";
+    for (const line of parts) if (line.trim()) yield line;
+  }
+  if (unfinished.trim()) yield unfinished;
+}
