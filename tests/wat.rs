@@ -52,3 +52,57 @@ pub(crate) fn repeat(times: u32, body: &str) -> String {
         "(local.set $i (i32.const {times})) (loop $again {body} (br_if $again (local.tee $i (i32.sub (local.get $i) (i32.const 1)))))"
     )
 }
+
+/// Runs `body` for ever.
+pub(crate) fn forever(body: &str) -> String {
+    format!("(loop $forever {body} (br $forever))")
+}
+
+/// What a component's `on_tick` can call: its name there, the instance, the export and the type.
+const COMPONENT_IMPORTS: [(&str, &str, &str, &str); 21] = [
+    ("get_stdin", "stdin", "get-stdin", "(result i32)"),
+    ("get_stdout", "stdout", "get-stdout", "(result i32)"),
+    ("get_stderr", "stderr", "get-stderr", "(result i32)"),
+    ("read", "streams", "[method]input-stream.read", "(param i32 i64 i32)"),
+    ("blocking_read", "streams", "[method]input-stream.blocking-read", "(param i32 i64 i32)"),
+    ("put", "streams", "[method]output-stream.write", "(param i32 i32 i32 i32)"),
+    ("block", "poll", "[method]pollable.block", "(param i32)"),
+    ("poll", "poll", "poll", "(param i32 i32 i32)"),
+    ("exit", "exit", "exit", "(param i32)"),
+    ("environment", "environment", "get-environment", "(param i32)"),
+    ("now", "clock", "now", "(result i64)"),
+    ("timer", "clock", "subscribe-duration", "(param i64) (result i32)"),
+    ("random_bytes", "random", "get-random-bytes", "(param i64 i32)"),
+    ("random", "random", "get-random-u64", "(result i64)"),
+    ("insecure", "insecure", "get-insecure-random-u64", "(result i64)"),
+    ("insecure_seed", "seed", "insecure-seed", "(param i32)"),
+    ("directories", "preopens", "get-directories", "(param i32)"),
+    ("network", "own-network", "instance-network", "(result i32)"),
+    ("resolve", "lookup", "resolve-addresses", "(param i32 i32 i32 i32)"),
+    ("tcp", "new-tcp", "create-tcp-socket", "(param i32 i32)"),
+    ("udp", "new-udp", "create-udp-socket", "(param i32 i32)"),
+];
+
+/// As [`module`], as a preview 2 component. The handles of its three streams are at 32, 36 and 40.
+pub(crate) fn component(on_tick: &str) -> String {
+    let each = |write: fn(&str, &str, &str, &str) -> String| {
+        COMPONENT_IMPORTS
+            .map(|(name, instance, export, signature)| write(name, instance, export, signature))
+            .join("\n")
+    };
+    let lowered = each(|name, instance, export, _| {
+        format!(
+            r#"(core func ${name} (canon lower (func ${instance} "{export}") (memory $memory) (realloc $realloc)))"#
+        )
+    });
+    include_str!("component.wat")
+        .replace("LOWERED", &lowered)
+        .replace(
+            "IMPORTED",
+            &each(|name, _, _, signature| {
+                format!(r#"(import "wasi" "{name}" (func ${name} {signature}))"#)
+            }),
+        )
+        .replace("PASSED", &each(|name, _, _, _| format!(r#"(export "{name}" (func ${name}))"#)))
+        .replace("ON_TICK", on_tick)
+}

@@ -2,11 +2,11 @@
 
 use std::env;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::sources::{files_under, read_text};
 use crate::{root, run};
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -19,7 +19,8 @@ const SOURCES: &[&str] = &["bots/src", "crates/grid/src", "crates/protocol/src",
 
 pub(crate) fn rebuild() -> Result<()> {
     let target_dir = root().join("target/bots");
-    let mut cargo = wasm_cargo()?;
+    let mut cargo = arena_kits::cargo();
+    cargo.current_dir(root());
     cargo.args([
         "build",
         "--locked",
@@ -43,18 +44,6 @@ pub(crate) fn rebuild() -> Result<()> {
     Ok(fs::write(root().join(HASH_FILE), sources_hash()?)?)
 }
 
-fn wasm_cargo() -> Result<Command> {
-    let program = env::var_os("ARENA_CARGO").map_or_else(|| PathBuf::from("cargo"), PathBuf::from);
-    let mut cargo = Command::new(&program);
-    // Cargo finds its rustc on the path.
-    let own_dir = program.parent().filter(|dir| !dir.as_os_str().is_empty()).map(Path::to_owned);
-    let path = env::var_os("PATH").unwrap_or_default();
-    cargo
-        .env("PATH", env::join_paths(own_dir.into_iter().chain(env::split_paths(&path)))?)
-        .current_dir(root());
-    Ok(cargo)
-}
-
 /// Flags that keep the builder's folders out of panic messages.
 fn path_remapping() -> Vec<String> {
     let cargo_home = env::var_os("CARGO_HOME")
@@ -70,24 +59,11 @@ fn path_remapping() -> Vec<String> {
 }
 
 fn sources_hash() -> Result<String> {
-    let mut files = Vec::new();
-    let mut folders: Vec<String> = SOURCES.iter().map(|&folder| folder.to_owned()).collect();
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(root().join(&folder))? {
-            let entry = entry?;
-            let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
-            if entry.file_type()?.is_dir() {
-                folders.push(path);
-            } else if path.ends_with(".rs") {
-                files.push(path);
-            }
-        }
-    }
-    files.sort();
     let mut hasher = blake3::Hasher::new();
-    for path in files {
-        let text = fs::read_to_string(root().join(&path))?.replace("\r\n", "\n");
-        hasher.update(format!("{path}\0{text}\0").as_bytes());
+    for folder in SOURCES {
+        for path in files_under(folder)?.iter().map(|name| format!("{folder}/{name}")) {
+            hasher.update(format!("{path}\0{}\0", read_text(&path)?).as_bytes());
+        }
     }
     Ok(format!("{}\n", hasher.finalize()))
 }

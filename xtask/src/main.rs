@@ -2,6 +2,13 @@
 
 mod bench;
 mod bots;
+#[path = "../../tests/hogs.rs"]
+mod hogs;
+mod kits;
+mod sources;
+#[path = "../../tests/wat.rs"]
+#[expect(dead_code, reason = "the end-to-end tests use the rest")]
+mod wat;
 
 use std::path::Path;
 use std::process::Command;
@@ -14,14 +21,20 @@ enum Task {
     /// Rebuild the built-in bots. Needs Rust's target wasm32-unknown-unknown, in this toolchain
     /// or in that of the cargo that ARENA_CARGO names
     Bots,
+    /// Pack the starter kits that `arena new` writes
+    Kits,
     /// Measure the figures of docs/performance.md
-    Bench,
+    Bench {
+        /// The tables to print [default: all]
+        tables: Vec<bench::Table>,
+    },
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bots => bots::rebuild(),
-        Task::Bench => bench::run(),
+        Task::Kits => kits::pack(),
+        Task::Bench { tables } => bench::run(&tables),
     }
 }
 

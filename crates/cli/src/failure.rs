@@ -11,6 +11,11 @@ pub(crate) fn bad_input(origin: impl ToString, problem: impl ToString) -> anyhow
     ConfigError { origin: origin.to_string(), problem: problem.to_string() }.into()
 }
 
+/// A check said no, and has already said why.
+#[derive(Debug, thiserror::Error)]
+#[error("the check failed")]
+pub(crate) struct Failed;
+
 /// Prints `error`, and gives 2 for bad input and 1 for anything else.
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
     // As in `arena run | head`: the reader has what it wanted.
@@ -19,6 +24,9 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
         .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     {
         return ExitCode::SUCCESS;
+    }
+    if error.is::<Failed>() {
+        return ExitCode::FAILURE;
     }
     let print = |message: String| eprintln!("error: {}", printable(&message));
     if let Some(arena_host::Error::Input(problems)) = error.downcast_ref() {

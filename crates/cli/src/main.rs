@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod json;
+mod log;
 mod setup;
 mod terminal;
 
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{games, init, play, run};
+use crate::commands::{build, check, games, init, new, play, run, schema};
 
 /// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
 #[derive(Parser)]
@@ -30,6 +31,14 @@ enum Command {
     Play(play::Args),
     /// List the games and their built-in bots
     Games(games::Args),
+    /// Create a starter bot
+    New(new::Args),
+    /// Compile a bot to DIR/bot.wasm
+    Build(build::Args),
+    /// Run the admission test on a bot, and explain a failure
+    Check(check::Args),
+    /// Print the JSON Schema of the messages, the answers or tournament.toml
+    Schema(schema::Args),
     /// The child process that compiles a bot
     #[command(name = setup::COMPILE_COMMAND, hide = true)]
     Compile { memory_mb: u32 },
@@ -41,6 +50,10 @@ fn main() -> ExitCode {
         Command::Init(args) => init::execute(args),
         Command::Play(args) => play::execute(args),
         Command::Games(args) => games::execute(args),
+        Command::New(args) => new::execute(args),
+        Command::Build(args) => build::execute(args),
+        Command::Check(args) => check::execute(args),
+        Command::Schema(args) => schema::execute(args),
         Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),
     };
     result.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)

@@ -16,6 +16,7 @@ type ActionOf<R> = <<R as Rules>::Game as Game>::Action;
 /// When a check fails.
 pub fn check<R: Rules>(rules: &R, policy: impl Fn(&ViewOf<R>, &mut Rng) -> Vec<ActionOf<R>>) {
     assert_eq!(R::default().validate(), Ok(()), "the default rules are valid");
+    assert_eq!(rules.for_trial().validate(), Ok(()), "so are those of a trial");
     let reread: R = serde_json::from_str(&json(rules)).expect("rules read back");
     assert_eq!(json(&reread), json(rules), "rules survive JSON");
 

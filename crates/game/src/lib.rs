@@ -42,6 +42,9 @@ pub trait Rules: Default + Serialize + DeserializeOwned + Send + Sync + 'static 
     /// Sets up `position` for a number of seats within [`Rules::SEATS`].
     fn start(&self, position: Seed, seats: usize) -> Self::Game;
 
+    /// These rules cut down to a game that takes a moment, for trying out a bot.
+    fn for_trial(&self) -> Self;
+
     /// Judges a bout: one position played once per rotation of the seats.
     ///
     /// [`entrant_in`] says who sat where. The default compares summed ranks.

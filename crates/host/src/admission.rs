@@ -22,8 +22,17 @@ pub struct Host {
 /// A bot that has been admitted.
 pub struct Bot(Runner);
 
+/// What is known of a sandboxed bot's file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModuleInfo {
+    pub bytes: u64,
+    pub hash: blake3::Hash,
+    /// A preview 2 component, and not a preview 1 module.
+    pub is_component: bool,
+}
+
 enum Runner {
-    Sandboxed(Program),
+    Sandboxed(Program, ModuleInfo),
     Native { command: String, dir: PathBuf },
 }
 
@@ -79,16 +88,31 @@ impl Host {
                 return Ok(Bot(Runner::Native { command: command.clone(), dir: dir.clone() }));
             }
         };
-        Ok(Bot(Runner::Sandboxed(self.sandbox.load(&module, &limits)?)))
+        let program = self.sandbox.load(&module, &limits)?;
+        let info = ModuleInfo {
+            bytes: module.len() as u64,
+            hash: blake3::hash(&module),
+            is_component: program.is_component(),
+        };
+        Ok(Bot(Runner::Sandboxed(program, info)))
     }
 }
 
 impl Bot {
+    /// `None` for an `exec:` seat.
+    pub fn module(&self) -> Option<&ModuleInfo> {
+        if let Runner::Sandboxed(_, info) = &self.0 { Some(info) } else { None }
+    }
+
+    pub(crate) fn program(&self) -> Option<&Program> {
+        if let Runner::Sandboxed(program, _) = &self.0 { Some(program) } else { None }
+    }
+
     pub(crate) fn start(&self, seed: Seed, limits: &Limits) -> Result<Box<dyn Player>, HostError> {
         let watchdog = Duration::from_secs(limits.guards.watchdog_seconds.into());
         let limits = GuestLimits { memory_mb: limits.bot.memory_mb, watchdog };
         Ok(match &self.0 {
-            Runner::Sandboxed(program) => Box::new(program.start(seed.to_bytes(), limits)),
+            Runner::Sandboxed(program, _) => Box::new(program.start(seed.to_bytes(), limits)),
             Runner::Native { command, dir } => Box::new(
                 Process::spawn(command, dir)
                     .map_err(|error| HostError::System(error.to_string()))?,

@@ -42,6 +42,11 @@ impl Contest {
         self.rules.play(position, &self.limits.bot, players, observer)
     }
 
+    /// The same contest, cut down to a game that takes a moment.
+    pub(crate) fn for_trial(&self) -> Self {
+        Self { rules: self.rules.for_trial(), ..*self }
+    }
+
     pub fn judge(&self, games: &[Outcome]) -> Verdict {
         self.rules.judge(games)
     }

@@ -4,17 +4,19 @@
 //! [`Bot`], and a [`Field`] of bots is the venue of a tournament.
 
 mod admission;
+mod check;
 mod contest;
 mod field;
 mod process;
 mod registry;
 mod source;
 
-pub use admission::{AdmissionError, Bot, Host};
+pub use admission::{AdmissionError, Bot, Host, ModuleInfo};
+pub use check::Check;
 pub use contest::Contest;
 pub use field::Field;
 pub use process::exit_with_children;
-pub use registry::{Builtin, GAMES, GameInfo};
+pub use registry::{Builtin, GAMES, GameInfo, Schemas};
 pub use source::Source;
 
 /// Why nothing could be played.

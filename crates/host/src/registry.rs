@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use arena_game::{Outcome, Rules, Seed, SettingError, Verdict};
+use arena_game::{Game, Outcome, Rules, Seed, SettingError, Verdict};
 use arena_player::Player;
-use arena_protocol::Limits;
+use arena_protocol::{Answer, Limits, Message};
 use arena_referee::{GameRecord, Observer, PlayError};
-use arena_tournament::config::{read_over, suggest};
+use arena_tournament::config::{self, read_over, suggest};
+use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::Value;
 
 /// Embeds the bots that `cargo xtask bots` wrote to `builtin/GAME/`.
@@ -21,7 +22,7 @@ macro_rules! builtins {
 }
 
 /// Every game that this build can play.
-pub static GAMES: &[GameInfo] = &[GameInfo::of::<arena_orts::Orts>(builtins!("orts", {
+pub static GAMES: &[GameInfo] = &[GameInfo::of::<arena_orts::Orts, _>(builtins!("orts", {
     "idle": "Does nothing",
     "random": "Gives random legal orders",
     "rush": "Builds barracks first and attacks with groups of marines",
@@ -35,8 +36,20 @@ pub struct GameInfo {
     pub summary: &'static str,
     pub rules_version: u32,
     pub seats: RangeInclusive<usize>,
+    /// The first is the opponent in a trial game.
     pub builtins: &'static [Builtin],
+    pub schemas: fn() -> Schemas,
     pub(crate) read_rules: fn(&Value) -> Result<Box<dyn AnyRules>, SettingError>,
+}
+
+/// JSON Schemas, generated from the types that are read and written.
+pub struct Schemas {
+    /// Every line that the host writes.
+    pub message: Schema,
+    /// Every line that a bot writes.
+    pub answer: Schema,
+    /// `tournament.toml`.
+    pub tournament: Schema,
 }
 
 /// A bot that ships with the program. It runs in the sandbox like any other.
@@ -57,13 +70,22 @@ impl GameInfo {
         })
     }
 
-    const fn of<R: Rules>(builtins: &'static [Builtin]) -> Self {
+    const fn of<R, G>(builtins: &'static [Builtin]) -> Self
+    where
+        R: Rules<Game = G> + JsonSchema,
+        G: Game<Setup: JsonSchema, View: JsonSchema, Event: JsonSchema, Action: JsonSchema>,
+    {
         Self {
             name: R::NAME,
             summary: R::SUMMARY,
             rules_version: R::VERSION,
             seats: R::SEATS,
             builtins,
+            schemas: || Schemas {
+                message: schema_for!(Message<G::Setup, G::View, G::Event>),
+                answer: schema_for!(Answer<G::Action>),
+                tournament: config::schema::<R>(),
+            },
             read_rules: |table| {
                 let rules: R = read_over(table)?;
                 rules.validate()?;
@@ -84,6 +106,8 @@ pub(crate) trait AnyRules: Send + Sync {
     ) -> Result<GameRecord, PlayError>;
 
     fn judge(&self, games: &[Outcome]) -> Verdict;
+
+    fn for_trial(&self) -> Box<dyn AnyRules>;
 }
 
 impl<R: Rules> AnyRules for R {
@@ -99,5 +123,9 @@ impl<R: Rules> AnyRules for R {
 
     fn judge(&self, games: &[Outcome]) -> Verdict {
         Rules::judge(self, games)
+    }
+
+    fn for_trial(&self) -> Box<dyn AnyRules> {
+        Box::new(Rules::for_trial(self))
     }
 }

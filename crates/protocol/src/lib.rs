@@ -18,6 +18,7 @@ pub const MAX_ACTIONS: usize = 4096;
 
 /// A line from the host, for a game with setup `S`, view `V` and events `E`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Message<S, V, E> {
     /// The first message of a game.
@@ -42,6 +43,7 @@ pub enum Message<S, V, E> {
 
 /// The body of the first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Start<S> {
     /// The protocol version.
     pub protocol: u32,
@@ -61,6 +63,7 @@ pub struct Start<S> {
 
 /// What a bot may use in one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Limits {
     /// Fuel for each tick on which the seat is due. Past it the bot is paused until the next.
     pub fuel_per_tick: u64,
@@ -91,9 +94,10 @@ impl Default for Limits {
 
 /// A line from the bot. `{}` is always valid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Answer<A> {
     /// What the seat does. An illegal action is rejected alone.
-    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    #[serde(default = "Vec::<A>::new", skip_serializing_if = "Vec::is_empty")]
     pub actions: Vec<A>,
     /// Skips this many of the following ticks at no cost. No events are lost.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -111,6 +115,7 @@ impl<A> Default for Answer<A> {
 
 /// The body of the event `rejected`, which every game has.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Rejection<A = serde_json::Value> {
     /// The action as the bot sent it.
     pub action: A,

@@ -4,5 +4,7 @@
 pub(crate) const LINE: u64 = 500;
 /// Each action in an answer.
 pub(crate) const ACTION: u64 = 1000;
-/// Each action that is rejected, on top of that.
+/// Each byte of an action. Serde buffers a tagged value whole, unknown fields included.
+pub(crate) const ACTION_BYTE: u64 = 80;
+/// Each action that is rejected, on top of those.
 pub(crate) const REJECTION: u64 = 1000;

@@ -1,3 +1,5 @@
+use std::fmt;
+
 /// Something that only a bot's author should see. All text in it is safe to print.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Incident<'a> {
@@ -9,6 +11,18 @@ pub enum Incident<'a> {
     Rejected { action: &'a str, reason: &'a str },
     /// The seat was due and gave no answer.
     Missed,
+}
+
+impl fmt::Display for Incident<'_> {
+    /// The bot's own lines start with `|`, and the referee's with `!`.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Log(line) => write!(f, "| {line}"),
+            Self::Warning(warning) => write!(f, "! {warning}"),
+            Self::Rejected { action, reason } => write!(f, "! rejected {action}: {reason}"),
+            Self::Missed => f.write_str("! missed this tick: out of fuel"),
+        }
+    }
 }
 
 /// Hears of incidents as they happen. `()` ignores them.

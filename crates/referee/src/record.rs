@@ -1,3 +1,5 @@
+use std::fmt;
+
 use arena_game::{Checksum, Outcome, Placing};
 use arena_player::FaultKind;
 use serde::{Deserialize, Serialize};
@@ -43,6 +45,12 @@ pub struct Fault {
     pub tick: u32,
     /// What happened and what to try. The first line stands alone, and all of it is safe to print.
     pub message: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "fault at tick {} ({}): {}", self.tick, self.kind, self.message)
+    }
 }
 
 impl GameRecord {

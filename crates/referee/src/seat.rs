@@ -163,7 +163,8 @@ impl<'a, G: Game> Seat<'a, G> {
 
     fn accept(&mut self, answer: Answer) -> Vec<G::Action> {
         (self.missed_in_a_row, self.ticks_to_sleep) = (0, answer.sleep);
-        self.conversation.player.charge(fees::ACTION * answer.actions.len() as u64);
+        let fee = |text: &RawValue| fees::ACTION + fees::ACTION_BYTE * text.get().len() as u64;
+        self.conversation.player.charge(answer.actions.iter().map(|text| fee(text)).sum());
         self.submitted.clear();
         let mut actions = Vec::with_capacity(answer.actions.len());
         for text in answer.actions {

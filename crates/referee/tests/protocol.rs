@@ -34,6 +34,10 @@ impl<const LATE: bool> Rules for Sums<LATE> {
         Ok(())
     }
 
+    fn for_trial(&self) -> Self {
+        Self::default()
+    }
+
     fn start(&self, _position: Seed, _seats: usize) -> Self {
         Self::default()
     }

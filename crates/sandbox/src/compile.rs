@@ -12,7 +12,7 @@ use std::time::Duration;
 use arena_player::excerpt;
 use wasmtime::Engine;
 
-use crate::inspect::{MAX_MESSAGE_BYTES, without_byte_order_mark};
+use crate::inspect::{MAX_MESSAGE_BYTES, creates_resources, without_byte_order_mark};
 use crate::{LoadError, Refusal, engine};
 
 /// The child's exit status when its stdout holds the reason why the module is invalid.
@@ -90,7 +90,16 @@ fn precompile(engine: &Engine, source: &[u8]) -> Result<Vec<u8>, String> {
     let explain = |error: &dyn std::fmt::Display| excerpt(format!("{error:#}"), MAX_MESSAGE_BYTES);
     let binary =
         wat::parse_bytes(without_byte_order_mark(source)).map_err(|error| explain(&error))?;
-    engine.precompile_module(&binary).map_err(|error| explain(&error))
+    let artifact = if !wasmparser::Parser::is_component(&binary) {
+        engine.precompile_module(&binary)
+    } else if creates_resources(&binary) {
+        return Err(
+            "it defines a resource type of its own; export nothing but wasi:cli/run".to_owned()
+        );
+    } else {
+        engine.precompile_component(&binary)
+    };
+    artifact.map_err(|error| explain(&error))
 }
 
 fn compile_in_child(

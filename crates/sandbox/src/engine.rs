@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 
 use wasmtime::{Config, Engine, WasmBacktraceDetails, WasmFeatures};
 
+use crate::fees;
+
 /// Bytes of native stack for a guest's own frames.
 const WASM_STACK: usize = 1 << 20;
 /// Bytes of native stack above that, for host functions.
@@ -25,6 +27,7 @@ pub(crate) fn new() -> wasmtime::Result<Engine> {
             .wasm_features(WasmFeatures::all(), false)
             .wasm_features(FEATURES, true)
             .consume_fuel(true)
+            .operator_cost(fees::operators())
             .cranelift_nan_canonicalization(true)
             .relaxed_simd_deterministic(true)
             .max_wasm_stack(WASM_STACK)

@@ -5,11 +5,10 @@ use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use arena_player::{HostError, Output, Player, Status};
-use wasmtime::{AsContextMut, Store};
+use wasmtime::AsContextMut;
 
 use crate::port::{Port, Wait};
-use crate::state::{self, State};
-use crate::{GuestLimits, Program, fees, stop};
+use crate::{GuestLimits, Program, fees, state, stop};
 
 /// One instance of a [`Program`], for one seat of one game.
 pub struct Guest {
@@ -29,10 +28,9 @@ enum Life {
 impl Guest {
     pub(crate) fn new(program: Program, seed: [u8; 32], limits: GuestLimits) -> Self {
         let port = Port::default();
-        let mut store =
-            state::new_store(program.0.module().engine(), port.clone(), seed, limits.memory_mb);
+        let mut store = state::new_store(program.engine(), port.clone(), seed, limits.memory_mb);
         let life = Life::Running(Box::pin(async move {
-            let result = run_main(&program, &mut store).await;
+            let result = program.run_main(&mut store).await;
             state::read_fuel(&store.as_context_mut());
             stop::explain(result, store.data().limiter.refused.as_deref(), limits.watchdog)
         }));
@@ -67,11 +65,6 @@ impl Guest {
             }
         }
     }
-}
-
-async fn run_main(program: &Program, store: &mut Store<State>) -> wasmtime::Result<()> {
-    let instance = program.0.instantiate_async(&mut *store).await?;
-    instance.get_typed_func::<(), ()>(&mut *store, "_start")?.call_async(store, ()).await
 }
 
 impl Player for Guest {

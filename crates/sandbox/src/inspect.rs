@@ -1,12 +1,19 @@
 //! Recognises the usual ways of submitting the wrong thing.
 
 use arena_player::excerpt;
+use wasmparser::{CanonicalFunction, Parser, Payload};
+use wasmtime::component::Component;
+use wasmtime::component::types::ComponentItem;
 use wasmtime::{ExternType, Module, UnknownImportError};
 
 use crate::{Refusal, preview1};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 pub(crate) const MAX_MESSAGE_BYTES: usize = 600;
+
+/// What a component may import from.
+const PACKAGES: [&str; 6] =
+    ["wasi:cli/", "wasi:clocks/", "wasi:filesystem/", "wasi:io/", "wasi:random/", "wasi:sockets/"];
 
 /// How a file starts, and what that makes it.
 const SIGNATURES: &[(&[u8], &str)] = &[
@@ -42,7 +49,7 @@ pub(crate) fn check_format(source: &[u8]) -> Result<(), Refusal> {
     ))
 }
 
-pub(crate) fn check_entry_point(module: &Module) -> Result<(), Refusal> {
+pub(crate) fn check_module(module: &Module) -> Result<(), Refusal> {
     // A module for another host usually lacks `_start` too, and its imports tell more.
     if let Some(import) = module.imports().find(|import| import.module() != preview1::MODULE) {
         let foreign = module
@@ -65,6 +72,41 @@ pub(crate) fn check_entry_point(module: &Module) -> Result<(), Refusal> {
             "it does not export `_start`, so it is a library; build a program with a `main` function",
         )),
     }
+}
+
+pub(crate) fn check_component(component: &Component) -> Result<(), Refusal> {
+    let (signature, engine) = (component.component_type(), component.engine());
+    let is_provided = |name: &str| {
+        PACKAGES.iter().any(|package| name.starts_with(package)) && name.contains("@0.2.")
+    };
+    let mut functions = signature
+        .imports(engine)
+        .filter(|(_, import)| !matches!(import.ty, ComponentItem::Type(_)));
+    if let Some((name, _)) = functions.find(|(name, _)| !is_provided(name)) {
+        let advice = if name.starts_with("wasi:http/") {
+            "a bot has no network; with jco, pass `--disable http fetch-event`"
+        } else {
+            "a component may import only the interfaces of the world wasi:cli/command, version 0.2"
+        };
+        return Err(Refusal::UnknownImport { import: format!("`{}`", excerpt(name, 80)), advice });
+    }
+    if signature.exports(engine).any(|(name, _)| name.starts_with("wasi:cli/run@0.2.")) {
+        return Ok(());
+    }
+    Err(Refusal::NoEntryPoint(
+        "it does not export wasi:cli/run, version 0.2, so it is a library or a server; build a command",
+    ))
+}
+
+/// Whether a component makes handles of its own. Wasmtime keeps those outside every limit.
+pub(crate) fn creates_resources(binary: &[u8]) -> bool {
+    Parser::new(0).parse_all(binary).map_while(Result::ok).any(|payload| match payload {
+        Payload::ComponentCanonicalSection(section) => section
+            .into_iter()
+            .map_while(Result::ok)
+            .any(|it| matches!(it, CanonicalFunction::ResourceNew { .. })),
+        _ => false,
+    })
 }
 
 pub(crate) fn explain_link_error(error: &wasmtime::Error) -> Refusal {

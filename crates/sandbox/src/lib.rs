@@ -16,6 +16,8 @@ mod inspect;
 mod limiter;
 mod port;
 mod preview1;
+mod preview2;
+mod program;
 mod refusal;
 mod state;
 mod stop;
@@ -23,26 +25,23 @@ mod stop;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use wasmtime::{Engine, InstancePre, Linker, Module};
+use wasmtime::Engine;
 
 pub use compile::{CompileLimits, Compiler, serve_compilation};
 pub use guest::Guest;
+pub use program::Program;
 pub use refusal::{LoadError, Refusal};
 
 use crate::cache::Cache;
-use crate::state::State;
+use crate::program::Linkers;
 
 /// The engine, the host functions and the cache of compiled code.
 pub struct Sandbox {
     engine: Engine,
-    linker: Linker<State>,
+    linkers: Linkers,
     compiler: Compiler,
     cache: Option<Cache>,
 }
-
-/// A bot that is compiled and linked.
-#[derive(Clone)]
-pub struct Program(InstancePre<State>);
 
 /// What one [`Guest`] may use, besides fuel.
 #[derive(Clone, Copy, Debug)]
@@ -62,12 +61,12 @@ impl Sandbox {
     /// When wasmtime does not support this machine.
     pub fn new(compiler: Compiler, cache_dir: Option<PathBuf>) -> Result<Self, LoadError> {
         let engine = engine::new().map_err(LoadError::host)?;
-        let linker = preview1::linker(&engine).map_err(LoadError::host)?;
+        let linkers = Linkers::new(&engine).map_err(LoadError::host)?;
         let cache = cache_dir.map(|dir| Cache::new(dir, &engine));
-        Ok(Self { engine, linker, compiler, cache })
+        Ok(Self { engine, linkers, compiler, cache })
     }
 
-    /// Compiles and links a binary or text module. Nothing in it runs.
+    /// Compiles and links a module or component, binary or text. Nothing in it runs.
     ///
     /// # Errors
     ///
@@ -86,20 +85,8 @@ impl Sandbox {
         #[expect(unsafe_code, reason = "wasmtime cannot check compiled code")]
         // SAFETY: the bytes come from this program's own compiler, directly or through a private
         // cache entry whose hash matched. They are never a contestant's.
-        let module =
-            unsafe { Module::deserialize(&self.engine, &*artifact) }.map_err(LoadError::host)?;
-        inspect::check_entry_point(&module)?;
-        let linked = self
-            .linker
-            .instantiate_pre(&module)
-            .map_err(|error| inspect::explain_link_error(&error))?;
-        Ok(Program(linked))
-    }
-}
-
-impl Program {
-    /// A fresh instance whose random stream comes from `seed`. It starts on its first `run`.
-    pub fn start(&self, seed: [u8; 32], limits: GuestLimits) -> Guest {
-        Guest::new(self.clone(), seed, limits)
+        unsafe {
+            self.linkers.link(&artifact)
+        }
     }
 }

@@ -27,7 +27,7 @@ pub enum Refusal {
     )]
     TooLarge { bytes: u64, limit_mb: u32 },
     #[error(
-        "it is {0}, not WebAssembly; a bot is a .wasm file built for WASI, such as Rust's target wasm32-wasip1"
+        "it is {0}, not WebAssembly; a bot is a .wasm file built for WASI, as `arena build` makes"
     )]
     NotWasm(&'static str),
     #[error("it is not valid WebAssembly for the arena: {0}")]
@@ -42,7 +42,7 @@ pub enum Refusal {
     CompileMemory(u32),
     #[error("it imports {import}, which the sandbox does not provide; {advice}")]
     UnknownImport { import: String, advice: &'static str },
-    #[error("its imports do not match WASI: {0}")]
+    #[error("its imports or exports do not match WASI: {0}")]
     WrongImport(String),
     #[error("it has no entry point: {0}")]
     NoEntryPoint(&'static str),

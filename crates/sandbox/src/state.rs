@@ -4,14 +4,15 @@ use std::future::poll_fn;
 use std::time::Instant;
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use wasmtime::{CallHook, CallHookHandler, Engine, Memory, Store, StoreContextMut};
-use wasmtime_wasi::WasiCtx;
 use wasmtime_wasi::p1::WasiP1Ctx;
+use wasmtime_wasi::{WasiCtx, WasiView};
 
 use crate::fees;
 use crate::limiter::Limiter;
-use crate::port::Port;
+use crate::port::{Port, Sink};
+use crate::preview2::{Input, Writer};
 use crate::stop::Interrupted;
 
 /// The store is filled once and only ever read, because writing fuel from a hook races with the
@@ -21,6 +22,8 @@ const TANK: u64 = 1 << 62;
 const YIELD_INTERVAL: u64 = 100_000;
 /// Bytes that `wasmtime-wasi` may copy out of the guest in one call.
 const MAX_LIFTED_BYTES: usize = 8 << 10;
+/// Streams, pollables and the like that a component may hold at once.
+const MAX_HANDLES: usize = 4096;
 /// Reading the real clock costs about as much as the rest of the hook.
 const CALLS_PER_WATCHDOG_CHECK: u32 = 16;
 
@@ -41,15 +44,23 @@ pub(crate) fn new_store(
     memory_mb: u32,
 ) -> Store<State> {
     // No folder is opened and no variable is set, so the rest of WASI has nothing to reach.
-    let wasi = WasiCtx::builder()
+    let mut random = ChaCha8Rng::from_seed(seed);
+    let mut wasi = WasiCtx::builder()
         .arg("bot")
+        .stdin(Input(port.clone()))
+        .stdout(Writer(port.clone(), Sink::Stdout))
+        .stderr(Writer(port.clone(), Sink::Stderr))
+        .secure_random(ChaCha8Rng::from_rng(&mut random))
+        .insecure_random(ChaCha8Rng::from_rng(&mut random))
+        .insecure_random_seed(u128::from(random.next_u64()) << 64 | u128::from(random.next_u64()))
         .monotonic_clock(port.clone())
         .wall_clock(port.clone())
         .allow_tcp(false)
         .allow_udp(false)
         .allow_ip_name_lookup(false)
         .build_p1();
-    let (random, limiter) = (ChaCha8Rng::from_seed(seed), Limiter::new(memory_mb));
+    wasi.ctx().table.set_max_capacity(MAX_HANDLES);
+    let limiter = Limiter::new(memory_mb);
     let mut store =
         Store::new(engine, State { wasi, port, random, limiter, memory: None, calls: 0 });
     store.limiter(|state| &mut state.limiter);

@@ -22,8 +22,9 @@ pub(crate) fn explain(
     watchdog: Duration,
 ) -> Result<Status, HostError> {
     let exited = |status: i32| {
-        let advice = "a bot must keep reading until its stdin ends";
-        (FaultKind::Exit, format!("exited with status {status} before the game ended; {advice}"))
+        let advice =
+            if status == 0 { "; a bot must keep reading until its stdin ends" } else { "" };
+        (FaultKind::Exit, format!("exited with status {status} before the game ended{advice}"))
     };
     let (kind, message) = match result {
         Ok(()) => exited(0),

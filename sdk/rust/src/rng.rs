@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-/// A small random generator (SplitMix64) that gives the same numbers natively and in wasm.
+/// A small random generator, after SplitMix64, that gives the same numbers natively and in wasm.
 #[derive(Clone, Debug)]
 pub struct Rng(u64);
 

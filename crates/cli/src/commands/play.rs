@@ -1,9 +1,10 @@
 use anyhow::{Result, anyhow};
-use arena_referee::{GameRecord, SeatRecord};
+use arena_referee::{GameRecord, Observer, SeatRecord};
 
 use super::games::seats;
 use crate::failure::bad_input;
 use crate::json::{self, GameJson};
+use crate::log::LogPrinter;
 use crate::setup::{self, ContestArgs};
 use crate::terminal::{self, counted, hanging, rounded};
 
@@ -17,6 +18,9 @@ pub(crate) struct Args {
     /// Which of the seed's positions to play
     #[arg(long, value_name = "N", default_value_t = 0)]
     position: u32,
+    /// Show the log, rejected actions and missed ticks of every seat, or of one, on stderr
+    #[arg(long, value_name = "SEAT", num_args = 0..=1, require_equals = true)]
+    log: Option<Option<usize>>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -32,17 +36,30 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         );
         return Err(bad_input(contest.game.name, problem));
     }
+    if let Some(seat) = args.log.flatten().filter(|&seat| seat >= args.bots.len()) {
+        return Err(bad_input(
+            format!("--log={seat}"),
+            format!("the seats are 0 to {}", args.bots.len() - 1),
+        ));
+    }
     let host = setup::host()?;
     let admitted = args.bots.iter().map(|argument| setup::admit(&host, &contest, argument));
     let (names, bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
 
+    let printer = LogPrinter { names: &names, only: args.log.flatten() };
+    let observer: &dyn Observer = if args.log.is_some() { &printer } else { &() };
     let record = contest
-        .play(&bots.iter().collect::<Vec<_>>(), config.draw().position(args.position), &())
+        .play(&bots.iter().collect::<Vec<_>>(), config.draw().position(args.position), observer)
         .map_err(|error| anyhow!("{}: {}", names[error.seat], error.cause))?;
     if args.json {
         json::print(&GameJson::new(&record, &names))?;
     } else {
         terminal::print(describe(&record, &names))?;
+        if args.log.is_none()
+            && record.seats.iter().any(|seat| seat.missed_ticks > 0 || seat.rejected_actions > 0)
+        {
+            terminal::print("\nAdd --log to see the missed ticks and rejected actions.")?;
+        }
     }
     Ok(())
 }
@@ -82,12 +99,7 @@ fn describe(record: &GameRecord, names: &[String]) -> String {
     );
     for (index, (seat, name)) in seats() {
         if let Some(fault) = &seat.fault {
-            text += &format!(
-                "\n\n{name} (seat {index}), {} fault at tick {}: {}",
-                fault.kind,
-                fault.tick,
-                hanging(&fault.message)
-            );
+            text += &format!("\n\n{name} (seat {index}) had a {}", hanging(&fault.to_string()));
         }
     }
     text

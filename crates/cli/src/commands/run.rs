@@ -104,12 +104,10 @@ fn faults_of(entrant: usize, bouts: &[Bout], names: &[String]) -> Option<String>
     });
     let (position, seat, fault) = faults.next()?;
     Some(format!(
-        "\n{} had {}. The first, on position {position} in seat {seat}:\n  {} at tick {}: {}",
+        "\n{} had {}. The first, on position {position} in seat {seat}:\n  {}",
         names[entrant],
         counted(1 + faults.count(), "fault"),
-        fault.kind,
-        fault.tick,
-        hanging(&fault.message),
+        hanging(&fault.to_string()),
     ))
 }
 

@@ -29,8 +29,12 @@ use serde::{Deserialize, Serialize};
 pub use game::OrtsGame;
 pub use view::Sent;
 
+/// Long enough for a bot to mine, build and train.
+const TRIAL_TICKS: u32 = 600;
+
 /// The rules of `orts`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Orts(pub Settings);
 
@@ -48,6 +52,10 @@ impl Rules for Orts {
 
     fn start(&self, position: Seed, _seats: usize) -> OrtsGame {
         OrtsGame::new(self.0.clone(), position)
+    }
+
+    fn for_trial(&self) -> Self {
+        Self(Settings { max_ticks: self.0.max_ticks.min(TRIAL_TICKS), ..self.0.clone() })
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {

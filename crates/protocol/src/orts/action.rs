@@ -5,18 +5,22 @@ use super::{Id, Kind};
 
 /// An order to the own object `id`. Only `move` walks; the others need their target in reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case", expecting = "an object with a \"do\" field")]
 pub enum Action {
     /// Walks straight to a point, and stops on contact.
     Move {
         id: Id,
         #[serde(deserialize_with = "rounded")]
+        #[cfg_attr(feature = "schema", schemars(with = "f64"))]
         x: i32,
         #[serde(deserialize_with = "rounded")]
+        #[cfg_attr(feature = "schema", schemars(with = "f64"))]
         y: i32,
         /// Points a tick; the unit's own speed when absent or higher.
         #[serde(default, deserialize_with = "rounded_if_any")]
         #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<f64>"))]
         speed: Option<i32>,
     },
     /// Shoots at an enemy for as long as it is visible and in range.
@@ -30,8 +34,10 @@ pub enum Action {
         id: Id,
         kind: Kind,
         #[serde(deserialize_with = "rounded")]
+        #[cfg_attr(feature = "schema", schemars(with = "f64"))]
         x: i32,
         #[serde(deserialize_with = "rounded")]
+        #[cfg_attr(feature = "schema", schemars(with = "f64"))]
         y: i32,
     },
     /// Starts a unit in a building.

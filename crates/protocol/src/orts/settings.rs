@@ -4,6 +4,7 @@ use super::{Hull, Kind, MAP_TILES, TILE};
 
 /// The constants that a bot receives in `start`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Setup {
     /// In tiles.
     pub width: i32,
@@ -23,6 +24,7 @@ impl From<Settings> for Setup {
 
 /// Every number that `[rules]` can override. Distances are in points, hull to hull.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Settings {
     /// The length of a game with no wipe-out. Eight ticks are a second.
     pub max_ticks: u32,
@@ -56,6 +58,7 @@ pub struct Settings {
 
 /// What each kind of object is like.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Stats {
     pub worker: UnitStats,
     pub marine: UnitStats,
@@ -69,6 +72,7 @@ pub struct Stats {
 
 /// A worker, marine or tank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct UnitStats {
     pub cost: u32,
     pub radius: i32,
@@ -91,6 +95,7 @@ pub struct UnitStats {
 
 /// A control center, barracks or factory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct BuildingStats {
     pub cost: u32,
     /// In points; even, so that the edges fall on whole points.
@@ -108,6 +113,7 @@ pub struct BuildingStats {
 
 /// A mineral patch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PatchStats {
     pub radius: i32,
     /// Minerals in a fresh patch.
@@ -116,6 +122,7 @@ pub struct PatchStats {
 
 /// A sheep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SheepStats {
     pub radius: i32,
     /// Points a tick.

@@ -13,6 +13,7 @@ pub type Id = u32;
 /// A full view lists every visible object in `objects`. A delta lists only what changed since the
 /// seat's last message, and [`View::apply_delta`] brings the full list up to date with it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct View {
     /// The seat's stock.
     pub minerals: u32,
@@ -64,6 +65,7 @@ impl View {
 
 /// Something on the map, as one seat sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Object {
     pub id: Id,
     pub kind: Kind,
@@ -100,6 +102,7 @@ impl Object {
 
 /// What an object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Worker,
@@ -152,6 +155,7 @@ impl fmt::Display for Kind {
 
 /// Whose an object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Owner {
     Me,
@@ -161,6 +165,7 @@ pub enum Owner {
 
 /// What an object is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Activity {
     Idle,
@@ -175,6 +180,7 @@ pub enum Activity {
 
 /// Something that happened since the seat's last message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     /// An own unit touched something and stopped.
@@ -187,5 +193,6 @@ pub enum Event {
     Rejected(Rejection),
     /// An event from a later version of the game.
     #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }

@@ -1,4 +1,5 @@
 use arena_game::{SettingError, check_range};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -7,7 +8,7 @@ use super::overlay::{decode, lay_over};
 const MAX_FUEL: u64 = 1_000_000_000_000;
 
 /// The `[limits]` table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Limits {
     /// The limits that bots are told, and that can decide a result.
     #[serde(flatten)]
@@ -17,7 +18,7 @@ pub struct Limits {
 }
 
 /// The limits that protect the host. They refuse a bot or raise an error, and never decide a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Guards {
     /// The size of a bot's file, in MiB.
     pub module_mb: u32,

@@ -7,6 +7,8 @@ mod overlay;
 use std::collections::BTreeMap;
 
 use arena_game::{SettingError, check_range};
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -36,7 +38,7 @@ pub struct Config {
 }
 
 /// One `[[bots]]` table.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Entry {
     pub name: String,
     /// A path relative to the file, or `builtin:NAME`.
@@ -47,23 +49,46 @@ pub struct Entry {
     pub withdrawn: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 enum Format {
     RoundRobin,
 }
 
-/// The top level of the file.
-#[derive(Serialize, Deserialize)]
-struct File {
+/// A tournament for arena.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "tournament.toml")]
+struct File<L = Map<String, Value>, R = Map<String, Value>, B = Value> {
     name: String,
+    /// One of those that `arena games` lists.
     game: String,
     format: Format,
+    /// Every pairing plays a bout on each.
     positions: u32,
+    /// A number or any text. Keep it long and secret until entries close.
+    #[schemars(extend("type" = ["string", "number"]))]
     seed: Value,
-    limits: Map<String, Value>,
-    rules: Map<String, Value>,
-    bots: Vec<Value>,
+    limits: L,
+    /// The game's own settings.
+    rules: R,
+    bots: Vec<B>,
+}
+
+/// The JSON Schema of a file whose `[rules]` are an `R`.
+pub fn schema<R: JsonSchema>() -> Schema {
+    // Tables are read over their defaults: a key may be missing, but may not be unknown.
+    let as_read = RecursiveTransform(|schema: &mut Schema| {
+        if let Some(properties) = schema.get("properties") {
+            let is_entry = properties.get("source").is_some();
+            schema.remove("required");
+            schema
+                .ensure_object()
+                .extend(is_entry.then(|| ("required".into(), ["name", "source"].into())));
+            schema.insert("additionalProperties".into(), false.into());
+        }
+    });
+    let settings = schemars::generate::SchemaSettings::draft2020_12().with_transform(as_read);
+    settings.into_generator().into_root_schema_for::<File<Limits, R, Entry>>()
 }
 
 impl Default for File {

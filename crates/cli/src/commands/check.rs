@@ -1,0 +1,78 @@
+use std::path::Path;
+
+use anyhow::Result;
+use arena_host::{Check, Contest, Source};
+use serde_json::json;
+
+use crate::failure::Failed;
+use crate::json::{self, GameJson};
+use crate::setup::{self, ContestArgs};
+use crate::terminal::{self, counted, hanging, rounded};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A .wasm or .wat file, builtin:NAME, or exec:COMMAND
+    bot: String,
+    #[command(flatten)]
+    contest: ContestArgs,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn execute(args: Args) -> Result<()> {
+    let (_, contest) = args.contest.load()?;
+    let source = Source::parse(&args.bot, Path::new(""));
+    let check = setup::host()?.check(&source, &contest)?;
+    if args.json {
+        let names = [source.default_name(), contest.game.builtins[0].name.to_owned()];
+        let names = names.iter().chain(std::iter::repeat(&names[1]));
+        json::print(&json!({
+            "admitted": check.refusal.is_none(),
+            "reason": check.refusal,
+            "module": check.module.as_ref().map(|module| {
+                json!({"bytes": module.bytes, "blake3": module.hash.to_string(), "component": module.is_component})
+            }),
+            "trial": check.trial.as_ref().map(|trial| GameJson::new(trial, names)),
+            "notes": check.notes,
+        }))?;
+    } else {
+        terminal::print(describe(&source, &check, &contest))?;
+    }
+    if check.refusal.is_some() { Err(Failed.into()) } else { Ok(()) }
+}
+
+fn describe(source: &Source, check: &Check, contest: &Contest) -> String {
+    let mut paragraphs = vec![match &check.refusal {
+        None => format!("{source} is admitted to {}.", contest.game.name),
+        Some(refusal) => format!("{source} is refused: {}", hanging(refusal)),
+    }];
+    if let (Some(module), Some(trial)) = (&check.module, &check.trial) {
+        let form = if module.is_component { "preview 2 component" } else { "preview 1 module" };
+        let ticks = counted(trial.ticks as usize, "tick");
+        paragraphs.push(format!(
+            "It is a WASI {form}, and played {ticks} against builtin:{}.",
+            contest.game.builtins[0].name
+        ));
+
+        let (fuel, limits) = (trial.seats[0].fuel, contest.limits);
+        let rows = [
+            ("Size in bytes", module.bytes, u64::from(limits.guards.module_mb) << 20),
+            ("Fuel at start", fuel.start, limits.bot.fuel_at_start),
+            ("Fuel a tick, median", fuel.p50, limits.bot.fuel_per_tick),
+            ("Fuel a tick, p99", fuel.p99, limits.bot.fuel_per_tick),
+            ("Fuel a tick, most", fuel.max, limits.bot.fuel_per_tick),
+        ];
+        let row = |(label, used, limit): (&str, u64, u64)| {
+            [
+                label.to_owned(),
+                rounded(used),
+                rounded(limit),
+                format!("{:.1}%", 100.0 * used as f64 / limit as f64),
+            ]
+        };
+        paragraphs.push(terminal::table(["", ">Used", ">Limit", ">Share"], rows.map(row)));
+    }
+    paragraphs.extend(check.notes.iter().cloned());
+    paragraphs.join("\n\n")
+}

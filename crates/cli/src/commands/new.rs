@@ -1,0 +1,49 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use arena_host::GameInfo;
+use arena_kits::{KitError, Language};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::failure::bad_input;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A new or empty folder for the bot
+    dir: PathBuf,
+    /// The language
+    #[arg(long, value_name = "L", ignore_case = true, value_parser = languages())]
+    lang: &'static Language,
+    /// The game
+    #[arg(long, value_name = "G", default_value = "orts")]
+    game: String,
+}
+
+fn languages() -> impl TypedValueParser<Value = &'static Language> {
+    let names = Language::ALL
+        .iter()
+        .map(|language| PossibleValue::new(language.name).aliases(language.aliases));
+    PossibleValuesParser::new(names).try_map(|name| Language::named(&name).ok_or("not a language"))
+}
+
+pub(crate) fn execute(args: Args) -> Result<()> {
+    let game = GameInfo::find(&args.game).map_err(|error| bad_input("--game", error))?;
+    args.lang.create(&args.dir, game.name).map_err(blame)?;
+    let (dir, opponent) =
+        (args.dir.display(), game.builtins.get(1).unwrap_or(&game.builtins[0]).name);
+    Ok(terminal::print(format!(
+        "Wrote a bot for {}. Its strategy is in {}. Next:\n\n  arena build {dir}\n  arena play {} builtin:{opponent}",
+        game.name,
+        args.dir.join(args.lang.entry_point).display(),
+        args.dir.join(arena_kits::OUTPUT).display(),
+    ))?)
+}
+
+/// A wrong folder is bad input; a failing or missing toolchain is not.
+pub(super) fn blame(error: KitError) -> anyhow::Error {
+    match error {
+        KitError::Folder { dir, problem } => bad_input(dir.display(), problem),
+        error => error.into(),
+    }
+}

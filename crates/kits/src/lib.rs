@@ -1,0 +1,92 @@
+//! Creates and builds bots: the work behind `arena new` and `arena build`.
+//!
+//! The kits' sources are in the repository's `sdk/`. `cargo xtask kits` packs them into this crate.
+
+mod build;
+mod create;
+mod tool;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use tool::cargo;
+
+/// What a build makes, inside the bot's folder.
+pub const OUTPUT: &str = "bot.wasm";
+
+/// A language that has a starter kit.
+#[derive(Debug)]
+pub struct Language {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    /// The file that holds the starter's strategy.
+    pub entry_point: &'static str,
+    /// The kit's folder, and what it calls the entry point. Two languages may share a kit.
+    kit: (&'static str, &'static str),
+    /// A file that marks a folder as a bot in this language.
+    marker: &'static str,
+    build: fn(&Path) -> Result<(), KitError>,
+}
+
+/// Why a bot could not be created or built.
+#[derive(Debug, thiserror::Error)]
+pub enum KitError {
+    /// The user gave the wrong folder.
+    #[error("{}: {problem}", dir.display())]
+    Folder { dir: PathBuf, problem: String },
+    #[error("{what} is not installed; install it with:\n\n  {install}")]
+    MissingTool { what: &'static str, install: &'static str },
+    #[error("the build failed: `{0}` reported the errors above")]
+    Build(String),
+    #[error("{}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+}
+
+impl Language {
+    /// In the order in which [`Language::of`] tries them.
+    #[rustfmt::skip]
+    pub const ALL: &[Self] = &[
+        Self { name: "rust", aliases: &["rs"], entry_point: "src/main.rs", kit: ("rust", "src/main.rs"), marker: "Cargo.toml", build: build::rust },
+        Self { name: "c", aliases: &[], entry_point: "bot.c", kit: ("c", "bot.c"), marker: "bot.c", build: build::c },
+        Self { name: "cpp", aliases: &["c++"], entry_point: "bot.cpp", kit: ("c", "bot.c"), marker: "bot.cpp", build: build::c },
+        Self { name: "go", aliases: &["golang"], entry_point: "main.go", kit: ("go", "main.go"), marker: "go.mod", build: build::go },
+        Self { name: "python", aliases: &["py"], entry_point: "bot.py", kit: ("python", "bot.py"), marker: "bot.py", build: build::python },
+        Self { name: "typescript", aliases: &["ts"], entry_point: "bot.ts", kit: ("typescript", "bot.ts"), marker: "bot.ts", build: build::node },
+        Self { name: "javascript", aliases: &["js"], entry_point: "bot.js", kit: ("typescript", "bot.ts"), marker: "bot.js", build: build::node },
+    ];
+
+    /// By its name or an alias, in any case.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let name = name.to_lowercase();
+        Self::ALL
+            .iter()
+            .find(|language| language.name == name || language.aliases.contains(&&*name))
+    }
+
+    /// The language of the bot in `dir`.
+    pub fn of(dir: &Path) -> Result<&'static Self, KitError> {
+        Self::ALL.iter().find(|language| dir.join(language.marker).is_file()).ok_or_else(|| {
+            let markers: Vec<&str> = Self::ALL.iter().map(|language| language.marker).collect();
+            let problem = match dir.is_dir() {
+                true => format!("it holds none of {}", markers.join(", ")),
+                false => "there is no such folder".to_owned(),
+            };
+            KitError::Folder {
+                dir: dir.to_owned(),
+                problem: problem + "; `arena new DIR --lang L` creates a bot",
+            }
+        })
+    }
+
+    /// Compiles the bot in `dir`, and gives the path of the result. The toolchain's own messages
+    /// go to stderr.
+    pub fn build(&self, dir: &Path) -> Result<PathBuf, KitError> {
+        (self.build)(dir)?;
+        Ok(dir.join(OUTPUT))
+    }
+}
+
+/// Names the path in an I/O error.
+fn at(path: &Path) -> impl FnOnce(io::Error) -> KitError {
+    move |source| KitError::Io { path: path.to_owned(), source }
+}

@@ -1,0 +1,252 @@
+//! `arena new` and `arena build`. The ignored tests need each language's toolchain.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::folder::{Folder, Ran};
+
+#[test]
+fn new_writes_each_kit_and_build_says_how_to_install_its_toolchain() {
+    let kits = [
+        ("rust", "src/main.rs", "sh.rustup.rs"),
+        ("c", "bot.c", "pip install ziglang"),
+        ("C++", "bot.cpp", "pip install ziglang"),
+        ("go", "main.go", "go-nocgo"),
+        ("python", "bot.py", "pip install componentize-py"),
+        ("ts", "bot.ts", "nodejs"),
+        ("javascript", "bot.js", "nodejs"),
+    ];
+    for (language, entry_point, install) in kits {
+        let folder = Folder::new();
+        assert!(
+            folder.arena(&format!("new mine --lang {language}")).ok().contains("arena build mine")
+        );
+        assert!(
+            [entry_point, "README.md", ".gitignore"]
+                .iter()
+                .all(|file| folder.path("mine").join(file).is_file())
+        );
+        let mut build = folder.command("build mine");
+        Ran::from(build.env("PATH", "").env_remove("ARENA_CARGO").output().unwrap())
+            .fails(1, &["is not installed", install]);
+    }
+}
+
+#[test]
+fn new_overwrites_nothing_and_build_needs_a_bot() {
+    let folder = Folder::new();
+    folder
+        .write("mine/notes.txt", "keep")
+        .arena("new mine --lang go")
+        .fails(2, &["mine: it is not empty"]);
+    folder
+        .arena("new other --lang cobol")
+        .fails(2, &["possible values: rust, c, cpp, go, python, typescript, javascript"]);
+    folder.arena("build mine").fails(2, &["it holds none of", "arena new"]);
+    folder.arena("build nowhere").fails(2, &["no such folder"]);
+}
+
+struct Kit {
+    language: &'static str,
+    /// Shell commands, run in the bot's folder.
+    build_natively: &'static str,
+    run_natively: &'static str,
+    /// The entry point, text in it, what to put before that to crash, and what the fault then says.
+    crash: (&'static str, &'static str, &'static str, &'static [&'static str]),
+}
+
+/// Creates, builds and plays a starter as a newcomer would.
+fn try_out(kit: Kit) {
+    let folder = Folder::new();
+    folder.arena(&format!("new . --lang {}", kit.language)).ok();
+    folder.arena("build").ok();
+    let play = |bot: &str, seed: u32| {
+        let mut command = folder.command(&format!("play --json --seed {seed}"));
+        Ran::from(
+            command
+                .args([bot, "builtin:idle"])
+                .env("ARENA_CACHE_DIR", folder.path("cache"))
+                .output()
+                .unwrap(),
+        )
+        .json()
+    };
+
+    let games: Vec<Value> = (1..=10).map(|seed| play("bot.wasm", seed)).collect();
+    let sum = |value: fn(&Value) -> &Value| {
+        games.iter().map(|game| value(game).as_u64().unwrap()).sum::<u64>()
+    };
+    let wipeouts = games.iter().filter(|game| game["seats"][0]["outright"] == true).count();
+    let (ticks, missed) =
+        (sum(|game| &game["ticks"]), sum(|game| &game["seats"][0]["missed_ticks"]));
+    println!(
+        "{}: {wipeouts} wipe-outs of 10, {missed} of {ticks} ticks missed, fuel {}",
+        kit.language, games[0]["seats"][0]["fuel"]
+    );
+    assert!(
+        games.iter().all(|game| game["seats"][0]["fault"].is_null())
+            && wipeouts >= 8
+            && missed * 100 < ticks
+    );
+    assert_eq!(
+        play("bot.wasm", 1),
+        games[0],
+        "a cold and a warm cache give the same game and fuel"
+    );
+    assert_eq!(folder.arena("check bot.wasm --json").json()["admitted"], true);
+    assert_eq!(folder.arena("play bot.wasm builtin:random --json").json()["seats"][0]["rank"], 1);
+
+    Ran::from(
+        Command::new("sh")
+            .args(["-c", kit.build_natively])
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap(),
+    )
+    .ok();
+    let (seed, punctual) =
+        (1..).zip(&games).find(|(_, game)| game["seats"][0]["missed_ticks"] == 0).unwrap();
+    assert_eq!(play(&format!("exec:{}", kit.run_natively), seed)["checksum"], punctual["checksum"]);
+
+    let (file, anchor, crash, expected) = kit.crash;
+    let source = fs::read_to_string(folder.path(file)).unwrap();
+    assert!(source.contains(anchor));
+    folder.write(file, source.replacen(anchor, &format!("{crash}{anchor}"), 1)).arena("build").ok();
+    let fault = play("bot.wasm", 1)["seats"][0]["fault"]["message"].as_str().unwrap().to_owned();
+    assert!(expected.iter().all(|words| fault.contains(words)), "{fault}");
+}
+
+#[test]
+#[ignore = "needs Rust's wasm target; .ci/run installs it"]
+fn rust() {
+    try_out(Kit {
+        language: "rust",
+        build_natively: "cargo build --quiet --target-dir target",
+        run_natively: "target/debug/bot",
+        crash: (
+            "src/main.rs",
+            "let Some(home)",
+            "assert!(world.tick() < 5, \"boom\");",
+            &["panicked at src/main.rs", "boom", "at bot::"],
+        ),
+    });
+}
+
+#[test]
+#[ignore = "needs Zig; .ci/run installs it"]
+fn c() {
+    try_out(Kit {
+        language: "c",
+        build_natively: "cc -O1 *.c arena/*.c -lm -o bot",
+        run_natively: "./bot",
+        crash: (
+            "bot.c",
+            "int main",
+            "#include <assert.h>\n#define orts_run(f) assert(!f && \"boom\")\n",
+            &["Assertion failed", "boom", "at __assert_fail"],
+        ),
+    });
+}
+
+#[test]
+#[ignore = "needs Zig; .ci/run installs it"]
+fn cpp() {
+    try_out(Kit {
+        language: "cpp",
+        build_natively: "c++ -O1 *.cpp -x c++ arena/*.c -o bot",
+        run_natively: "./bot",
+        crash: (
+            "bot.cpp",
+            "int main",
+            "#include <vector>\n#define orts_run(f) std::vector<int>().at(!f)\n",
+            &["out_of_range", "at std::"],
+        ),
+    });
+}
+
+#[test]
+#[ignore = "needs Go; .ci/run installs it"]
+fn go() {
+    try_out(Kit {
+        language: "go",
+        build_natively: "go build -buildvcs=false -o bot .",
+        run_natively: "./bot",
+        crash: (
+            "main.go",
+            "fight(world, orders)\n",
+            "panic(\"boom\")\n",
+            &["panic: boom", "main.decide", "main.go:"],
+        ),
+    });
+}
+
+#[test]
+#[ignore = "needs componentize-py; .ci/run installs it"]
+fn python() {
+    try_out(Kit {
+        language: "python",
+        build_natively: "true",
+        run_natively: "python3 bot.py",
+        crash: (
+            "bot.py",
+            "orders.sleep(1)",
+            "raise ValueError('boom'); ",
+            &["Traceback", "bot.py\", line", "ValueError: boom"],
+        ),
+    });
+}
+
+#[test]
+#[ignore = "needs componentize-py; .ci/run installs it"]
+fn the_tutorials_bot_beats_random() {
+    let tutorial =
+        fs::read_to_string(crate::folder::repository().join("docs/tutorial.md")).unwrap();
+    let blocks: Vec<&str> = tutorial
+        .split("```python\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
+    let folder = Folder::new();
+    folder.arena("new mybot --lang python").ok();
+    // The first block is the whole file, and the others go on the end of its `tick`.
+    let (head, tail) = blocks[0].split_once("\n\nif __name__").unwrap();
+    folder
+        .write("mybot/bot.py", format!("{head}{}\n\nif __name__{tail}", blocks[1..].concat()))
+        .arena("build mybot")
+        .ok();
+    let run =
+        folder.tournament("", "mybot=mybot/bot.wasm builtin:random").arena("run --json").json();
+    assert!(
+        run["standings"][0]["name"] == "mybot" && run["standings"][0]["wins"] == 4,
+        "{}",
+        run["standings"]
+    );
+}
+
+fn try_out_node(language: &'static str, file: &'static str) {
+    try_out(Kit {
+        language,
+        build_natively: "true",
+        run_natively: "node arena/tools/native.js",
+        crash: (
+            file,
+            "const home",
+            "if (world.tick > 4) throw new Error('boom');",
+            &["Error: boom", "bot."],
+        ),
+    });
+}
+
+#[test]
+#[ignore = "needs Node.js; .ci/run installs it"]
+fn typescript() {
+    try_out_node("typescript", "bot.ts");
+}
+
+#[test]
+#[ignore = "needs Node.js; .ci/run installs it"]
+fn javascript() {
+    try_out_node("javascript", "bot.js");
+}

@@ -1,0 +1,101 @@
+//! Measures the release binary, for docs/performance.md.
+
+mod fuel;
+mod kits;
+mod speed;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::root;
+
+/// A table of docs/performance.md.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Table {
+    Speed,
+    Fuel,
+    /// Needs every kit's toolchain
+    Kits,
+}
+
+/// Prints `tables`, or all of them if there are none.
+pub(crate) fn run(tables: &[Table]) -> Result<()> {
+    crate::run(Command::new(env!("CARGO")).args(["build", "--release"]).current_dir(root()))?;
+    let bench = Bench { scratch: tempfile::tempdir()? };
+    let tables = if tables.is_empty() { clap::ValueEnum::value_variants() } else { tables };
+    tables.iter().try_for_each(|table| match table {
+        Table::Speed => speed::print(&bench),
+        Table::Fuel => fuel::print(&bench),
+        Table::Kits => kits::print(&bench),
+    })
+}
+
+/// A scratch folder with a cache of its own.
+struct Bench {
+    scratch: tempfile::TempDir,
+}
+
+struct Measurement {
+    time: Duration,
+    json: Value,
+    peak_mb: Option<u64>,
+}
+
+impl Bench {
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
+        let path = self.scratch.path().join(name);
+        fs::write(&path, contents)?;
+        Ok(path)
+    }
+
+    /// Runs `arena COMMAND FILE FLAGS --json` in a fresh folder.
+    fn measure(&self, command: &str, file: &Path, flags: &str) -> Result<Measurement> {
+        let workdir = tempfile::tempdir_in(&self.scratch)?;
+        let output = workdir.path().join("output.json");
+        let mut arena = Command::new(release_binary());
+        arena
+            .arg(command)
+            .arg(file)
+            .args(flags.split_whitespace())
+            .arg("--json")
+            .current_dir(&workdir);
+        arena
+            .env("ARENA_CACHE_DIR", self.scratch.path().join("cache"))
+            .stdout(Stdio::from(fs::File::create(&output)?));
+
+        let (began, mut peak_mb) = (Instant::now(), None);
+        let mut child = arena.spawn()?;
+        while child.try_wait()?.is_none() {
+            peak_mb = peak_memory_mb(child.id()).or(peak_mb);
+            std::thread::sleep((began.elapsed() / 200).min(Duration::from_millis(10)));
+        }
+        let time = began.elapsed();
+        ensure!(child.wait()?.success(), "{arena:?} failed");
+        Ok(Measurement { time, json: serde_json::from_slice(&fs::read(output)?)?, peak_mb })
+    }
+
+    /// The quickest of three runs, which leaves out compiling and most noise.
+    fn measure_best(&self, command: &str, file: &Path, flags: &str) -> Result<Measurement> {
+        let runs =
+            (0..3).map(|_| self.measure(command, file, flags)).collect::<Result<Vec<_>>>()?;
+        Ok(runs.into_iter().min_by_key(|run| run.time).expect("there are three"))
+    }
+}
+
+fn release_binary() -> PathBuf {
+    let target =
+        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
+    target.join("release").join(format!("arena{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// Only Linux tells.
+fn peak_memory_mb(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(kilobytes.split_whitespace().next()?.parse::<u64>().ok()? * 1024 / 1_000_000)
+}
