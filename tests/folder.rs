@@ -1,5 +1,6 @@
 //! A scratch folder to run `arena` in.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -67,6 +68,24 @@ impl Folder {
         self
     }
 
+    /// Every file under `dir`, by its path from there.
+    pub(crate) fn files(&self, dir: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(self.path(dir)).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            if entry.path().is_dir() {
+                files.extend(
+                    self.files(&format!("{dir}/{name}"))
+                        .into_iter()
+                        .map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+                );
+            } else {
+                files.insert(name, fs::read(entry.path()).unwrap());
+            }
+        }
+        files
+    }
+
     /// Writes `tournament.toml` from its settings and a list of `name=source` or `source`.
     pub(crate) fn tournament(&self, settings: &str, bots: &str) -> &Self {
         let entry = |bot: &str| {
@@ -100,6 +119,14 @@ impl Folder {
 /// The top of the repository.
 pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// The replays of a bout of `run --json`, from the results folder.
+pub(crate) fn replays_of(bout: &Value) -> Vec<String> {
+    list(&bout["game_ids"])
+        .iter()
+        .map(|id| format!("replays/{}.replay", id.as_str().unwrap()))
+        .collect()
 }
 
 /// The elements of a JSON list.

@@ -3,12 +3,17 @@
 mod bad_input;
 mod builtins;
 mod checking;
+mod comparing;
 mod debugging;
+mod durability;
+mod entries;
 mod folder;
 #[expect(dead_code, reason = "the benchmark reads the bounds")]
 mod hogs;
 mod kits;
+mod loading;
 mod misbehaving;
+mod replays;
 mod sandbox;
 mod tournament;
 mod traffic;

@@ -76,6 +76,7 @@ fn play(
         &Limits::default(),
         players,
         &(),
+        &mut Default::default(),
     );
     (record.unwrap(), traffic.take())
 }
@@ -162,7 +163,7 @@ fn tournament_files_fit_their_schema() {
         "postions = 3",
         "rules.stats.marine.wings = 2",
         "limits.memory_mb = 'lots'",
-        "[[bots]]\nname = 'a'",
+        "[[bots]]\nsource = 'a'",
     ] {
         assert!(!is_valid(wrong), "{wrong}");
     }

@@ -7,7 +7,6 @@ mod hogs;
 mod kits;
 mod sources;
 #[path = "../../tests/wat.rs"]
-#[expect(dead_code, reason = "the end-to-end tests use the rest")]
 mod wat;
 
 use std::path::Path;

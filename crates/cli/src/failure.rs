@@ -4,6 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use arena_player::printable;
+use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
 
 /// Something that the user gave is wrong.
@@ -34,5 +35,13 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
         return ExitCode::from(2);
     }
     print(format!("{error:#}"));
-    ExitCode::from(if error.is::<ConfigError>() { 2 } else { 1 })
+    let of_host = if let Some(arena_host::Error::Store(error)) = error.downcast_ref() {
+        Some(error)
+    } else {
+        None
+    };
+    let is_bad_folder = of_host
+        .or(error.downcast_ref())
+        .is_some_and(|error| !matches!(error, StoreError::Io { .. }));
+    ExitCode::from(if error.is::<ConfigError>() || is_bad_folder { 2 } else { 1 })
 }

@@ -3,8 +3,10 @@
 use std::io::{self, BufWriter, Write};
 
 use arena_game::Checksum;
+use arena_host::Results;
 use arena_referee::{GameRecord, SeatRecord};
-use arena_tournament::{Bout, Standing};
+use arena_store::{Manifest, Refused};
+use arena_tournament::{Bout, Record, Standing};
 use serde::Serialize;
 
 /// Writes one document to stdout.
@@ -44,19 +46,27 @@ impl<'a> GameJson<'a> {
 }
 
 #[derive(Serialize)]
-pub(crate) struct StandingJson<'a> {
-    rank: u32,
-    name: &'a str,
-    points: f64,
-    wins: u32,
-    ties: u32,
-    losses: u32,
+pub(crate) struct RunJson<'a> {
+    standings: &'a [Standing],
+    cross_table: &'a [Vec<Record>],
+    bouts: Vec<BoutJson<'a>>,
+    refused: &'a [Refused],
+    identical: Vec<Vec<&'a str>>,
 }
 
-impl<'a> StandingJson<'a> {
-    pub(crate) fn new(standing: &Standing, names: &'a [String]) -> Self {
-        let Standing { rank, entrant, wins, ties, losses } = *standing;
-        Self { rank, name: &names[entrant], points: standing.points(), wins, ties, losses }
+impl<'a> RunJson<'a> {
+    pub(crate) fn new(manifest: &'a Manifest, results: &'a Results) -> Self {
+        let bout = |(index, bout): (usize, &'a Bout)| {
+            let game_ids = (0..bout.games.len()).map(|rotation| results.game_id(index, rotation));
+            BoutJson::new(bout, &results.names, Some(game_ids.collect()))
+        };
+        Self {
+            standings: &results.standings,
+            cross_table: &results.cross_table,
+            bouts: results.bouts.iter().enumerate().map(bout).collect(),
+            refused: &manifest.refused,
+            identical: manifest.identical_entrants(),
+        }
     }
 }
 
@@ -67,10 +77,13 @@ pub(crate) struct BoutJson<'a> {
     winner: Option<&'a str>,
     reason: &'a str,
     games: Vec<GameJson<'a>>,
+    /// They name the replays. Bouts that are not stored have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_ids: Option<Vec<String>>,
 }
 
 impl<'a> BoutJson<'a> {
-    pub(crate) fn new(bout: &'a Bout, names: &'a [String]) -> Self {
+    pub(crate) fn new(bout: &'a Bout, names: &'a [String], game_ids: Option<Vec<String>>) -> Self {
         let bots: Vec<&str> =
             bout.fixture.entrants.iter().map(|&entrant| &*names[entrant]).collect();
         let game = |(rotation, record)| {
@@ -85,6 +98,7 @@ impl<'a> BoutJson<'a> {
             bots,
             reason: &bout.verdict.reason,
             games: bout.games.iter().enumerate().map(game).collect(),
+            game_ids,
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The `arena` command: argument parsing and printing.
 
 mod commands;
+mod duels;
 mod failure;
 mod json;
+mod leaderboard;
 mod log;
 mod setup;
 mod terminal;
@@ -11,7 +13,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{build, check, games, init, new, play, run, schema};
+use crate::commands::{
+    build, check, compare, games, gauntlet, init, new, play, replay, run, schema, verify,
+};
 
 /// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
 #[derive(Parser)]
@@ -37,6 +41,15 @@ enum Command {
     Build(build::Args),
     /// Run the admission test on a bot, and explain a failure
     Check(check::Args),
+    /// Play bouts until a sequential test decides whether NEW is stronger than OLD
+    Compare(compare::Args),
+    /// Score one bot against a fixed field
+    Gauntlet(gauntlet::Args),
+    /// Verify a replay, show what a seat was sent, or feed it to a bot again
+    #[command(subcommand)]
+    Replay(replay::Args),
+    /// Audit a results folder
+    Verify(verify::Args),
     /// Print the JSON Schema of the messages, the answers or tournament.toml
     Schema(schema::Args),
     /// The child process that compiles a bot
@@ -53,6 +66,10 @@ fn main() -> ExitCode {
         Command::New(args) => new::execute(args),
         Command::Build(args) => build::execute(args),
         Command::Check(args) => check::execute(args),
+        Command::Compare(args) => compare::execute(args),
+        Command::Gauntlet(args) => gauntlet::execute(args),
+        Command::Replay(args) => replay::execute(args),
+        Command::Verify(args) => verify::execute(args),
         Command::Schema(args) => schema::execute(args),
         Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),
     };

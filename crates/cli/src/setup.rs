@@ -1,7 +1,7 @@
 //! What several commands need before they can play.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{ErrorKind, Read, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -87,8 +87,16 @@ pub(crate) fn read_document(path: &Path) -> Result<Document> {
 }
 
 /// Call it once: it also takes over Ctrl-C, so that no `exec:` process outlives this one.
-pub(crate) fn host() -> Result<Host> {
-    ctrlc::set_handler(|| arena_host::exit_with_children(130)).context("cannot handle Ctrl-C")?;
+///
+/// `farewell` is printed then, unless it is empty.
+pub(crate) fn host(farewell: &'static str) -> Result<Host> {
+    let on_interrupt = move || {
+        if !farewell.is_empty() {
+            let _ = writeln!(std::io::stderr(), "\n{farewell}");
+        }
+        arena_host::exit_with_children(130)
+    };
+    ctrlc::set_handler(on_interrupt).context("cannot handle Ctrl-C")?;
     let program = std::env::current_exe().context("cannot find this program's own file")?;
     Ok(Host::new(Compiler::Child { program, argument: COMPILE_COMMAND })?)
 }

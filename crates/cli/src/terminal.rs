@@ -12,15 +12,18 @@ pub(crate) fn print(text: impl AsRef<str>) -> io::Result<()> {
 }
 
 /// Lays out rows under `headings`. A heading that starts with `>` has its column to the right.
-pub(crate) fn table<const N: usize>(
-    headings: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
+pub(crate) fn table(
+    headings: impl IntoIterator<Item = impl AsRef<str>>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>,
 ) -> String {
+    let one_line = |cell: &str| printable(cell).replace(['\n', '\t'], " ");
+    let headings: Vec<String> =
+        headings.into_iter().map(|heading| one_line(heading.as_ref())).collect();
     let mut table = comfy_table::Table::new();
     table
         .load_preset(presets::NOTHING)
-        .set_header(headings.map(|heading| heading.trim_start_matches('>')));
-    table.add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell).replace('\n', " "))));
+        .set_header(headings.iter().map(|heading| heading.trim_start_matches('>')));
+    table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| one_line(&cell))));
     for (column, heading) in table.column_iter_mut().zip(headings) {
         column.set_padding((0, 2));
         if heading.starts_with('>') {
@@ -57,4 +60,9 @@ pub(crate) fn progress(bouts: usize) -> ProgressBar {
     let bar = ProgressBar::new(bouts as u64).with_style(style.expect("the template is valid"));
     bar.tick();
     bar
+}
+
+/// A line of progress on stderr for work of unknown length. It clears itself when dropped.
+pub(crate) fn spinner() -> ProgressBar {
+    ProgressBar::new_spinner().with_message("playing the first bouts")
 }

@@ -32,6 +32,11 @@ impl Score {
     pub const fn ratio(numerator: i64, denominator: i64) -> Self {
         Self(numerator * 1000 / denominator)
     }
+
+    /// Rounded towards zero to a thousandth; 0 if there are none.
+    pub fn mean(scores: &[Self]) -> Self {
+        Self(scores.iter().copied().sum::<Self>().0 / scores.len().max(1) as i64)
+    }
 }
 
 impl From<Score> for f64 {

@@ -3,6 +3,7 @@ use std::ops::RangeInclusive;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng as _, SeedableRng};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::checksum::first_word;
 
@@ -38,7 +39,21 @@ impl Seed {
 
 impl fmt::Debug for Seed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        blake3::Hash::from(self.0).to_hex().fmt(f)
+        self.serialize(f)
+    }
+}
+
+/// As 64 hexadecimal digits.
+impl Serialize for Seed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&blake3::Hash::from(self.0).to_hex())
+    }
+}
+
+impl<'de> Deserialize<'de> for Seed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let hash = blake3::Hash::from_hex(String::deserialize(deserializer)?);
+        hash.map(|hash| Self(hash.into())).map_err(serde::de::Error::custom)
     }
 }
 

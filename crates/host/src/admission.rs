@@ -9,7 +9,7 @@ use std::time::Duration;
 use arena_game::Seed;
 use arena_player::{HostError, Player};
 use arena_sandbox::{CompileLimits, Compiler, GuestLimits, LoadError, Program, Sandbox};
-use arena_tournament::config::{ConfigError, Limits, suggest};
+use arena_tournament::config::{Limits, suggest};
 
 use crate::process::Process;
 use crate::{Contest, Error, GameInfo, Source};
@@ -51,7 +51,7 @@ impl AdmissionError {
     pub fn at(self, origin: String) -> Error {
         match self {
             Self::Load(LoadError::Host(_)) => Error::Host(format!("{origin}: {self}")),
-            _ => ConfigError { origin, problem: self.to_string() }.into(),
+            _ => Error::input(origin, self),
         }
     }
 }
@@ -100,8 +100,13 @@ impl Host {
 
 impl Bot {
     /// `None` for an `exec:` seat.
-    pub fn module(&self) -> Option<&ModuleInfo> {
+    pub(crate) fn module(&self) -> Option<&ModuleInfo> {
         if let Runner::Sandboxed(_, info) = &self.0 { Some(info) } else { None }
+    }
+
+    /// Of its file, in hexadecimal; `None` for an `exec:` seat.
+    pub fn hash(&self) -> Option<String> {
+        Some(self.module()?.hash.to_string())
     }
 
     pub(crate) fn program(&self) -> Option<&Program> {

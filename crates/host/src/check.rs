@@ -41,7 +41,12 @@ impl Host {
         seats[0] = &bot;
 
         let firsts = FirstIncidents::default();
-        let trial = contest.for_trial().play(&seats, Seed::from_text("trial"), &firsts);
+        let trial = contest.for_trial().play(
+            &seats,
+            Seed::from_text("trial"),
+            &firsts,
+            &mut Default::default(),
+        );
         let trial = trial.map_err(|error| Error::Host(format!("{source}: {}", error.cause)))?;
         let fault = trial.seats[0].fault.as_ref();
         let refusal = fault.map(|fault| format!("in the trial game it had a {fault}"));

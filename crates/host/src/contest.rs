@@ -1,15 +1,20 @@
 use arena_game::{Outcome, Seed, Verdict};
+use arena_player::{HostError, Player};
+use arena_referee::replay::{Recorder, ReplayError, Terms};
 use arena_referee::{GameRecord, Observer, PlayError, seat_seed};
-use arena_tournament::config::{Config, ConfigError, Document, Limits};
+use arena_tournament::config::{Config, ConfigError, Document, Guards, Limits};
 
 use crate::registry::AnyRules;
 use crate::{Bot, GameInfo};
+
+/// Changes with wasmtime's line, with any price in fuel, and with the encoding of messages.
+pub const RUNTIME: &str = "1 (wasmtime 48)";
 
 /// A game, its rules and the limits: with the bots and a position, all that decides a result.
 pub struct Contest {
     pub game: &'static GameInfo,
     pub limits: Limits,
-    rules: Box<dyn AnyRules>,
+    pub(crate) rules: Box<dyn AnyRules>,
 }
 
 impl Contest {
@@ -23,6 +28,37 @@ impl Contest {
         Ok(Self { game, limits: config.limits, rules })
     }
 
+    /// The contest that a replay or a results folder was played under.
+    pub(crate) fn from_terms(terms: &Terms, guards: Guards) -> Result<Self, ReplayError> {
+        let game = GameInfo::find(&terms.game)
+            .ok()
+            .filter(|game| game.rules_version >= terms.rules_version);
+        let game = game.ok_or_else(|| {
+            ReplayError::TooNew(format!(
+                "game {:.40}, rules version {}",
+                terms.game, terms.rules_version
+            ))
+        })?;
+        let limits = Limits { bot: terms.limits, guards };
+        let rules = limits.validate().and_then(|()| (game.read_rules)(&terms.rules));
+        Ok(Self {
+            game,
+            limits,
+            rules: rules
+                .map_err(|error| ReplayError::Damaged { line: 1, cause: error.to_string() })?,
+        })
+    }
+
+    pub fn terms(&self) -> Terms {
+        Terms {
+            game: self.game.name.to_owned(),
+            rules_version: self.game.rules_version,
+            rules: self.rules.to_json(),
+            limits: self.limits.bot,
+            runtime: RUNTIME.to_owned(),
+        }
+    }
+
     /// Plays one game, with a fresh instance of each of `bots`, in seat order.
     ///
     /// # Errors
@@ -33,21 +69,30 @@ impl Contest {
         bots: &[&Bot],
         position: Seed,
         observer: &dyn Observer,
+        recorder: &mut Recorder,
     ) -> Result<GameRecord, PlayError> {
         let start = |(seat, bot): (usize, &&Bot)| {
-            let seed = seat_seed(position, seat).derive("wasi", 0);
-            bot.start(seed, &self.limits).map_err(|cause| PlayError { seat, cause })
+            self.seat(bot, position, seat).map_err(|cause| PlayError { seat, cause })
         };
         let players = bots.iter().enumerate().map(start).collect::<Result<_, _>>()?;
-        self.rules.play(position, &self.limits.bot, players, observer)
+        self.rules.play(position, &self.limits.bot, players, observer, recorder)
+    }
+
+    pub fn judge(&self, games: &[Outcome]) -> Verdict {
+        self.rules.judge(games)
+    }
+
+    pub(crate) fn seat(
+        &self,
+        bot: &Bot,
+        position: Seed,
+        seat: usize,
+    ) -> Result<Box<dyn Player>, HostError> {
+        bot.start(seat_seed(position, seat).derive("wasi", 0), &self.limits)
     }
 
     /// The same contest, cut down to a game that takes a moment.
     pub(crate) fn for_trial(&self) -> Self {
         Self { rules: self.rules.for_trial(), ..*self }
-    }
-
-    pub fn judge(&self, games: &[Outcome]) -> Verdict {
-        self.rules.judge(games)
     }
 }

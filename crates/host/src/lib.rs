@@ -1,22 +1,35 @@
-//! Joins the games, the built-in bots and the sandbox into something that can play.
+//! Joins the games, the built-in bots, the sandbox and the store into something that can play.
 //!
 //! A [`Contest`] is a game with its rules and limits. A [`Host`] admits a [`Source`] to one as a
-//! [`Bot`], and a [`Field`] of bots is the venue of a tournament.
+//! [`Bot`], and a [`Field`] of bots is the venue of a tournament. A [`Plan`] says which of its
+//! bouts a results folder still lacks.
 
 mod admission;
+mod audit;
 mod check;
 mod contest;
+mod entries;
 mod field;
+mod plan;
 mod process;
 mod registry;
+mod replay;
+mod results;
 mod source;
 
+use arena_store::StoreError;
+use arena_tournament::config::ConfigError;
+
 pub use admission::{AdmissionError, Bot, Host, ModuleInfo};
+pub use audit::Audit;
 pub use check::Check;
-pub use contest::Contest;
-pub use field::Field;
+pub use contest::{Contest, RUNTIME};
+pub use field::{Field, Leniency};
+pub use plan::{Plan, Reason};
 pub use process::exit_with_children;
 pub use registry::{Builtin, GAMES, GameInfo, Schemas};
+pub use replay::Replay;
+pub use results::Results;
 pub use source::Source;
 
 /// Why nothing could be played.
@@ -24,13 +37,21 @@ pub use source::Source;
 pub enum Error {
     /// Something that the user gave is wrong. Each problem says where.
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
-    Input(Vec<arena_tournament::config::ConfigError>),
+    Input(Vec<ConfigError>),
+    #[error(transparent)]
+    Store(#[from] StoreError),
     #[error("{0}")]
     Host(String),
 }
 
-impl From<arena_tournament::config::ConfigError> for Error {
-    fn from(error: arena_tournament::config::ConfigError) -> Self {
+impl Error {
+    fn input(origin: impl ToString, problem: impl ToString) -> Self {
+        ConfigError { origin: origin.to_string(), problem: problem.to_string() }.into()
+    }
+}
+
+impl From<ConfigError> for Error {
+    fn from(error: ConfigError) -> Self {
         Self::Input(vec![error])
     }
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use arena_game::{Game, Outcome, Rules, Seed, SettingError, Verdict};
 use arena_player::Player;
 use arena_protocol::{Answer, Limits, Message};
+use arena_referee::replay::{self, Header, Listener, Reader, Recorder, ReplayError};
 use arena_referee::{GameRecord, Observer, PlayError};
 use arena_tournament::config::{self, read_over, suggest};
 use schemars::{JsonSchema, Schema, schema_for};
@@ -103,11 +104,21 @@ pub(crate) trait AnyRules: Send + Sync {
         limits: &Limits,
         players: Vec<Box<dyn Player>>,
         observer: &dyn Observer,
+        recorder: &mut Recorder,
     ) -> Result<GameRecord, PlayError>;
 
     fn judge(&self, games: &[Outcome]) -> Verdict;
 
     fn for_trial(&self) -> Box<dyn AnyRules>;
+
+    fn play_back(
+        &self,
+        header: &Header,
+        reader: &mut Reader,
+        listener: Option<Listener>,
+    ) -> Result<GameRecord, ReplayError>;
+
+    fn to_json(&self) -> Value;
 }
 
 impl<R: Rules> AnyRules for R {
@@ -117,8 +128,9 @@ impl<R: Rules> AnyRules for R {
         limits: &Limits,
         players: Vec<Box<dyn Player>>,
         observer: &dyn Observer,
+        recorder: &mut Recorder,
     ) -> Result<GameRecord, PlayError> {
-        arena_referee::play(self, position, limits, players, observer)
+        arena_referee::play(self, position, limits, players, observer, recorder)
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {
@@ -127,5 +139,18 @@ impl<R: Rules> AnyRules for R {
 
     fn for_trial(&self) -> Box<dyn AnyRules> {
         Box::new(Rules::for_trial(self))
+    }
+
+    fn play_back(
+        &self,
+        header: &Header,
+        reader: &mut Reader,
+        listener: Option<Listener>,
+    ) -> Result<GameRecord, ReplayError> {
+        replay::play_back(self, header, reader, listener)
+    }
+
+    fn to_json(&self) -> Value {
+        serde_json::to_value(self).expect("rules serialise")
     }
 }

@@ -1,7 +1,10 @@
 //! Reads an answer so that one bad part spoils no other.
 
+use std::marker::PhantomData;
+
 use arena_protocol::MAX_ACTIONS;
-use serde::Deserialize;
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 /// A JSON object from a bot, with its actions still unread.
@@ -52,20 +55,52 @@ impl Answer {
     }
 
     fn split_actions(&mut self, actions: &RawValue) {
-        match serde_json::from_str::<Vec<&RawValue>>(actions.get()) {
+        match bounded_list(&mut serde_json::Deserializer::from_str(actions.get())) {
             Ok(list) => {
-                self.actions =
-                    list.iter().take(MAX_ACTIONS).map(|&action| action.to_owned()).collect();
-                self.unusable = list.get(MAX_ACTIONS).map(|&first_surplus| {
-                    let reason = format!("an answer holds at most {MAX_ACTIONS} actions; this one and the rest were dropped");
-                    (first_surplus.to_owned(), reason)
-                });
+                self.actions = list;
+                let reason = || {
+                    format!(
+                        "an answer holds at most {MAX_ACTIONS} actions; this one and the rest were dropped"
+                    )
+                };
+                self.unusable = self
+                    .actions
+                    .drain(MAX_ACTIONS.min(self.actions.len())..)
+                    .next()
+                    .map(|surplus| (surplus, reason()));
             }
             Err(_) => {
                 self.unusable = Some((actions.to_owned(), "\"actions\" must be a list".to_owned()))
             }
         }
     }
+}
+
+/// Reads a list, and keeps no more than one element beyond [`MAX_ACTIONS`].
+pub(crate) fn bounded_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    struct Bounded<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
+            let mut kept = Vec::new();
+            while kept.len() <= MAX_ACTIONS {
+                let Some(element) = list.next_element()? else { return Ok(kept) };
+                kept.push(element);
+            }
+            while list.next_element::<IgnoredAny>()?.is_some() {}
+            Ok(kept)
+        }
+    }
+
+    deserializer.deserialize_seq(Bounded(PhantomData))
 }
 
 /// Serde's message without the position, which would count from the start of the action.

@@ -3,8 +3,8 @@
 use arena_player::{FaultKind, HostError, Output, Player, Status, excerpt};
 
 use crate::answer::Answer;
-use crate::fees;
 use crate::log::Log;
+use crate::{Fault, fees};
 
 pub(crate) struct Conversation<'a> {
     pub player: Box<dyn Player>,
@@ -45,6 +45,21 @@ impl<'a> Conversation<'a> {
     /// Whether it has answered everything and come back to stdin for more.
     pub(crate) fn wants_message(&self) -> bool {
         self.wants_message
+    }
+
+    pub(crate) fn begin_tick(&mut self, tick: u32, fuel: u64) {
+        self.log.reporter.tick = tick;
+        self.player.grant(tick, fuel);
+    }
+
+    /// A fault on this tick, with the end of the log.
+    pub(crate) fn fault(&self, kind: FaultKind, mut message: String) -> Fault {
+        let tail = self.log.tail();
+        if !tail.is_empty() {
+            message += "\nits log ends:";
+            tail.lines().for_each(|line| message.extend(["\n  ", line]));
+        }
+        Fault { kind, tick: self.log.reporter.tick, message }
     }
 
     pub(crate) fn ask(&mut self, line: &[u8]) {

@@ -1,4 +1,4 @@
-//! Plays one game between running bots.
+//! Plays one game between running bots, and writes, reads and verifies its replay.
 //!
 //! The referee asks the game who is due, shows those seats their views, and applies what they
 //! answer. It knows no game's rules and no way of running a bot.
@@ -7,17 +7,21 @@ mod answer;
 mod conversation;
 mod fees;
 mod incident;
+mod ledger;
 mod log;
 mod record;
+pub mod replay;
 mod seat;
 
 use arena_game::{Game, Rules, Seed};
 use arena_player::{HostError, Player};
-use arena_protocol::{Limits, Start};
+use arena_protocol::Limits;
 
 pub use incident::{Incident, Observer};
 pub use record::{Fault, Fuel, GameRecord, SeatRecord};
 
+use crate::ledger::{Ledger, Turn};
+use crate::replay::Recorder;
 use crate::seat::Seat;
 
 /// The host failed while running the bot in `seat`. The game has no result.
@@ -33,8 +37,9 @@ pub fn seat_seed(position: Seed, seat: usize) -> Seed {
     position.derive("seat", seat as u64)
 }
 
-/// Plays `position` with one player a seat, and tells `observer` what the bots' authors may want
-/// to know. The number of players must be within [`Rules::SEATS`].
+/// Plays `position` with one player a seat; their number must be within [`Rules::SEATS`].
+///
+/// `observer` hears what the bots' authors may want to know, and `recorder` gets the replay.
 ///
 /// # Errors
 ///
@@ -45,61 +50,61 @@ pub fn play<R: Rules>(
     limits: &Limits,
     players: Vec<Box<dyn Player>>,
     observer: &dyn Observer,
+    recorder: &mut Recorder,
 ) -> Result<GameRecord, PlayError> {
-    let seat_count = players.len();
-    let mut game = rules.start(position.derive("world", 0), seat_count);
-    let mut seats = Vec::new();
-    for (index, player) in players.into_iter().enumerate() {
-        let mut seat = Seat::<R::Game>::new(index, player, limits, observer);
-        seat.start(Start {
-            protocol: arena_protocol::VERSION,
-            game: R::NAME.to_owned(),
-            seat: index,
-            seats: seat_count,
-            seed: seat_seed(position, index).derive("message", 0).to_number(),
-            limits: *limits,
-            setup: game.setup(index),
-        })?;
-        seats.push(seat);
-    }
-    forfeit_new_faults(&mut game, &mut seats);
+    let (mut game, mut ledgers) = Ledger::open(rules, position, limits, players.len());
+    let count = players.len();
+    let new_seat = |(index, player)| Seat::new(index, count, player, limits, observer);
+    let mut seats: Vec<Seat> = players.into_iter().enumerate().map(new_seat).collect();
 
+    let mut turns = Vec::new();
+    for (seat, ledger) in seats.iter_mut().zip(&ledgers) {
+        turns.push(seat.start(ledger.start_message())?);
+    }
+    forfeit(&mut game, &turns);
     let outcome = loop {
+        for mut turn in turns.drain(..) {
+            seats[turn.seat].settle(&mut turn);
+            recorder.write(&turn);
+            ledgers[turn.seat].book(turn);
+        }
         if let Some(outcome) = game.outcome() {
             break outcome;
         }
-        let actions =
-            seats.iter_mut().map(|seat| seat.act(&mut game)).collect::<Result<Vec<_>, _>>()?;
-        if forfeit_new_faults(&mut game, &mut seats)
-            && let Some(outcome) = game.outcome()
-        {
-            break outcome;
+        recorder.checkpoint(&game);
+        let mut actions: Vec<Vec<_>> = (0..count).map(|_| Vec::new()).collect();
+        for (seat, ledger) in seats.iter_mut().zip(&mut ledgers) {
+            if ledger.has_turn(&mut game) {
+                let turn;
+                (turn, actions[ledger.seat]) = seat.take_turn(&game, ledger)?;
+                turns.push(turn);
+            }
         }
-        let mut refusals = game.advance(&actions);
-        refusals.sort();
-        refusals.into_iter().for_each(|refusal| seats[refusal.seat].refuse(refusal));
+        if !forfeit(&mut game, &turns) {
+            let mut refusals = game.advance(&actions);
+            refusals.sort();
+            for refusal in refusals {
+                let turn = turns.iter_mut().find(|turn| turn.seat == refusal.seat);
+                seats[refusal.seat].refuse(turn.expect("only a seat with a turn acts"), refusal);
+            }
+        }
     };
 
-    let ranks: Vec<u32> = outcome.seats.iter().map(|placing| placing.rank).collect();
-    let seats = seats
-        .into_iter()
-        .zip(outcome.seats)
-        .map(|(seat, placing)| seat.end(&mut game, &ranks, placing))
-        .collect();
-    Ok(GameRecord {
-        game: R::NAME.to_owned(),
-        ticks: outcome.ticks,
-        checksum: game.checksum(),
-        seats,
-    })
+    for (seat, ledger) in seats.iter_mut().zip(&mut ledgers) {
+        seat.end(outcome.ticks, ledger.end_message(&mut game, &outcome));
+    }
+    let record = Ledger::close::<R>(ledgers, &game, outcome);
+    recorder.write(&record);
+    Ok(record)
 }
 
-/// Tells the game of this tick's faults all at once, so that none counts as the earlier.
-fn forfeit_new_faults<G: Game>(game: &mut G, seats: &mut [Seat<G>]) -> bool {
+/// Tells the game of a tick's faults all at once, so that none counts as the earlier.
+/// True if that ends the game.
+fn forfeit(game: &mut impl Game, turns: &[Turn]) -> bool {
     let faulted: Vec<usize> =
-        (0..seats.len()).filter(|&index| seats[index].take_new_fault()).collect();
-    if !faulted.is_empty() {
+        turns.iter().filter(|turn| turn.fault.is_some()).map(|turn| turn.seat).collect();
+    !faulted.is_empty() && {
         game.forfeit(&faulted);
+        game.outcome().is_some()
     }
-    !faulted.is_empty()
 }

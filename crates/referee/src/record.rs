@@ -61,7 +61,10 @@ impl GameRecord {
 }
 
 impl Fuel {
-    pub(crate) fn summarise(total: u64, start: u64, mut by_tick: Vec<u64>) -> Self {
+    /// The first turn is the answer to `start`.
+    pub(crate) fn summarise(mut by_turn: Vec<u64>) -> Self {
+        let total = by_turn.iter().copied().fold(0, u64::saturating_add);
+        let Some((&mut start, by_tick)) = by_turn.split_first_mut() else { return Self::default() };
         by_tick.sort_unstable();
         let percentile = |percent: usize| {
             let rank = (by_tick.len() * percent).div_ceil(100);

@@ -1,49 +1,37 @@
-//! One seat through a game: when it is asked, what it is owed, and how it is doing.
+//! A running bot in its seat: turns what it does with its fuel into a [`Turn`].
 
-use arena_game::{Game, Placing, Refusal};
+use arena_game::{Game, Refusal};
 use arena_player::{FaultKind, Player, excerpt};
-use arena_protocol::{Limits, Message, Rejection, Start};
-use serde::Serialize;
+use arena_protocol::{Limits, Rejection};
 use serde_json::value::RawValue;
 
 use crate::answer::{Answer, describe_error};
 use crate::conversation::{Conversation, Reply};
 use crate::incident::Reporter;
+use crate::ledger::{Ledger, Turn};
 use crate::log::Log;
-use crate::{Fault, Fuel, Incident, Observer, PlayError, SeatRecord, fees};
+use crate::{Incident, Observer, PlayError, fees};
 
-pub(crate) struct Seat<'a, G: Game> {
+/// Bytes of actions and rejections that the seats of one game share equally. It bounds a replay.
+const GAME_ACTION_BYTES: usize = 512 << 20;
+
+pub(crate) struct Seat<'a> {
     index: usize,
     limits: &'a Limits,
     conversation: Conversation<'a>,
-    line: Vec<u8>,
-    sent: G::Sent,
-    delta: bool,
-    events: Vec<Notice<G::Event>>,
-    /// The text of each action that the game was given on this tick.
-    submitted: Vec<Box<RawValue>>,
-    ticks_to_sleep: u32,
+    /// For each action that the game was given on this tick, its place in the turn.
+    submitted: Vec<usize>,
     missed_in_a_row: u32,
-    missed_ticks: u32,
-    rejected_actions: u64,
-    fuel_at_start: u64,
-    fuel_by_tick: Vec<u64>,
-    fault: Option<Fault>,
-    is_forfeited: bool,
+    /// Fuel that earlier turns account for.
+    fuel_settled: u64,
+    action_bytes: usize,
+    max_action_bytes: usize,
 }
 
-/// An entry of `events`.
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Notice<E> {
-    Rejected(Rejection<Box<RawValue>>),
-    #[serde(untagged)]
-    Game(E),
-}
-
-impl<'a, G: Game> Seat<'a, G> {
+impl<'a> Seat<'a> {
     pub(crate) fn new(
         index: usize,
+        seats: usize,
         player: Box<dyn Player>,
         limits: &'a Limits,
         observer: &'a dyn Observer,
@@ -53,179 +41,150 @@ impl<'a, G: Game> Seat<'a, G> {
             index,
             limits,
             conversation: Conversation::new(player, log, limits.answer_bytes),
-            line: Vec::new(),
-            sent: G::Sent::default(),
-            delta: false,
-            events: Vec::new(),
             submitted: Vec::new(),
-            ticks_to_sleep: 0,
             missed_in_a_row: 0,
-            missed_ticks: 0,
-            rejected_actions: 0,
-            fuel_at_start: 0,
-            fuel_by_tick: Vec::new(),
-            fault: None,
-            is_forfeited: false,
+            fuel_settled: 0,
+            action_bytes: 0,
+            max_action_bytes: GAME_ACTION_BYTES / seats,
         }
     }
 
-    pub(crate) fn start(&mut self, start: Start<G::Setup>) -> Result<(), PlayError> {
+    pub(crate) fn start(&mut self, message: &[u8]) -> Result<Turn, PlayError> {
         let fuel = self.limits.fuel_at_start;
-        self.begin_tick(0, fuel);
-        self.encode(&Message::Start(start));
-        self.conversation.ask(&self.line);
+        let mut turn = self.begin(0, fuel);
+        self.conversation.ask(message);
         match self.listen()? {
             Reply::Answer(answer) => {
-                (self.delta, self.ticks_to_sleep) = (answer.delta, answer.sleep);
-                for action in answer.actions {
-                    self.reject(action, "the answer to start takes no actions".to_owned());
+                (turn.delta, turn.sleep) = (answer.delta, answer.sleep);
+                for action in &answer.actions {
+                    self.reject(
+                        &mut turn,
+                        action.clone(),
+                        "the answer to start takes no actions".to_owned(),
+                    );
                 }
+                turn.actions = answer.actions;
             }
-            Reply::Nothing => self.fail(
-                FaultKind::Timeout,
-                format!("used {fuel} fuel, the limit fuel_at_start, without answering `start`; look for an endless loop"),
-            ),
-            Reply::Fault(kind, message) => self.fail(kind, message),
+            Reply::Nothing => {
+                let message = format!(
+                    "used {fuel} fuel, the limit fuel_at_start, without answering `start`; look for an endless loop"
+                );
+                self.fail(&mut turn, FaultKind::Timeout, message);
+            }
+            Reply::Fault(kind, message) => self.fail(&mut turn, kind, message),
         }
-        self.fuel_at_start = self.conversation.player.fuel_used();
-        Ok(())
+        Ok(turn)
     }
 
-    /// Gives the seat its turn, if it has one on this tick, and returns its well-formed actions.
-    pub(crate) fn act(&mut self, game: &mut G) -> Result<Vec<G::Action>, PlayError> {
-        self.events.extend(game.take_events(self.index).map(Notice::Game));
-        if self.fault.is_some() || !game.is_due(self.index) {
-            return Ok(Vec::new());
+    /// Gives the turn, and those of its actions that are well-formed.
+    pub(crate) fn take_turn<G: Game>(
+        &mut self,
+        game: &G,
+        ledger: &mut Ledger<G>,
+    ) -> Result<(Turn, Vec<G::Action>), PlayError> {
+        let mut turn = Turn { busy: true, ..self.begin(game.tick(), self.limits.fuel_per_tick) };
+        // A bot that is still thinking finishes first, so that its next message is current.
+        let mut reply = self.listen()?;
+        if matches!(reply, Reply::Answer(_)) && !G::LATE_ANSWERS_APPLY {
+            self.conversation.log.warn("dropped a late answer", b"its question has expired");
+            reply = Reply::Nothing;
         }
-        if self.ticks_to_sleep > 0 {
-            self.ticks_to_sleep -= 1;
-            return Ok(Vec::new());
+        if matches!(reply, Reply::Nothing) && self.conversation.wants_message() {
+            self.conversation.ask(ledger.tick_message(game));
+            (turn.busy, reply) = (false, self.listen()?);
         }
-        let fuel_before = self.conversation.player.fuel_used();
-        self.begin_tick(game.tick(), self.limits.fuel_per_tick);
         let mut actions = Vec::new();
-        match self.take_turn(game)? {
-            Reply::Answer(answer) => actions = self.accept(answer),
-            Reply::Nothing => self.miss(),
-            Reply::Fault(kind, message) => self.fail(kind, message),
+        match reply {
+            Reply::Answer(_) if self.action_bytes > self.max_action_bytes => {
+                let message = format!(
+                    "sent more than {} MiB of actions in one game, which is the limit",
+                    self.max_action_bytes >> 20
+                );
+                self.fail(&mut turn, FaultKind::Protocol, message);
+            }
+            Reply::Answer(answer) => actions = self.accept::<G>(&mut turn, answer),
+            Reply::Nothing => self.miss(&mut turn),
+            Reply::Fault(kind, message) => self.fail(&mut turn, kind, message),
         }
-        self.fuel_by_tick.push(self.conversation.player.fuel_used() - fuel_before);
-        Ok(actions)
+        Ok((turn, actions))
     }
 
-    /// Passes on the game's refusal of one of this tick's actions.
-    pub(crate) fn refuse(&mut self, refusal: Refusal) {
-        self.reject(self.submitted[refusal.index].clone(), refusal.reason);
+    /// Passes on the game's refusal of one of this turn's actions.
+    pub(crate) fn refuse(&mut self, turn: &mut Turn, refusal: Refusal) {
+        self.reject(turn, turn.actions[self.submitted[refusal.index]].clone(), refusal.reason);
     }
 
-    /// True once after a fault.
-    pub(crate) fn take_new_fault(&mut self) -> bool {
-        self.fault.is_some() && !std::mem::replace(&mut self.is_forfeited, true)
+    /// Fills in the turn's fuel, once nothing more can be charged for it.
+    pub(crate) fn settle(&mut self, turn: &mut Turn) {
+        turn.fuel = self.conversation.player.fuel_used() - self.fuel_settled;
+        self.fuel_settled += turn.fuel;
     }
 
-    pub(crate) fn end(mut self, game: &mut G, ranks: &[u32], placing: Placing) -> SeatRecord {
-        let total = self.conversation.player.fuel_used();
-        if self.fault.is_none() {
-            self.begin_tick(game.tick(), self.limits.fuel_per_tick);
-            let mut events = std::mem::take(&mut self.events);
-            events.extend(game.take_events(self.index).map(Notice::Game));
-            self.encode(&Message::End { ranks: ranks.to_vec(), events });
-            self.conversation.say_goodbye(&self.line);
+    pub(crate) fn end(&mut self, tick: u32, message: Option<&[u8]>) {
+        if let Some(message) = message {
+            self.begin(tick, self.limits.fuel_per_tick);
+            self.conversation.say_goodbye(message);
         }
         self.conversation.log.flush();
-        SeatRecord {
-            placing,
-            missed_ticks: self.missed_ticks,
-            rejected_actions: self.rejected_actions,
-            fuel: Fuel::summarise(total, self.fuel_at_start, self.fuel_by_tick),
-            fault: self.fault,
-        }
     }
 
-    fn take_turn(&mut self, game: &G) -> Result<Reply, PlayError> {
-        // A bot that is still thinking finishes first, so that its next message is current.
-        match self.listen()? {
-            Reply::Answer(_) if !G::LATE_ANSWERS_APPLY => {
-                self.conversation.log.warn("dropped a late answer", b"its question has expired");
-            }
-            Reply::Nothing => {}
-            late_answer_or_fault => return Ok(late_answer_or_fault),
-        }
-        if !self.conversation.wants_message() {
-            return Ok(Reply::Nothing);
-        }
-        let view = game.view(self.index, &mut self.sent, self.delta);
-        let events = std::mem::take(&mut self.events);
-        self.encode(&Message::Tick { tick: game.tick(), view, events });
-        self.conversation.ask(&self.line);
-        self.listen()
-    }
-
-    fn accept(&mut self, answer: Answer) -> Vec<G::Action> {
-        (self.missed_in_a_row, self.ticks_to_sleep) = (0, answer.sleep);
-        let fee = |text: &RawValue| fees::ACTION + fees::ACTION_BYTE * text.get().len() as u64;
-        self.conversation.player.charge(answer.actions.iter().map(|text| fee(text)).sum());
+    fn accept<G: Game>(&mut self, turn: &mut Turn, answer: Answer) -> Vec<G::Action> {
+        (self.missed_in_a_row, turn.sleep) = (0, answer.sleep);
+        let bytes: usize = answer.actions.iter().map(|text| text.get().len()).sum();
+        self.action_bytes += bytes;
+        self.conversation
+            .player
+            .charge(fees::ACTION * answer.actions.len() as u64 + fees::ACTION_BYTE * bytes as u64);
         self.submitted.clear();
         let mut actions = Vec::with_capacity(answer.actions.len());
-        for text in answer.actions {
+        for (index, text) in answer.actions.iter().enumerate() {
             match serde_json::from_str(text.get()) {
                 Ok(action) => {
                     actions.push(action);
-                    self.submitted.push(text);
+                    self.submitted.push(index);
                 }
-                Err(error) => self.reject(text, describe_error(&error)),
+                Err(error) => self.reject(turn, text.clone(), describe_error(&error)),
             }
         }
         if let Some((text, reason)) = answer.unusable {
-            self.reject(text, reason);
+            self.reject(turn, text, reason);
         }
+        turn.actions = answer.actions;
         actions
     }
 
-    fn reject(&mut self, action: Box<RawValue>, reason: String) {
+    fn reject(&mut self, turn: &mut Turn, action: Box<RawValue>, reason: String) {
         self.conversation.player.charge(fees::REJECTION);
-        self.rejected_actions += 1;
+        self.action_bytes += action.get().len() + reason.len();
         self.report(Incident::Rejected { action: &excerpt(action.get(), 200), reason: &reason });
-        self.events.push(Notice::Rejected(Rejection { action, reason }));
+        turn.rejected.push(Rejection { action, reason });
     }
 
-    fn miss(&mut self) {
-        self.missed_ticks += 1;
+    fn miss(&mut self, turn: &mut Turn) {
+        turn.missed = true;
         self.missed_in_a_row += 1;
         self.report(Incident::Missed);
         let Limits { max_missed_ticks, fuel_per_tick, .. } = *self.limits;
         if self.missed_in_a_row > max_missed_ticks {
             let cause = self.conversation.explain_delay();
-            self.fail(
-                FaultKind::Timeout,
-                format!("missed more than {max_missed_ticks} ticks in a row, at {fuel_per_tick} fuel each: {cause}"),
+            let message = format!(
+                "missed more than {max_missed_ticks} ticks in a row, at {fuel_per_tick} fuel each: {cause}"
             );
+            self.fail(turn, FaultKind::Timeout, message);
         }
     }
 
-    fn fail(&mut self, kind: FaultKind, mut message: String) {
-        let log = &self.conversation.log;
-        let tail = log.tail();
-        if !tail.is_empty() {
-            message += "\nits log ends:";
-            tail.lines().for_each(|line| message.extend(["\n  ", line]));
-        }
-        self.fault = Some(Fault { kind, tick: log.reporter.tick, message });
+    fn fail(&self, turn: &mut Turn, kind: FaultKind, message: String) {
+        turn.fault = Some(self.conversation.fault(kind, message));
     }
 
-    fn begin_tick(&mut self, tick: u32, fuel: u64) {
-        self.conversation.log.reporter.tick = tick;
-        self.conversation.player.grant(tick, fuel);
+    fn begin(&mut self, tick: u32, fuel: u64) -> Turn {
+        self.conversation.begin_tick(tick, fuel);
+        Turn { tick, seat: self.index, ..Turn::default() }
     }
 
     fn listen(&mut self) -> Result<Reply, PlayError> {
         self.conversation.listen().map_err(|cause| PlayError { seat: self.index, cause })
-    }
-
-    fn encode(&mut self, message: &Message<G::Setup, G::View, Notice<G::Event>>) {
-        self.line.clear();
-        serde_json::to_writer(&mut self.line, message).expect("a game's messages serialise");
-        self.line.push(b'\n');
     }
 
     fn report(&self, incident: Incident<'_>) {

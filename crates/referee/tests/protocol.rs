@@ -192,6 +192,7 @@ fn play_with<const LATE: bool>(limits: Limits, script: impl IntoIterator<Item = 
         &limits,
         vec![player],
         &incidents,
+        &mut Default::default(),
     );
     Played { result, heard: heard.take(), incidents: incidents.0.take() }
 }

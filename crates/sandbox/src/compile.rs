@@ -72,7 +72,7 @@ impl Compiler {
 /// The child's side of [`Compiler::Child`]: compiles stdin to stdout.
 pub fn serve_compilation(memory_mb: u32) -> ExitCode {
     let serve = || -> wasmtime::Result<ExitCode> {
-        limit_memory(u64::from(memory_mb) << 20)?;
+        confine(u64::from(memory_mb) << 20)?;
         let mut source = Vec::new();
         io::stdin().read_to_end(&mut source)?;
         let (reply, status) = match precompile(&engine::new()?, &source) {
@@ -148,8 +148,10 @@ fn is_outside_failure(status: std::process::ExitStatus) -> bool {
 }
 
 #[cfg(target_os = "linux")]
-fn limit_memory(bytes: u64) -> io::Result<()> {
+fn confine(bytes: u64) -> io::Result<()> {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    // The time limit is the parent's to enforce, so this must not outlive it.
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
     // Unlike the address space, this leaves out what the allocator merely reserves per thread.
     let ceiling = getrlimit(Resource::Data).maximum;
     let current = Some(ceiling.map_or(bytes, |ceiling| ceiling.min(bytes)));
@@ -158,6 +160,6 @@ fn limit_memory(bytes: u64) -> io::Result<()> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn limit_memory(_bytes: u64) -> io::Result<()> {
+fn confine(_bytes: u64) -> io::Result<()> {
     Ok(())
 }

@@ -16,6 +16,11 @@ impl Draw {
         )
     }
 
+    /// For choosing which groups play, when not all can.
+    pub(crate) fn groups(&self) -> Seed {
+        self.0.derive("groups", 0)
+    }
+
     /// It does not depend on how many positions are played.
     pub fn position(&self, index: u32) -> Seed {
         self.0.derive("position", index.into())

@@ -2,11 +2,16 @@
 //!
 //! This crate does no I/O and knows no game. It asks a [`Venue`] to play entrants on a position.
 
+mod bout;
 pub mod config;
 mod draw;
-mod round_robin;
+pub mod export;
+pub mod ratings;
+mod schedule;
+pub mod sprt;
 mod standings;
 
+pub use bout::{Bout, Fixture, Interruption, Unplayed, Venue, play_bouts};
 pub use draw::Draw;
-pub use round_robin::{Bout, Fixture, Unplayed, Venue, play_bouts, schedule};
-pub use standings::{Standing, standings};
+pub use schedule::{MAX_BOUTS, Schedule};
+pub use standings::{Record, Standing, cross_table, standings};

@@ -1,71 +1,168 @@
-//! Points and tie-breaks.
+//! Points, tie-breaks and the rest of the leaderboard.
 
 use std::cmp::Ordering;
 
-use arena_game::rank_by;
+use arena_game::{Score, rank_by};
+use serde::{Deserialize, Serialize};
 
 use crate::Bout;
+use crate::ratings::{Rating, rate};
 
 /// One line of the leaderboard.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     /// 1 is best. Entrants that no tie-break separates share a rank.
     pub rank: u32,
-    pub entrant: usize,
+    pub name: String,
+    /// 1 for beating everyone else in a bout, with a tie as half. With one seat, the mean score.
+    pub points: Score,
+    #[serde(flatten)]
+    pub record: Record,
+    /// `None` for an entrant that has met nobody.
+    pub rating: Option<Rating>,
+    pub games: u64,
+    pub faults: u64,
+    pub missed_ticks: u64,
+    pub rejected_actions: u64,
+    pub fuel: FuelUse,
+}
+
+/// Results against one opponent at a time: a bout of four seats counts three times.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
     pub wins: u32,
     pub ties: u32,
     pub losses: u32,
 }
 
-impl Standing {
+/// An entrant's fuel over all its games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FuelUse {
+    pub total: u64,
+    /// The mean over every tick of its games, slept ones included and `start` left out.
+    pub per_tick: u64,
+    /// Its dearest tick.
+    pub max: u64,
+}
+
+impl Record {
+    /// Adds a bout of two entrants, from the side of the first.
+    pub fn add(&mut self, bout: &Bout) {
+        let first = bout.fixture.entrants[0];
+        meetings(bout)
+            .filter(|&(entrant, ..)| entrant == first)
+            .for_each(|(.., halves)| self.count(halves));
+    }
+
+    pub fn bouts(&self) -> u32 {
+        self.wins + self.ties + self.losses
+    }
+
     /// One for a win and a half for a tie.
-    pub fn points(&self) -> f64 {
-        self.half_points() as f64 / 2.0
+    pub fn points(&self) -> Score {
+        Score::ratio(self.half_points() as i64, 2)
     }
 
     fn half_points(&self) -> u64 {
         2 * u64::from(self.wins) + u64::from(self.ties)
     }
+
+    fn count(&mut self, half_points: u32) {
+        *[&mut self.losses, &mut self.ties, &mut self.wins][half_points as usize] += 1;
+    }
 }
 
 /// Ranks by points, then by bouts among the level entrants, then by Sonneborn-Berger: the sum,
 /// over an entrant's bouts, of the points that it took times the opponent's total.
-pub fn standings(entrants: usize, bouts: &[Bout]) -> Vec<Standing> {
+pub fn standings(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
     let mut table: Vec<_> =
-        (0..entrants).map(|entrant| Standing { entrant, ..Standing::default() }).collect();
-    for (entrant, _, half_points) in meetings(bouts) {
+        names.iter().map(|name| Standing { name: name.clone(), ..Standing::default() }).collect();
+    let mut scores = vec![Vec::new(); names.len()];
+    let mut ticks = vec![0; names.len()];
+    let seats = bouts.iter().flat_map(|bout| {
+        bout.seats().map(|(game, _, entrant, seat)| (&bout.games[game], entrant, seat))
+    });
+    for (game, entrant, seat) in seats {
         let standing = &mut table[entrant];
-        *[&mut standing.losses, &mut standing.ties, &mut standing.wins][half_points as usize] += 1;
+        standing.games += 1;
+        standing.faults += u64::from(seat.fault.is_some());
+        standing.missed_ticks += u64::from(seat.missed_ticks);
+        standing.rejected_actions = standing.rejected_actions.saturating_add(seat.rejected_actions);
+        ticks[entrant] += u64::from(game.ticks.max(1));
+        let FuelUse { total, per_tick, max } = standing.fuel;
+        standing.fuel = FuelUse {
+            total: total.saturating_add(seat.fuel.total),
+            per_tick: per_tick.saturating_add(seat.fuel.total.saturating_sub(seat.fuel.start)),
+            max: max.max(seat.fuel.max),
+        };
+        scores[entrant].push(seat.placing.score);
+    }
+    bouts
+        .iter()
+        .flat_map(meetings)
+        .for_each(|(entrant, _, halves)| table[entrant].record.count(halves));
+
+    let opponents = bouts.first().map_or(1, |bout| bout.fixture.entrants.len() as i64 - 1);
+    let ratings = rate(
+        names.len(),
+        bouts.iter().map(|bout| (&bout.fixture.entrants[..], &bout.verdict.ranks[..])),
+    );
+    for (entrant, (standing, rating)) in table.iter_mut().zip(ratings).enumerate() {
+        standing.fuel.per_tick /= ticks[entrant].max(1);
+        standing.rating = (standing.record.bouts() > 0).then_some(rating);
+        standing.points = match opponents {
+            0 => Score::mean(&scores[entrant]),
+            _ => Score::ratio(standing.record.half_points() as i64, 2 * opponents),
+        };
     }
 
-    let mut merits: Vec<_> = table.iter().map(|standing| (standing.half_points(), 0, 0)).collect();
-    for (entrant, opponent, half_points) in meetings(bouts) {
-        let opponent_total = table[opponent].half_points();
-        let (total, among_level, sonneborn_berger) = &mut merits[entrant];
-        *among_level += if *total == opponent_total { half_points } else { 0 };
-        *sonneborn_berger += half_points * opponent_total;
+    let mut merits: Vec<_> = table.iter().map(|standing| (standing.points, 0, 0)).collect();
+    for (entrant, opponent, halves) in bouts.iter().flat_map(meetings) {
+        let (points, among_level, sonneborn_berger) = &mut merits[entrant];
+        *among_level += if *points == table[opponent].points { halves } else { 0 };
+        *sonneborn_berger += u64::from(halves) * table[opponent].record.half_points();
     }
     table.iter_mut().zip(rank_by(&merits)).for_each(|(standing, rank)| standing.rank = rank);
     table.sort_by_key(|standing| standing.rank);
     table
 }
 
-/// Each entrant of each bout against each other one, with the half points that it took.
-fn meetings(bouts: &[Bout]) -> impl Iterator<Item = (usize, usize, u64)> {
-    bouts.iter().flat_map(|bout| {
-        let placed = bout.fixture.entrants.iter().zip(&bout.verdict.ranks);
-        placed.clone().flat_map(move |(&entrant, rank)| {
-            placed.clone().filter(move |&(&other, _)| other != entrant).map(
-                move |(&other, other_rank)| {
-                    let half_points = match rank.cmp(other_rank) {
-                        Ordering::Less => 2,
-                        Ordering::Equal => 1,
-                        Ordering::Greater => 0,
-                    };
-                    (entrant, other, half_points)
-                },
-            )
-        })
+/// Each entrant's record against each other one, with rows and columns in the order of `standings`.
+///
+/// `names` must be sorted.
+pub fn cross_table(names: &[String], standings: &[Standing], bouts: &[Bout]) -> Vec<Vec<Record>> {
+    let mut place_of = vec![0; names.len()];
+    for (place, standing) in standings.iter().enumerate() {
+        place_of[names.partition_point(|name| *name < standing.name)] = place;
+    }
+    let mut table = vec![vec![Record::default(); names.len()]; names.len()];
+    for (entrant, opponent, halves) in bouts.iter().flat_map(meetings) {
+        table[place_of[entrant]][place_of[opponent]].count(halves);
+    }
+    table
+}
+
+fn meetings(bout: &Bout) -> impl Iterator<Item = (usize, usize, u32)> {
+    half_points(&bout.fixture.entrants, &bout.verdict.ranks)
+}
+
+/// Each entrant of a bout against each other one, with the half points that it took.
+pub(crate) fn half_points<'a>(
+    entrants: &'a [usize],
+    ranks: &'a [u32],
+) -> impl Iterator<Item = (usize, usize, u32)> + 'a {
+    let placed = entrants.iter().zip(ranks);
+    placed.clone().flat_map(move |(&entrant, rank)| {
+        placed.clone().filter(move |&(&other, _)| other != entrant).map(
+            move |(&other, other_rank)| {
+                let halves = match rank.cmp(other_rank) {
+                    Ordering::Less => 2,
+                    Ordering::Equal => 1,
+                    Ordering::Greater => 0,
+                };
+                (entrant, other, halves)
+            },
+        )
     })
 }
 
@@ -86,9 +183,10 @@ mod tests {
             games: Vec::new(),
             verdict: Verdict::new(&[1, u8::from(result.ends_with('='))], "test"),
         };
-        let mut table = standings(entrants, &results.split(' ').map(bout).collect::<Vec<_>>());
+        let names: Vec<String> = ('a'..).take(entrants).map(String::from).collect();
+        let mut table = standings(&names, &results.split(' ').map(bout).collect::<Vec<_>>());
         assert!(table.is_sorted_by_key(|standing| standing.rank));
-        table.sort_by_key(|standing| standing.entrant);
+        table.sort_by_key(|standing| standing.name.clone());
         table.iter().map(|standing| standing.rank).collect()
     }
 

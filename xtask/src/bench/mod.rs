@@ -2,6 +2,7 @@
 
 mod fuel;
 mod kits;
+mod results;
 mod speed;
 
 use std::fs;
@@ -18,6 +19,7 @@ use crate::root;
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Table {
     Speed,
+    Results,
     Fuel,
     /// Needs every kit's toolchain
     Kits,
@@ -30,6 +32,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
     let tables = if tables.is_empty() { clap::ValueEnum::value_variants() } else { tables };
     tables.iter().try_for_each(|table| match table {
         Table::Speed => speed::print(&bench),
+        Table::Results => results::print(&bench),
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),
     })

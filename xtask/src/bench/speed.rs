@@ -5,12 +5,12 @@ use anyhow::{Context, Result};
 use super::Bench;
 use crate::root;
 
-const DUEL: &str = "positions = 20\nseed = 'bench'\n\
+pub(super) const DUEL: &str = "positions = 20\nseed = 'bench'\n\
                     bots = [{ name = 'rush', source = 'builtin:rush' }, { name = 'tanks', source = 'builtin:tanks' }]";
 
 pub(super) fn print(bench: &Bench) -> Result<()> {
     let default = bench.measure("run", &root().join("tournament.toml"), "")?;
-    let duel = bench.measure("run", &bench.write("duel.toml", DUEL)?, "--jobs 1")?;
+    let duel = bench.measure_best("run", &bench.write("duel.toml", DUEL)?, "--jobs 1")?;
     let bouts = duel.json["bouts"].as_array().context("no bouts")?;
     let games = bouts.iter().filter_map(|bout| bout["games"].as_array()).flatten();
     let ticks: f64 = games.filter_map(|game| game["ticks"].as_f64()).sum();

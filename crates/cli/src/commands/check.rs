@@ -23,7 +23,7 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: Args) -> Result<()> {
     let (_, contest) = args.contest.load()?;
     let source = Source::parse(&args.bot, Path::new(""));
-    let check = setup::host()?.check(&source, &contest)?;
+    let check = setup::host("")?.check(&source, &contest)?;
     if args.json {
         let names = [source.default_name(), contest.game.builtins[0].name.to_owned()];
         let names = names.iter().chain(std::iter::repeat(&names[1]));

@@ -2,9 +2,13 @@
 
 pub(crate) mod build;
 pub(crate) mod check;
+pub(crate) mod compare;
 pub(crate) mod games;
+pub(crate) mod gauntlet;
 pub(crate) mod init;
 pub(crate) mod new;
 pub(crate) mod play;
+pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod schema;
+pub(crate) mod verify;

@@ -1,5 +1,11 @@
-use anyhow::{Result, anyhow};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use arena_host::{Bot, Replay};
+use arena_referee::replay::{self, Header, Participant, Recorder};
 use arena_referee::{GameRecord, Observer, SeatRecord};
+use tempfile::NamedTempFile;
 
 use super::games::seats;
 use crate::failure::bad_input;
@@ -21,6 +27,9 @@ pub(crate) struct Args {
     /// Show the log, rejected actions and missed ticks of every seat, or of one, on stderr
     #[arg(long, value_name = "SEAT", num_args = 0..=1, require_equals = true)]
     log: Option<Option<usize>>,
+    /// Write the game's replay here
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -42,15 +51,33 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             format!("the seats are 0 to {}", args.bots.len() - 1),
         ));
     }
-    let host = setup::host()?;
+    let host = setup::host("")?;
     let admitted = args.bots.iter().map(|argument| setup::admit(&host, &contest, argument));
     let (names, bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
 
     let printer = LogPrinter { names: &names, only: args.log.flatten() };
     let observer: &dyn Observer = if args.log.is_some() { &printer } else { &() };
+    let position = config.draw().position(args.position);
+    let draft = args.replay.as_deref().map(draft_of).transpose()?;
+    let mut recorder = Recorder::default();
+    if let Some(draft) = &draft {
+        let seat = |(name, bot): (&String, &Bot)| Participant {
+            name: Some(name.clone()),
+            blake3: bot.hash(),
+        };
+        let seats = names.iter().zip(&bots).map(seat).collect();
+        let header =
+            Header { arena_replay: replay::VERSION, terms: contest.terms(), position, seats };
+        recorder = Recorder::new(Box::new(draft.reopen()?), &header);
+    }
     let record = contest
-        .play(&bots.iter().collect::<Vec<_>>(), config.draw().position(args.position), observer)
+        .play(&bots.iter().collect::<Vec<_>>(), position, observer, &mut recorder)
         .map_err(|error| anyhow!("{}: {}", names[error.seat], error.cause))?;
+    if let Some((draft, path)) = draft.zip(args.replay) {
+        let saved = recorder.finish().and_then(|()| Ok(draft.persist(&path)?));
+        saved.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+
     if args.json {
         json::print(&GameJson::new(&record, &names))?;
     } else {
@@ -64,7 +91,27 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn describe(record: &GameRecord, names: &[String]) -> String {
+/// A file beside `path`, so that a game which fails leaves whatever was there.
+fn draft_of(path: &Path) -> Result<NamedTempFile> {
+    if path.exists()
+        && !matches!(Replay::open(path), Ok(Ok(_)))
+        && !path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0)
+    {
+        return Err(bad_input(
+            path.display(),
+            "it exists and is not a replay, so it is not overwritten",
+        ));
+    }
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    if !folder.is_dir() {
+        return Err(bad_input(path.display(), "its folder does not exist"));
+    }
+    let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name));
+    draft
+        .map_err(|error| bad_input(path.display(), format!("cannot write there: {}", error.kind())))
+}
+
+pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {
     let seats = || record.seats.iter().zip(names).enumerate();
     let firsts: Vec<_> = seats().filter(|(_, (seat, _))| seat.placing.rank == 1).collect();
     let result = match firsts[..] {

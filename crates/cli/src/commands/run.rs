@@ -1,22 +1,39 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use arena_host::Field;
-use arena_tournament::config::Config;
-use arena_tournament::{Bout, Standing, Unplayed, play_bouts, schedule, standings};
-use serde::Serialize;
+use arena_host::{Field, Leniency, Plan, Reason};
+use arena_player::printable;
+use arena_store::{Manifest, Store};
+use arena_tournament::Fixture;
+use arena_tournament::config::{Config, ConfigError};
+use serde_json::json;
 
-use crate::json::{self, BoutJson, StandingJson};
+use crate::failure::bad_input;
+use crate::json::{self, RunJson};
+use crate::leaderboard;
 use crate::setup::{self, JobsArg};
-use crate::terminal::{self, counted, hanging};
+use crate::terminal::{self, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The tournament
     #[arg(default_value = "tournament.toml")]
     file: PathBuf,
+    /// The results folder. A rerun plays only what it lacks
+    #[arg(long, value_name = "DIR", default_value = "results")]
+    out: PathBuf,
     #[command(flatten)]
     jobs: JobsArg,
+    /// Say what would be played and why, and write no results
+    #[arg(long)]
+    dry_run: bool,
+    /// Go on without the entries that fail admission, and list them
+    #[arg(long)]
+    skip_refused: bool,
+    /// Confirm that changed numbers redraw every position
+    #[arg(long)]
+    redraw: bool,
     /// Accept exec: sources, which run outside the sandbox
     #[arg(long)]
     allow_exec: bool,
@@ -25,103 +42,105 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct RunJson<'a> {
-    standings: Vec<StandingJson<'a>>,
-    bouts: Vec<BoutJson<'a>>,
-}
-
 pub(crate) fn execute(args: Args) -> Result<()> {
     args.jobs.apply()?;
     let document = setup::read_document(&args.file)?;
     let config = Config::read(&document)?;
-    let field = Field::admit(
-        &setup::host()?,
+    let host =
+        setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
+    let leniency = Leniency { allow_exec: args.allow_exec, skip_refused: args.skip_refused };
+    let mut warn = |warning: ConfigError| eprintln!("warning: {}", printable(&warning.to_string()));
+    let (field, manifest) = Field::admit(
+        &host,
         &config,
         &document,
         args.file.parent().unwrap_or(Path::new("")),
-        args.allow_exec,
+        leniency,
+        &mut warn,
     )?;
-    let names = &field.names;
-
-    let fixtures = schedule(names.len(), config.positions);
-    let progress = terminal::progress(fixtures.len());
-    let (mut bouts, mut unplayed) = (Vec::new(), Vec::new());
-    for result in play_bouts(&field, &config.draw(), &fixtures, || progress.inc(1)) {
-        result.map_or_else(|missing| unplayed.push(missing), |bout| bouts.push(bout));
+    if args.out.is_file() {
+        return Err(bad_input(args.out.display(), "it is a file; --out takes a folder"));
     }
-    progress.finish_and_clear();
+    if args.dry_run {
+        return dry_run(
+            &Plan::new(&manifest, Store::read(&args.out)?.as_ref())?,
+            &manifest,
+            args.json,
+        );
+    }
 
-    let standings = standings(names.len(), &bouts);
+    let store = Store::write(&args.out)?;
+    let plan = Plan::new(&manifest, Some(&store))?;
+    if needs_confirming(&plan, &manifest) && !args.redraw {
+        let problem = format!(
+            "the contestants' numbers have changed, which redraws every position and sets aside the results in {}; \
+             pass --redraw to confirm. To drop an entrant and keep the draw, set withdrawn = true",
+            args.out.display()
+        );
+        return Err(bad_input(args.file.display(), problem));
+    }
+    if plan.previous.as_ref().is_some_and(|previous| previous.draw() != manifest.draw()) {
+        eprintln!("The seed or the numbers have changed, so every position is redrawn.");
+    }
+    let progress = terminal::progress(plan.missing.len());
+    let outcome =
+        plan.carry_out(&field, manifest.clone(), &store, |bouts| progress.inc(bouts as u64));
+    progress.finish_and_clear();
+    let (results, unplayed) = outcome?;
+
     if args.json {
-        json::print(&RunJson {
-            standings: standings
-                .iter()
-                .map(|standing| StandingJson::new(standing, names))
-                .collect(),
-            bouts: bouts.iter().map(|bout| BoutJson::new(bout, names)).collect(),
-        })?;
+        json::print(&RunJson::new(&manifest, &results))?;
     } else {
-        let games = bouts.iter().map(|bout| bout.games.len()).sum();
-        let sizes =
-            [(names.len(), "bot"), (config.positions as usize, "position"), (games, "game")];
-        let sizes = sizes.map(|(count, noun)| counted(count, noun)).join(", ");
-        terminal::print(format!(
-            "{}: {}, {sizes}\n\n{}",
-            config.name,
-            field.contest.game.name,
-            leaderboard(&standings, names)
-        ))?;
-        (0..names.len())
-            .filter_map(|entrant| faults_of(entrant, &bouts, names))
-            .try_for_each(terminal::print)?;
+        terminal::print(leaderboard::describe(&manifest, &results, &args.out))?;
     }
     if !unplayed.is_empty() {
-        bail!(describe_unplayed(&unplayed, names));
+        bail!(leaderboard::describe_unplayed(&unplayed, &results.names));
     }
     Ok(())
 }
 
-fn leaderboard(standings: &[Standing], names: &[String]) -> String {
-    let row = |standing: &Standing| {
-        let Standing { rank, entrant, wins, ties, losses } = *standing;
-        let [rank, wins, ties, losses] = [rank, wins, ties, losses].map(|count| count.to_string());
-        [rank, names[entrant].clone(), format!("{:.1}", standing.points()), wins, ties, losses]
-    };
-    terminal::table(
-        [">Rank", "Bot", ">Points", ">Won", ">Tied", ">Lost"],
-        standings.iter().map(row),
-    )
+/// A new number can slip in with a late entry, so it is not taken as meant.
+fn needs_confirming(plan: &Plan, manifest: &Manifest) -> bool {
+    plan.previous.as_ref().is_some_and(|previous| previous.numbers != manifest.numbers)
 }
 
-/// How many faults `entrant` had, and the first of them in full.
-fn faults_of(entrant: usize, bouts: &[Bout], names: &[String]) -> Option<String> {
-    let mut faults = bouts.iter().flat_map(|bout| {
-        bout.games.iter().enumerate().filter_map(move |(rotation, game)| {
-            let seat = bout.fixture.seating(rotation).iter().position(|&it| it == entrant)?;
-            Some((bout.fixture.position, seat, game.seats[seat].fault.as_ref()?))
-        })
-    });
-    let (position, seat, fault) = faults.next()?;
-    Some(format!(
-        "\n{} had {}. The first, on position {position} in seat {seat}:\n  {}",
-        names[entrant],
-        counted(1 + faults.count(), "fault"),
-        hanging(&fault.to_string()),
-    ))
-}
-
-fn describe_unplayed(unplayed: &[Unplayed], names: &[String]) -> String {
-    let cause =
-        |bout: &Unplayed| Some(format!("{}: {}", names[bout.entrant], bout.error.as_ref()?.cause));
-    let mut causes: Vec<String> = unplayed.iter().filter_map(cause).collect();
-    causes.sort();
-    causes.dedup();
-    let mut text =
-        format!("{}\nThe standings lack {}:", causes.join("\n"), counted(unplayed.len(), "bout"));
-    for Unplayed { fixture, .. } in unplayed {
-        let bots: Vec<&str> = fixture.entrants.iter().map(|&entrant| &*names[entrant]).collect();
-        text += &format!("\n  {} on position {}", bots.join(" against "), fixture.position);
+fn dry_run(plan: &Plan, manifest: &Manifest, as_json: bool) -> Result<()> {
+    let stored = plan.total - plan.missing.len();
+    if as_json {
+        let describe = |(fixture, reason): &(Fixture, Reason)| {
+            let bots: Vec<&str> =
+                fixture.entrants.iter().map(|&entrant| &*manifest.entrants[entrant].name).collect();
+            json!({"position": fixture.position, "bots": bots, "reason": reason.to_string()})
+        };
+        return Ok(json::print(&json!({
+            "total": plan.total,
+            "stored": stored,
+            "missing": plan.missing.iter().map(describe).collect::<Vec<_>>(),
+            "needs_redraw": needs_confirming(plan, manifest),
+            "refused": manifest.refused,
+            "identical": manifest.identical_entrants(),
+        }))?);
     }
-    text
+    let mut by_reason = BTreeMap::new();
+    plan.missing.iter().for_each(|(_, reason)| *by_reason.entry(reason).or_insert(0) += 1);
+    let mut text = format!(
+        "Would play {} of {}; {stored} stored.",
+        plan.missing.len(),
+        counted(plan.total, "bout")
+    );
+    text.extend(
+        by_reason
+            .into_iter()
+            .map(|(reason, count)| format!("\n  {}: {reason}", counted(count, "bout"))),
+    );
+    if needs_confirming(plan, manifest) {
+        text += "\nThat redraws every position, so it needs --redraw.";
+    }
+    Ok(terminal::print(
+        [text]
+            .into_iter()
+            .chain(leaderboard::entry_notes(manifest))
+            .collect::<Vec<_>>()
+            .join("\n\n"),
+    )?)
 }

@@ -40,7 +40,12 @@ impl Limits {
     pub(super) fn read(table: &Value) -> Result<Self, SettingError> {
         // In two parts, because serde forgets the key of an error inside `flatten`.
         let merged = lay_over(&Self::default(), table)?;
-        let Self { bot, guards } = Self { bot: decode(&merged)?, guards: decode(&merged)? };
+        let limits = Self { bot: decode(&merged)?, guards: decode(&merged)? };
+        limits.validate().map(|()| limits)
+    }
+
+    pub fn validate(&self) -> Result<(), SettingError> {
+        let Self { bot, guards } = self;
         check_range("fuel_per_tick", bot.fuel_per_tick, 1..=MAX_FUEL)?;
         check_range("fuel_at_start", bot.fuel_at_start, 1..=MAX_FUEL)?;
         check_range("max_missed_ticks", bot.max_missed_ticks, 0..=1_000_000)?;
@@ -50,7 +55,6 @@ impl Limits {
         check_range("module_mb", guards.module_mb, 1..=1024)?;
         check_range("compile_seconds", guards.compile_seconds, 1..=86_400)?;
         check_range("compile_mb", guards.compile_mb, 256..=1 << 20)?;
-        check_range("watchdog_seconds", guards.watchdog_seconds, 1..=1_000_000)?;
-        Ok(Self { bot, guards })
+        check_range("watchdog_seconds", guards.watchdog_seconds, 1..=1_000_000)
     }
 }

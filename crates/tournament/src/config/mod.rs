@@ -18,9 +18,9 @@ pub use overlay::{read_over, suggest};
 
 use crate::Draw;
 
-pub const MAX_POSITIONS: u32 = 100_000;
-pub const MAX_ENTRANTS: usize = 10_000;
-pub const MAX_NAME_CHARS: usize = 64;
+const MAX_POSITIONS: u32 = 100_000;
+pub const MAX_ENTRANTS: usize = 2000;
+const MAX_NAME_CHARS: usize = 64;
 
 /// A tournament, checked as far as is possible without knowing the game or opening a file.
 #[derive(Clone, Debug)]
@@ -28,6 +28,11 @@ pub struct Config {
     pub name: String,
     pub game: String,
     pub positions: u32,
+    /// `None` for the fewest that the game allows.
+    pub seats: Option<usize>,
+    pub max_groups: u32,
+    /// A path with one `*`, which matches further entries and names them.
+    pub entries: Option<String>,
     /// The organiser's share of the draw, as text.
     pub seed: String,
     pub limits: Limits,
@@ -41,7 +46,7 @@ pub struct Config {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Entry {
     pub name: String,
-    /// A path relative to the file, or `builtin:NAME`.
+    /// A path relative to the file, or `builtin:NAME`. It can be left out for a match of `entries`.
     pub source: String,
     /// The contestant's share of the draw.
     pub number: Option<i64>,
@@ -65,6 +70,12 @@ struct File<L = Map<String, Value>, R = Map<String, Value>, B = Value> {
     format: Format,
     /// Every pairing plays a bout on each.
     positions: u32,
+    /// Entrants in each game; by default the fewest that the game allows.
+    seats: Option<usize>,
+    /// With three or more seats and more possible groups than this, a balanced sample plays.
+    max_groups: u32,
+    /// A path with one `*`, such as `submissions/*.wasm`. Each match is an entry, named after what the `*` matched.
+    entries: Option<String>,
     /// A number or any text. Keep it long and secret until entries close.
     #[schemars(extend("type" = ["string", "number"]))]
     seed: Value,
@@ -81,9 +92,7 @@ pub fn schema<R: JsonSchema>() -> Schema {
         if let Some(properties) = schema.get("properties") {
             let is_entry = properties.get("source").is_some();
             schema.remove("required");
-            schema
-                .ensure_object()
-                .extend(is_entry.then(|| ("required".into(), ["name", "source"].into())));
+            schema.ensure_object().extend(is_entry.then(|| ("required".into(), ["name"].into())));
             schema.insert("additionalProperties".into(), false.into());
         }
     });
@@ -98,6 +107,9 @@ impl Default for File {
             game: "orts".to_owned(),
             format: Format::RoundRobin,
             positions: 4,
+            seats: None,
+            max_groups: 200,
+            entries: None,
             seed: Value::Null,
             limits: Map::new(),
             rules: Map::new(),
@@ -115,13 +127,27 @@ impl Config {
     }
 
     pub fn draw(&self) -> Draw {
-        Draw::new(&self.seed, self.bots.iter().filter_map(|entry| entry.number))
+        Draw::new(&self.seed, self.numbers())
+    }
+
+    /// The contestants' shares of the draw, sorted.
+    pub fn numbers(&self) -> Vec<i64> {
+        let mut numbers: Vec<i64> = self.bots.iter().filter_map(|entry| entry.number).collect();
+        numbers.sort_unstable();
+        numbers
     }
 
     fn from_value(root: &Value) -> Result<Self, SettingError> {
         let file: File = read_over(root)?;
         check_range("positions", file.positions, 1..=MAX_POSITIONS)?;
+        check_range("max_groups", file.max_groups, 1..=100_000)?;
         check_text("name", &file.name, 200)?;
+        if file.entries.as_ref().is_some_and(|pattern| pattern.matches('*').count() != 1) {
+            return Err(SettingError::new(
+                "entries",
+                "must have exactly one *, as in \"submissions/*.wasm\"",
+            ));
+        }
         let seed = match file.seed {
             Value::Null => "0".to_owned(),
             Value::String(text) => text,
@@ -137,13 +163,17 @@ impl Config {
         }
         let mut names = BTreeMap::new();
         let read_entry = |(index, table)| {
-            read_entry(table, &mut names).map_err(|error| error.within(format!("bots[{index}]")))
+            read_entry(table, &mut names, file.entries.is_some())
+                .map_err(|error| error.within(format!("bots[{index}]")))
         };
         let bots = file.bots.iter().enumerate().map(read_entry).collect::<Result<_, _>>()?;
         Ok(Self {
             name: file.name,
             game: file.game,
             positions: file.positions,
+            seats: file.seats,
+            max_groups: file.max_groups,
+            entries: file.entries,
             seed,
             limits,
             rules: file.rules.into(),
@@ -153,18 +183,22 @@ impl Config {
 }
 
 /// `names` maps each earlier name, in lower case, to its spelling.
-fn read_entry(table: &Value, names: &mut BTreeMap<String, String>) -> Result<Entry, SettingError> {
+fn read_entry(
+    table: &Value,
+    names: &mut BTreeMap<String, String>,
+    has_pattern: bool,
+) -> Result<Entry, SettingError> {
     let mut entry: Entry = read_over(table)?;
     (entry.name, entry.source) = (entry.name.trim().to_owned(), entry.source.trim().to_owned());
     if entry.name.is_empty() {
         return Err(SettingError::new("name", "is missing; add a line such as name = \"my-bot\""));
-    } else if entry.source.is_empty() {
+    } else if entry.source.is_empty() && !has_pattern && !entry.withdrawn {
         return Err(SettingError::new(
             "source",
             "is missing; add a line such as source = \"my-bot.wasm\"",
         ));
     }
-    check_text("name", &entry.name, MAX_NAME_CHARS)?;
+    check_name(&entry.name)?;
     if let Some(earlier) = names.insert(entry.name.to_lowercase(), entry.name.clone()) {
         return Err(SettingError::new(
             "name",
@@ -172,6 +206,11 @@ fn read_entry(table: &Value, names: &mut BTreeMap<String, String>) -> Result<Ent
         ));
     }
     Ok(entry)
+}
+
+/// Checks that `name` will do for an entrant.
+pub fn check_name(name: &str) -> Result<(), SettingError> {
+    check_text("name", name, MAX_NAME_CHARS)
 }
 
 fn check_text(key: &str, text: &str, max_chars: usize) -> Result<(), SettingError> {

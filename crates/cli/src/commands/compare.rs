@@ -1,0 +1,143 @@
+use anyhow::Result;
+use arena_tournament::ratings::{MEAN_ELO, rate};
+use arena_tournament::sprt::{Decision, Sprt};
+use arena_tournament::{Bout, Draw, Fixture, Record};
+use serde_json::json;
+
+use crate::duels::Duels;
+use crate::failure::bad_input;
+use crate::json;
+use crate::setup::{ContestArgs, JobsArg};
+use crate::terminal::{self, counted};
+
+/// Bouts played at once for each thread. Those past the deciding one are thrown away.
+const BATCH_PER_JOB: usize = 3;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The bot that may be stronger
+    new: String,
+    /// The bot to measure it against
+    old: String,
+    /// NEW's lead in Elo if it is no better
+    #[arg(long, default_value_t = 0.0, allow_negative_numbers = true)]
+    elo0: f64,
+    /// NEW's lead in Elo if it is better. Halving the gap takes four times the bouts
+    #[arg(long, default_value_t = 50.0, allow_negative_numbers = true)]
+    elo1: f64,
+    /// The chance of finding NEW better when its lead is elo0
+    #[arg(long, default_value_t = 0.05)]
+    alpha: f64,
+    /// The chance of finding NEW no better when its lead is elo1
+    #[arg(long, default_value_t = 0.05)]
+    beta: f64,
+    /// Give up after this many bouts
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    max_bouts: u32,
+    #[command(flatten)]
+    contest: ContestArgs,
+    #[command(flatten)]
+    jobs: JobsArg,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn execute(args: Args) -> Result<()> {
+    let test = Sprt { elo0: args.elo0, elo1: args.elo1, alpha: args.alpha, beta: args.beta };
+    test.validate().map_err(|error| bad_input(format!("--{}", error.key), error))?;
+    args.jobs.apply()?;
+    let (config, contest) = args.contest.load()?;
+    let mut duels = Duels::admit(&config, contest, [&args.new, &args.old])?;
+    // Each version meets positions of its own, so that no bot is tuned to one set of them.
+    let hashes: Vec<_> =
+        duels.field.bots.iter().map(|bot| bot.hash().unwrap_or_default()).collect();
+    duels.field.draw =
+        Draw::new(&format!("{} {}", config.seed, hashes.join(" ")), config.numbers());
+
+    let (bouts, record, decision) = play_until_decided(&duels, &test, args.max_bouts)?;
+    // Each of two ratings is half the lead away from their mean.
+    let rating =
+        rate(2, bouts.iter().map(|bout| (&bout.fixture.entrants[..], &bout.verdict.ranks[..])))[0];
+    let [lead, low, high] =
+        [rating.elo, rating.low, rating.high].map(|elo| 2 * (elo - MEAN_ELO as i32));
+    if args.json {
+        let (lower, upper) = test.bounds();
+        return Ok(json::print(&json!({
+            "verdict": decision.map_or(json!("undecided"), |decision| json!(decision)),
+            "bouts": record.bouts(),
+            "wins": record.wins,
+            "ties": record.ties,
+            "losses": record.losses,
+            "lead": {"elo": lead, "low": low, "high": high},
+            "llr": {"value": test.log_likelihood_ratio(record), "lower": lower, "upper": upper},
+            "test": test,
+        }))?);
+    }
+    let mut paragraphs = vec![format!(
+        "{}\nIn {} it {}: a lead of about {lead} Elo ({low} to {high}).",
+        verdict(decision, &test, high, [&args.new, &args.old]),
+        counted(bouts.len(), "bout"),
+        tally(record),
+    )];
+    paragraphs.extend(duels.fault_notes(&bouts));
+    Ok(terminal::print(paragraphs.join("\n\n"))?)
+}
+
+/// Takes bouts in order of position, so that the number of threads cannot change the verdict.
+fn play_until_decided(
+    duels: &Duels,
+    test: &Sprt,
+    max_bouts: u32,
+) -> Result<(Vec<Bout>, Record, Option<Decision>)> {
+    let (progress, (lower, upper)) = (terminal::spinner(), test.bounds());
+    let (mut bouts, mut record) = (Vec::new(), Record::default());
+    let fixtures: Vec<Fixture> =
+        (0..max_bouts).map(|position| Fixture { entrants: vec![0, 1], position }).collect();
+    for batch in fixtures.chunks(BATCH_PER_JOB * rayon::current_num_threads()) {
+        for bout in duels.play(batch, || progress.tick())? {
+            record.add(&bout);
+            bouts.push(bout);
+            if let Some(decision) = test.decide(record) {
+                return Ok((bouts, record, Some(decision)));
+            }
+        }
+        let ratio = test.log_likelihood_ratio(record);
+        progress.set_message(format!(
+            "{}; evidence {ratio:+.2}, to stop at {lower:+.2} or {upper:+.2}",
+            tally(record)
+        ));
+    }
+    Ok((bouts, record, None))
+}
+
+fn tally(record: Record) -> String {
+    format!("won {}, tied {} and lost {}", record.wins, record.ties, record.losses)
+}
+
+/// `highest_lead` is the top of the interval round the estimate.
+fn verdict(
+    decision: Option<Decision>,
+    test: &Sprt,
+    highest_lead: i32,
+    [new, old]: [&str; 2],
+) -> String {
+    let Sprt { elo0, elo1, .. } = *test;
+    match decision {
+        Some(Decision::Stronger) if elo0 == 0.0 => format!("{new} is stronger than {old}."),
+        Some(Decision::Stronger) if elo0 > 0.0 => {
+            format!("{new} is stronger than {old}, by more than {elo0} Elo.")
+        }
+        Some(Decision::Stronger) => {
+            format!("{new} is less than {} Elo weaker than {old}, if it is weaker at all.", -elo0)
+        }
+        Some(Decision::NotStronger) if elo1 > 0.0 && highest_lead >= 0 => {
+            format!("{new} is less than {elo1} Elo stronger than {old}, if it is stronger at all.")
+        }
+        Some(Decision::NotStronger) => format!("{new} is weaker than {old}."),
+        Some(Decision::Level) => format!("{new} is level with {old}: every bout was tied."),
+        None => format!(
+            "Undecided whether {new} is stronger than {old}; raise --max-bouts, or widen --elo0 and --elo1."
+        ),
+    }
+}

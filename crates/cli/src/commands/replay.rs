@@ -1,0 +1,207 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use arena_host::Replay;
+use arena_player::excerpt;
+use arena_referee::replay::{Exchange, Finding, Listener, Participant, ReplayError};
+use arena_referee::{Fault, Observer};
+use serde_json::{Value, json};
+
+use super::play;
+use crate::failure::{Failed, bad_input};
+use crate::json::{self, GameJson};
+use crate::log::LogPrinter;
+use crate::setup;
+use crate::terminal::{self, counted, hanging};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Args {
+    /// Play a replay through the rules, with no bot, and check its result
+    Verify {
+        file: PathBuf,
+        /// Print one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print exactly what a seat was sent
+    Show {
+        file: PathBuf,
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        seat: usize,
+        /// Only this tick's message [default: every message, from start to end]
+        #[arg(long, value_name = "T")]
+        tick: Option<u32>,
+        /// Changes nothing: each message is one JSON document already
+        #[arg(long, requires = "tick")]
+        json: bool,
+    },
+    /// Feed a seat's game to a bot again, and report the first answer that differs
+    Rerun {
+        file: PathBuf,
+        /// A .wasm or .wat file, builtin:NAME, or exec:COMMAND
+        bot: String,
+        /// [default: the first seat that this bot's file sat in, or else 0]
+        #[arg(long, value_name = "N")]
+        seat: Option<usize>,
+        /// Show the bot's log on stderr
+        #[arg(long)]
+        log: bool,
+        /// Print one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+pub(crate) fn execute(args: Args) -> Result<()> {
+    match args {
+        Args::Verify { file, json } => verify(&file, json),
+        Args::Show { file, seat, tick, .. } => show(&file, seat, tick),
+        Args::Rerun { file, bot, seat, log, json } => rerun(&file, &bot, seat, log, json),
+    }
+}
+
+fn verify(file: &Path, as_json: bool) -> Result<()> {
+    let played = open(file)?.and_then(|replay| Ok((names(&replay), replay.play_back(None)?)));
+    match (&played, as_json) {
+        (Ok((names, record)), true) => json::print(
+            &json!({"verified": true, "problems": [], "game": GameJson::new(record, names)}),
+        )?,
+        (Err(error), true) => {
+            json::print(&json!({"verified": false, "problems": [error.to_string()], "game": null}))?
+        }
+        (Ok((names, record)), false) => {
+            terminal::print(format!("Verified. {}", play::describe(record, names)))?
+        }
+        (Err(error), false) => return Err(anyhow!("{}: {error}", file.display())),
+    }
+    played.map(drop).map_err(|_| Failed.into())
+}
+
+fn show(file: &Path, seat: usize, wanted: Option<u32>) -> Result<()> {
+    let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
+    check_seat(&replay, seat)?;
+    let (mut written, mut nearest) = (Ok(()), None::<u32>);
+    let mut hear = |exchange: Exchange| {
+        let line = match (exchange, wanted) {
+            (Exchange::Start(line) | Exchange::Tick(_, line) | Exchange::End(_, line), None) => {
+                line
+            }
+            (Exchange::Tick(tick, line) | Exchange::End(tick, line), Some(wanted)) => {
+                nearest =
+                    nearest.into_iter().chain([tick]).min_by_key(|tick| tick.abs_diff(wanted));
+                if tick == wanted { line } else { return }
+            }
+            _ => return,
+        };
+        if written.is_ok() {
+            written = write_message(line);
+        }
+    };
+    let record = replay
+        .play_back(Some(Listener { seat, hear: &mut hear }))
+        .map_err(|error| bad_input(file.display(), error))?;
+    match wanted {
+        Some(tick) if tick > record.ticks => Err(bad_input(
+            format!("--tick {tick}"),
+            format!("the game ended at tick {}", record.ticks),
+        )),
+        Some(tick) if nearest != wanted => {
+            let advice = nearest.map_or(String::new(), |nearest| {
+                format!("; the nearest with a message is {nearest}")
+            });
+            Err(bad_input(
+                format!("--tick {tick}"),
+                format!(
+                    "seat {seat} was asleep, busy or out of the game, and was sent nothing{advice}"
+                ),
+            ))
+        }
+        _ => Ok(written?),
+    }
+}
+
+/// A rejection echoes the bot's own bytes, so only a pipe or a file gets them unchanged.
+fn write_message(line: &[u8]) -> io::Result<()> {
+    if io::IsTerminal::is_terminal(&io::stdout()) {
+        terminal::print(String::from_utf8_lossy(line).trim_end())
+    } else {
+        io::stdout().write_all(line)
+    }
+}
+
+fn rerun(
+    file: &Path,
+    bot: &str,
+    seat: Option<usize>,
+    shows_log: bool,
+    as_json: bool,
+) -> Result<()> {
+    let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
+    let (name, bot) = setup::admit(&setup::host("")?, &replay.contest, bot)?;
+    let own_seat =
+        replay.header.seats.iter().position(|it| it.blake3.is_some() && it.blake3 == bot.hash());
+    let seat = seat.or(own_seat).unwrap_or(0);
+    check_seat(&replay, seat)?;
+    let names = vec![name.clone(); seat + 1];
+    let printer = LogPrinter { names: &names, only: None };
+    let observer: &dyn Observer = if shows_log { &printer } else { &() };
+    let finding = replay.rerun(&bot, seat, observer).map_err(|error| anyhow!("{name}: {error}"))?;
+    let finding = finding.map_err(|error| bad_input(file.display(), error))?;
+
+    let reply_json = |reply: &Result<Value, Fault>| {
+        reply.clone().unwrap_or_else(|fault| json!({"fault": fault}))
+    };
+    let reply_text = |reply: &Result<Value, Fault>| match reply {
+        Ok(answer) => excerpt(answer.to_string(), 2000),
+        Err(fault) => hanging(&fault.to_string()),
+    };
+    match (&finding, as_json) {
+        (Finding::Same { answers, fault }, true) => {
+            json::print(&json!({"same": true, "seat": seat, "answers": answers, "fault": fault}))?
+        }
+        (Finding::Differs { tick, recorded, now }, true) => {
+            json::print(
+                &json!({"same": false, "seat": seat, "tick": tick, "recorded": reply_json(recorded), "now": reply_json(now)}),
+            )?;
+        }
+        (Finding::Same { answers, fault }, false) => {
+            let fault = fault.as_ref().map_or(String::new(), |fault| {
+                format!("\nIt then had the same kind of {}", hanging(&fault.to_string()))
+            });
+            terminal::print(format!(
+                "{name} gave the same {} as seat {seat}.{fault}",
+                counted(*answers as usize, "answer")
+            ))?;
+        }
+        (Finding::Differs { tick, recorded, now }, false) => terminal::print(format!(
+            "{name} first differs from seat {seat} at tick {tick}.\n  recorded: {}\n  now:      {}",
+            reply_text(recorded),
+            reply_text(now)
+        ))?,
+    }
+    if matches!(finding, Finding::Same { .. }) { Ok(()) } else { Err(Failed.into()) }
+}
+
+fn open(file: &Path) -> Result<Result<Replay, ReplayError>> {
+    Replay::open(file)
+        .map_err(|error| bad_input(file.display(), format!("cannot read it: {error}")))
+}
+
+fn check_seat(replay: &Replay, seat: usize) -> Result<()> {
+    match replay.header.seats.len() {
+        seats if seat < seats => Ok(()),
+        seats => Err(bad_input(
+            format!("--seat {seat}"),
+            format!("the game has {}, counted from 0", counted(seats, "seat")),
+        )),
+    }
+}
+
+/// A bot with no name goes by the start of its hash.
+fn names(replay: &Replay) -> Vec<String> {
+    let name = |seat: &Participant| {
+        seat.name.clone().or_else(|| Some(format!("{:.8}", seat.blake3.as_ref()?)))
+    };
+    replay.header.seats.iter().map(|seat| name(seat).unwrap_or_else(|| "exec".to_owned())).collect()
+}

@@ -1,0 +1,140 @@
+//! A tournament's results, for people.
+
+use std::path::Path;
+
+use arena_host::Results;
+use arena_store::Manifest;
+use arena_tournament::{Standing, Unplayed};
+
+use crate::terminal::{self, counted, hanging, rounded};
+
+/// A wider cross table would wrap, and is left to the CSV file.
+const MAX_CROSS_TABLE: usize = 12;
+const MAX_UNPLAYED_LISTED: usize = 100;
+
+pub(crate) fn describe(manifest: &Manifest, results: &Results, dir: &Path) -> String {
+    let games = results.bouts.iter().map(|bout| bout.games.len()).sum();
+    let sizes = [
+        (results.names.len(), "bot"),
+        (manifest.schedule.positions as usize, "position"),
+        (games, "game"),
+    ];
+    let sizes = sizes.map(|(count, noun)| counted(count, noun)).join(", ");
+
+    let mut paragraphs = vec![
+        format!("{}: {}, {sizes}", manifest.name, manifest.terms.game),
+        standings(&results.standings),
+    ];
+    paragraphs.extend(
+        (manifest.schedule.seats > 1 && results.names.len() <= MAX_CROSS_TABLE)
+            .then(|| cross_table(results)),
+    );
+    paragraphs.extend(faults(results, dir));
+    paragraphs.extend(entry_notes(manifest));
+    paragraphs.push(format!("Replays and CSV files are in {}.", dir.display()));
+    paragraphs.join("\n\n")
+}
+
+/// The entries that were left out, and those that are the same file.
+pub(crate) fn entry_notes(manifest: &Manifest) -> impl Iterator<Item = String> {
+    let refused = manifest.refused.iter().map(|entry| {
+        format!("{} was refused, and did not play: {}", entry.name, hanging(&entry.reason))
+    });
+    refused.chain(
+        manifest
+            .identical_entrants()
+            .into_iter()
+            .map(|names| format!("These entries are identical files: {}.", names.join(", "))),
+    )
+}
+
+pub(crate) fn describe_unplayed(unplayed: &[Unplayed], names: &[String]) -> String {
+    let cause =
+        |bout: &Unplayed| Some(format!("{}: {}", names[bout.entrant], bout.error.as_ref()?.cause));
+    let mut causes: Vec<String> = unplayed.iter().filter_map(cause).collect();
+    causes.sort();
+    causes.dedup();
+    let mut text =
+        format!("{}\nThe results lack {}:", causes.join("\n"), counted(unplayed.len(), "bout"));
+    for Unplayed { fixture, .. } in unplayed.iter().take(MAX_UNPLAYED_LISTED) {
+        let bots: Vec<&str> = fixture.entrants.iter().map(|&entrant| &*names[entrant]).collect();
+        text += &format!("\n  {} on position {}", bots.join(" against "), fixture.position);
+    }
+    if unplayed.len() > MAX_UNPLAYED_LISTED {
+        text += "\n  and more; `arena run --dry-run --json` lists them all";
+    }
+    text
+}
+
+fn standings(standings: &[Standing]) -> String {
+    let row = |standing: &Standing| {
+        let Standing { record, rating, .. } = standing;
+        [
+            standing.rank.to_string(),
+            standing.name.clone(),
+            format!("{:.1}", f64::from(standing.points)),
+            record.wins.to_string(),
+            record.ties.to_string(),
+            record.losses.to_string(),
+            rating.map_or(String::new(), |rating| rating.elo.to_string()),
+            rating.map_or(String::new(), |rating| format!("{} to {}", rating.low, rating.high)),
+            standing.faults.to_string(),
+            standing.missed_ticks.to_string(),
+            rounded(standing.fuel.per_tick),
+        ]
+    };
+    let headings = [
+        ">Rank",
+        "Bot",
+        ">Points",
+        ">Won",
+        ">Tied",
+        ">Lost",
+        ">Elo",
+        ">95% interval",
+        ">Faults",
+        ">Missed",
+        ">Fuel/tick",
+    ];
+    terminal::table(headings, standings.iter().map(row))
+}
+
+fn cross_table(results: &Results) -> String {
+    let headings = ["Points against".to_owned()]
+        .into_iter()
+        .chain((1..=results.names.len()).map(|place| format!(">#{place}")));
+    let rows = results.standings.iter().zip(&results.cross_table).zip(1..).map(
+        |((standing, row), place)| {
+            let cells = row.iter().map(|record| {
+                if record.bouts() == 0 { "-".to_owned() } else { record.points().to_string() }
+            });
+            [format!("#{place} {}", standing.name)].into_iter().chain(cells)
+        },
+    );
+    terminal::table(headings, rows)
+}
+
+/// For each entrant that had faults: how many, and the first in full.
+fn faults(results: &Results, dir: &Path) -> Vec<String> {
+    let mut firsts = vec![(0, None); results.names.len()];
+    for (index, bout) in results.bouts.iter().enumerate() {
+        for (rotation, seat, entrant, record) in bout.seats() {
+            if let Some(fault) = &record.fault {
+                let (count, first) = &mut firsts[entrant];
+                *count += 1;
+                first.get_or_insert((index, rotation, seat, fault));
+            }
+        }
+    }
+    let notes = results.names.iter().zip(firsts).filter_map(|(name, (count, first))| {
+        let (index, rotation, seat, fault) = first?;
+        let replay = dir.join(results.replay_name(index, rotation));
+        Some(format!(
+            "{name} had {}. The first was in seat {seat} of {}:\n  {}",
+            counted(count, "fault"),
+            replay.display(),
+            hanging(&fault.to_string())
+        ))
+    });
+    notes.collect()
+}

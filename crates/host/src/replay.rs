@@ -1,0 +1,59 @@
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use arena_player::HostError;
+use arena_referee::replay::{Finding, Header, Listener, Reader, ReplayError, Rerun};
+use arena_referee::{GameRecord, Observer};
+use arena_tournament::config::Guards;
+
+use crate::{Bot, Contest};
+
+/// A replay file whose header has been read.
+pub struct Replay {
+    pub header: Header,
+    /// What it was played under, with the default guards.
+    pub contest: Contest,
+    reader: Reader<'static>,
+}
+
+impl Replay {
+    /// The outer error means that there is no file to read.
+    pub fn open(path: &Path) -> io::Result<Result<Self, ReplayError>> {
+        let metadata = fs::metadata(path)?;
+        // Opening a pipe or reading a device might never end.
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        let file = File::open(path)?;
+        Ok(Reader::check_size(metadata.len()).and_then(|()| Reader::open(file)).and_then(
+            |(header, reader)| {
+                Ok(Self {
+                    contest: Contest::from_terms(&header.terms, Guards::default())?,
+                    header,
+                    reader,
+                })
+            },
+        ))
+    }
+
+    /// Plays it through the rules, checks it, and gives its result.
+    pub fn play_back(mut self, listener: Option<Listener>) -> Result<GameRecord, ReplayError> {
+        self.contest.rules.play_back(&self.header, &mut self.reader, listener)
+    }
+
+    /// Sends `bot` what `seat` was sent, and compares its answers with the recorded ones.
+    pub fn rerun(
+        self,
+        bot: &Bot,
+        seat: usize,
+        observer: &dyn Observer,
+    ) -> Result<Result<Finding, ReplayError>, HostError> {
+        let player = self.contest.seat(bot, self.header.position, seat)?;
+        let mut rerun = Rerun::new(player, seat, self.header.terms.limits, observer);
+        let played =
+            self.play_back(Some(Listener { seat, hear: &mut |exchange| rerun.hear(exchange) }));
+        let finding = rerun.finish()?;
+        Ok(played.map(|_| finding))
+    }
+}

@@ -1,0 +1,75 @@
+use std::collections::BTreeSet;
+
+use arena_store::{BoutId, Manifest, Store, StoreError};
+use arena_tournament::{Bout, Record, Standing, cross_table, export, standings};
+
+/// A tournament's stored bouts, and what they add up to.
+pub struct Results {
+    /// By entrant.
+    pub names: Vec<String>,
+    /// In the order of the schedule.
+    pub bouts: Vec<Bout>,
+    pub standings: Vec<Standing>,
+    /// With rows and columns in the order of the standings.
+    pub cross_table: Vec<Vec<Record>>,
+    /// For each bout, its id and which of its games is stored first.
+    ids: Vec<(BoutId, usize)>,
+}
+
+impl Results {
+    /// Takes every bout of `manifest` that is stored, apart from those in `except`.
+    pub(crate) fn load(
+        manifest: &Manifest,
+        store: &Store,
+        except: &BTreeSet<BoutId>,
+    ) -> Result<Self, StoreError> {
+        let (names, identify, seats) =
+            (manifest.names(), manifest.identifier(), manifest.schedule.seats);
+        let (mut bouts, mut ids) = (Vec::new(), Vec::new());
+        for fixture in manifest.fixtures() {
+            let (id, first) = identify(&fixture);
+            if let Some(stored) = store.bout(id, seats)?.filter(|_| !except.contains(&id)) {
+                let as_stored = Bout {
+                    fixture: fixture.rotated(first),
+                    games: stored.games,
+                    verdict: stored.verdict,
+                };
+                bouts.push(as_stored.rotated((seats - first) % seats));
+                ids.push((id, first));
+            }
+        }
+        let standings = standings(&names, &bouts);
+        Ok(Self {
+            cross_table: cross_table(&names, &standings, &bouts),
+            names,
+            bouts,
+            standings,
+            ids,
+        })
+    }
+
+    /// The id of game number `rotation` of the bout at `index`.
+    pub fn game_id(&self, index: usize, rotation: usize) -> String {
+        let ((id, first), seats) = (self.ids[index], self.bouts[index].games.len());
+        id.game((rotation + seats - first) % seats)
+    }
+
+    /// That game's replay, from the results folder.
+    pub fn replay_name(&self, index: usize, rotation: usize) -> String {
+        Store::replay_name(&self.game_id(index, rotation))
+    }
+
+    /// The CSV files of a results folder.
+    pub(crate) fn exports(&self) -> [(&'static str, Vec<u8>); 3] {
+        [
+            ("standings.csv", export::standings_csv(&self.standings)),
+            ("cross-table.csv", export::cross_table_csv(&self.standings, &self.cross_table)),
+            (
+                "games.csv",
+                export::games_csv(&self.names, &self.bouts, |index, rotation| {
+                    self.replay_name(index, rotation)
+                }),
+            ),
+        ]
+    }
+}

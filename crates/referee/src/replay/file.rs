@@ -1,0 +1,160 @@
+//! Writes and reads a replay a line at a time, so that its size never decides the memory used.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+
+use arena_game::Game;
+use flate2::Compression;
+use flate2::bufread::MultiGzDecoder;
+use flate2::write::GzEncoder;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{CHECKPOINT_TICKS, Checkpoint, Header, ReplayError, VERSION};
+use crate::answer::describe_error;
+
+/// The most that a replay may hold, packed or unpacked.
+const MAX_BYTES: u64 = 1 << 30;
+/// A line may also hold an answer twice, once as actions and once as rejections.
+const MAX_LINE_BYTES: u64 = 8 << 20;
+const MAX_ANSWER_BYTES: u32 = 64 << 20;
+/// Higher levels take twice as long to save a tenth.
+const LEVEL: u32 = 3;
+
+type Sink = BufWriter<GzEncoder<Box<dyn Write>>>;
+
+/// Writes a replay as the game goes. The default writes nothing.
+#[derive(Default)]
+pub struct Recorder {
+    /// After an error it holds that, and the game goes on unrecorded.
+    sink: Option<io::Result<Sink>>,
+}
+
+impl Recorder {
+    pub fn new(sink: Box<dyn Write>, header: &Header) -> Self {
+        let gzip = GzEncoder::new(sink, Compression::new(LEVEL));
+        let mut recorder = Self { sink: Some(Ok(BufWriter::with_capacity(64 << 10, gzip))) };
+        recorder.write(header);
+        recorder
+    }
+
+    /// # Errors
+    ///
+    /// The first that the sink gave at any time.
+    pub fn finish(self) -> io::Result<()> {
+        let Some(sink) = self.sink else { return Ok(()) };
+        sink?.into_inner()?.finish()?.flush()
+    }
+
+    pub(crate) fn write(&mut self, line: &impl Serialize) {
+        if let Some(Ok(sink)) = &mut self.sink
+            && let Err(error) = serde_json::to_writer(&mut *sink, line)
+                .map_err(io::Error::from)
+                .and_then(|()| sink.write_all(b"\n"))
+        {
+            self.sink = Some(Err(error));
+        }
+    }
+
+    pub(crate) fn checkpoint(&mut self, game: &impl Game) {
+        if self.sink.is_some() && game.tick().is_multiple_of(CHECKPOINT_TICKS) {
+            self.write(&Checkpoint { tick: game.tick(), checksum: game.checksum() });
+        }
+    }
+}
+
+/// A replay that is being read. Nothing in it is trusted.
+pub struct Reader<'a> {
+    source: Box<dyn BufRead + 'a>,
+    line: Vec<u8>,
+    line_number: u64,
+    line_limit: u64,
+    bytes_read: u64,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads the header. It also takes a replay that has been unpacked.
+    pub fn open(source: impl Read + 'a) -> Result<(Header, Self), ReplayError> {
+        #[derive(Deserialize)]
+        struct Version {
+            arena_replay: u32,
+        }
+
+        let mut source = BufReader::new(source.take(MAX_BYTES));
+        let is_packed = source.fill_buf().is_ok_and(|start| start.starts_with(b"\x1f\x8b"));
+        let source: Box<dyn BufRead> = if is_packed {
+            Box::new(BufReader::new(MultiGzDecoder::new(source)))
+        } else {
+            Box::new(source)
+        };
+        let mut reader = Self {
+            source,
+            line: Vec::new(),
+            line_number: 0,
+            line_limit: MAX_LINE_BYTES,
+            bytes_read: 0,
+        };
+        reader.read_line()?;
+        match reader.parse::<Version>().map_err(|_| ReplayError::NotAReplay)?.arena_replay {
+            0 => return Err(ReplayError::NotAReplay),
+            1..=VERSION => {}
+            newer => return Err(ReplayError::TooNew(format!("replay format {newer}"))),
+        }
+        let header: Header = reader.parse()?;
+        reader.line_limit += 2 * u64::from(header.terms.limits.answer_bytes.min(MAX_ANSWER_BYTES));
+        Ok((header, reader))
+    }
+
+    /// Refuses a file by its size alone.
+    pub fn check_size(bytes: u64) -> Result<(), ReplayError> {
+        if bytes > MAX_BYTES {
+            return Err(ReplayError::TooLarge(format!(
+                "a replay holds at most {} MiB",
+                MAX_BYTES >> 20
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn next<T: DeserializeOwned>(&mut self) -> Result<T, ReplayError> {
+        self.read_line()?;
+        if self.line.is_empty() {
+            return Err(self.damage("it ends before the game does".to_owned()));
+        }
+        self.parse()
+    }
+
+    /// Reading to the end is also what makes gzip check its CRC.
+    pub(super) fn expect_end(&mut self) -> Result<(), ReplayError> {
+        self.read_line()?;
+        if self.line.is_empty() {
+            Ok(())
+        } else {
+            Err(self.damage("there is more after the result".to_owned()))
+        }
+    }
+
+    fn read_line(&mut self) -> Result<(), ReplayError> {
+        self.line.clear();
+        self.line_number += 1;
+        let length = (&mut self.source).take(self.line_limit + 1).read_until(b'\n', &mut self.line);
+        let length = length.map_err(|error| self.damage(error.to_string()))? as u64;
+        if length > self.line_limit {
+            return Err(ReplayError::TooLarge(format!(
+                "line {} is over {} MiB",
+                self.line_number,
+                self.line_limit >> 20
+            )));
+        }
+        self.bytes_read += length;
+        Self::check_size(self.bytes_read)
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, ReplayError> {
+        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
+        serde_json::from_slice(line).map_err(|error| self.damage(describe_error(&error)))
+    }
+
+    fn damage(&self, cause: String) -> ReplayError {
+        ReplayError::Damaged { line: self.line_number, cause }
+    }
+}

@@ -1,0 +1,76 @@
+//! Replays: gzipped JSON lines, as the manual's page on results describes.
+//!
+//! After the [`Header`], the order of lines follows from the game, so they need no tags.
+
+mod file;
+mod playback;
+mod rerun;
+
+use arena_game::{Checksum, Seed};
+use arena_protocol::Limits;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use file::{Reader, Recorder};
+pub use playback::{Exchange, Listener, play_back};
+pub use rerun::{Finding, Rerun};
+
+/// The version of the format that is written.
+pub const VERSION: u32 = 1;
+
+/// Ticks between two checksums of the state.
+const CHECKPOINT_TICKS: u32 = 100;
+
+/// A replay's first line: all that was fixed before the game began.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Header {
+    /// The version of the format.
+    pub arena_replay: u32,
+    #[serde(flatten)]
+    pub terms: Terms,
+    pub position: Seed,
+    pub seats: Vec<Participant>,
+}
+
+/// What decides a result, besides the bots and the position.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    pub game: String,
+    pub rules_version: u32,
+    /// Every setting, defaults included.
+    pub rules: Value,
+    pub limits: Limits,
+    /// Covers wasmtime, the prices of fuel and the encoding of messages.
+    pub runtime: String,
+}
+
+/// Who sat in a seat.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Participant {
+    /// Left out in a results folder, where a bout belongs to the bots' bytes under any name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Of its file; `None` for a native process.
+    pub blake3: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Checkpoint {
+    tick: u32,
+    checksum: Checksum,
+}
+
+/// Why a replay cannot be read or does not hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReplayError {
+    #[error("it is not an arena replay")]
+    NotAReplay,
+    #[error("it is from a newer version of arena ({0}); upgrade to open it")]
+    TooNew(String),
+    #[error("it is too large: {0}")]
+    TooLarge(String),
+    #[error("it is damaged at line {line}: {cause}")]
+    Damaged { line: u64, cause: String },
+    #[error("it does not follow from the rules at tick {tick}: {cause}")]
+    Mismatch { tick: u32, cause: &'static str },
+}

@@ -1,0 +1,246 @@
+//! The results folder: a SQLite database, one replay a game, and CSV exports.
+//!
+//! A bout's replays are made durable before its row is committed, and files appear by rename. So
+//! whenever the process dies, every stored bout is whole.
+
+mod manifest;
+mod schema;
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use arena_game::Verdict;
+use arena_referee::GameRecord;
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use manifest::{BoutId, Entrant, Manifest, Refused};
+
+/// The database's name within the folder.
+pub const DATABASE: &str = "results.db";
+const REPLAYS: &str = "replays";
+const LOCK: &str = "lock";
+/// Ends the name of a file that is still being written.
+const UNFINISHED: &str = "part";
+
+/// An open results folder.
+pub struct Store {
+    dir: PathBuf,
+    database: Mutex<Connection>,
+    /// The system releases it however the process ends. A reader takes none.
+    lock: Option<File>,
+}
+
+/// A bout as it is stored: by the bots' bytes, and with no names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredBout {
+    pub verdict: Verdict,
+    pub games: Vec<GameRecord>,
+    /// The BLAKE3 hash of each game's replay file.
+    pub replays: Vec<String>,
+}
+
+/// Why a results folder cannot be used. Each names the file.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{}: another `arena run` is using this folder; wait for it, or choose another with --out", .0.display())]
+    Busy(PathBuf),
+    #[error("{}: it is from a newer version of arena (format {version}); upgrade to open it", path.display())]
+    TooNew { path: PathBuf, version: u32 },
+    #[error("{}: it is damaged, or not arena's: {cause}", path.display())]
+    Damaged { path: PathBuf, cause: String },
+    #[error("{}: {cause}", path.display())]
+    Io { path: PathBuf, cause: String },
+}
+
+impl Store {
+    /// Opens `dir` for reading and changes nothing in it. `None` if it holds no results.
+    pub fn read(dir: &Path) -> Result<Option<Self>, StoreError> {
+        let path = dir.join(DATABASE);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let database = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+            .map_err(sql(&path))?;
+        let store =
+            |database| Self { dir: dir.to_owned(), database: Mutex::new(database), lock: None };
+        Ok(schema::for_reading(database, &path)?.map(store))
+    }
+
+    /// Opens `dir` for one writer, creating or migrating it as needed.
+    pub fn write(dir: &Path) -> Result<Self, StoreError> {
+        // First as a reader, so that a folder which is refused is left untouched.
+        Self::read(dir)?;
+        fs::create_dir_all(dir.join(REPLAYS)).map_err(io(dir))?;
+        let lock = File::create(dir.join(LOCK)).map_err(io(dir))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => StoreError::Busy(dir.to_owned()),
+            TryLockError::Error(error) => io(dir)(error),
+        })?;
+        let path = dir.join(DATABASE);
+        let mut database = Connection::open(&path).map_err(sql(&path))?;
+        schema::for_writing(&mut database, &path)?;
+        Ok(Self { dir: dir.to_owned(), database: Mutex::new(database), lock: Some(lock) })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The tournament of the last run.
+    pub fn manifest(&self) -> Result<Option<Manifest>, StoreError> {
+        let manifest: Option<Manifest> = self.select("SELECT manifest FROM tournament", [])?;
+        manifest.iter().try_for_each(Manifest::validate).map_err(|cause| self.damage(cause))?;
+        Ok(manifest)
+    }
+
+    pub fn set_manifest(&self, manifest: &Manifest) -> Result<(), StoreError> {
+        self.execute(
+            "INSERT OR REPLACE INTO tournament (id, manifest) VALUES (1, ?)",
+            [to_json(manifest)],
+        )
+    }
+
+    /// Whether any bout is stored.
+    pub fn has_bouts(&self) -> Result<bool, StoreError> {
+        Ok(self.select::<bool>("SELECT 'true' FROM bouts LIMIT 1", [])?.is_some())
+    }
+
+    /// The bout `id`, which has `seats` seats.
+    pub fn bout(&self, id: BoutId, seats: usize) -> Result<Option<StoredBout>, StoreError> {
+        let bout: Option<StoredBout> =
+            self.select("SELECT result FROM bouts WHERE id = ?", [id.to_string()])?;
+        let is_whole = |bout: &StoredBout| {
+            let lengths = [bout.verdict.ranks.len(), bout.games.len(), bout.replays.len()];
+            lengths
+                .into_iter()
+                .chain(bout.games.iter().map(|game| game.seats.len()))
+                .all(|length| length == seats)
+        };
+        if bout.iter().all(is_whole) {
+            Ok(bout)
+        } else {
+            Err(self.damage(format!("bout {id} does not have {seats} seats")))
+        }
+    }
+
+    /// Where the replay of the game with this id is, from the folder, with `/` between the parts.
+    pub fn replay_name(game_id: &str) -> String {
+        format!("{REPLAYS}/{game_id}.replay")
+    }
+
+    pub fn replay_path(&self, id: BoutId, game: usize) -> PathBuf {
+        self.dir.join(Self::replay_name(&id.game(game)))
+    }
+
+    /// A file for a game's replay. It gets its real name from [`Store::add_bout`].
+    pub fn create_replay(&self, id: BoutId, game: usize) -> Result<File, StoreError> {
+        let path = self.replay_path(id, game).with_extension(UNFINISHED);
+        File::create(&path).map_err(io(&path))
+    }
+
+    /// Stores a bout whose replays have all been written.
+    pub fn add_bout(
+        &self,
+        id: BoutId,
+        verdict: &Verdict,
+        games: &[GameRecord],
+    ) -> Result<(), StoreError> {
+        let finish = |path: PathBuf| {
+            let draft = path.with_extension(UNFINISHED);
+            let seal = || {
+                File::options().append(true).open(&draft)?.sync_data()?;
+                fs::rename(&draft, &path)?;
+                hash_file(&path)
+            };
+            seal().map_err(io(&path))
+        };
+        let replays = (0..games.len())
+            .map(|game| finish(self.replay_path(id, game)))
+            .collect::<Result<_, _>>()?;
+        let bout = StoredBout { verdict: verdict.clone(), games: games.to_vec(), replays };
+        self.execute(
+            "INSERT OR REPLACE INTO bouts (id, result) VALUES (?, ?)",
+            [id.to_string(), to_json(&bout)],
+        )
+    }
+
+    /// Replaces the file `name` in the folder.
+    pub fn export(&self, name: &str, contents: &[u8]) -> Result<(), StoreError> {
+        let path = self.dir.join(name);
+        let draft = path.with_extension(UNFINISHED);
+        fs::write(&draft, contents).and_then(|()| fs::rename(&draft, &path)).map_err(io(&path))
+    }
+
+    fn select<T: DeserializeOwned>(
+        &self,
+        query: &str,
+        parameters: impl rusqlite::Params,
+    ) -> Result<Option<T>, StoreError> {
+        let json =
+            self.database().query_one(query, parameters, |row| row.get::<_, String>(0)).optional();
+        let json = json.map_err(sql(&self.dir.join(DATABASE)))?;
+        json.map(|json| serde_json::from_str(&json).map_err(|error| self.damage(error.to_string())))
+            .transpose()
+    }
+
+    fn execute(
+        &self,
+        statement: &str,
+        parameters: impl rusqlite::Params,
+    ) -> Result<(), StoreError> {
+        self.database()
+            .execute(statement, parameters)
+            .map(drop)
+            .map_err(sql(&self.dir.join(DATABASE)))
+    }
+
+    fn database(&self) -> MutexGuard<'_, Connection> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn damage(&self, cause: String) -> StoreError {
+        StoreError::Damaged { path: self.dir.join(DATABASE), cause }
+    }
+}
+
+impl Drop for Store {
+    /// Tidies up. If that fails, the folder is still sound and the next writer tries again.
+    fn drop(&mut self) {
+        if self.lock.is_none() {
+            return;
+        }
+        for entry in fs::read_dir(self.dir.join(REPLAYS)).into_iter().flatten().flatten() {
+            if entry.path().extension().is_some_and(|extension| extension == UNFINISHED) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        let _ = schema::leave_as_one_file(&self.database());
+    }
+}
+
+/// The BLAKE3 hash of a file, in hexadecimal.
+pub fn hash_file(path: &Path) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("results serialise")
+}
+
+fn io(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
+    move |error| StoreError::Io { path: path.to_owned(), cause: error.to_string() }
+}
+
+fn sql(path: &Path) -> impl Fn(rusqlite::Error) -> StoreError {
+    use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase, TooBig, Unknown};
+    move |error| match (error.sqlite_error_code(), path.to_owned(), error.to_string()) {
+        (None | Some(DatabaseCorrupt | NotADatabase | TooBig | Unknown), path, cause) => {
+            StoreError::Damaged { path, cause }
+        }
+        (_, path, cause) => StoreError::Io { path, cause },
+    }
+}
