@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "draw.h"
 #include "orts_memory.h"
 #include "support.h"
 
@@ -172,4 +173,16 @@ void orts_explore(OrtsOrders *orders, const OrtsObject *unit) {
         plan->has_destination = choose_destination(orders->world, unit->position, tile);
     }
     if (plan->has_destination) orts_walk(orders, unit, orts_tile_square(tile->x, tile->y).centre);
+}
+
+void orts_draw_line(OrtsOrders *orders, OrtsPoint from, OrtsPoint to, const char *color) {
+    arena_draw_line(orders->answer, from.x, from.y, to.x, to.y, color);
+}
+
+void orts_draw_circle(OrtsOrders *orders, OrtsPoint centre, int radius, const char *color) {
+    arena_draw_circle(orders->answer, centre.x, centre.y, radius, color);
+}
+
+void orts_draw_text(OrtsOrders *orders, OrtsPoint centre, const char *text, const char *color) {
+    arena_draw_text(orders->answer, centre.x, centre.y, text, color);
 }

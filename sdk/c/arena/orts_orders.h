@@ -1,8 +1,8 @@
 // Orders that do the walking for you.
 //
-// Apart from orts_act and orts_sleep, each states an aim: call it on every tick for as long as the
-// aim holds. It finds the path, gets round other units, and sends an action only when one is
-// needed.
+// Apart from orts_act, orts_sleep and orts_draw_*, each states an aim: call it on every tick for as
+// long as the aim holds. It finds the path, gets round other units, and sends an action only when
+// one is needed.
 #ifndef ARENA_ORTS_ORDERS_H
 #define ARENA_ORTS_ORDERS_H
 
@@ -57,6 +57,12 @@ void orts_train(OrtsOrders *orders, const OrtsObject *building);
 
 /// Goes to see a place that is near and has long been out of sight, then the next.
 void orts_explore(OrtsOrders *orders, const OrtsObject *unit);
+
+/// Each shows a shape in the replay viewer until the next answer. `color` is a CSS colour, such as
+/// "red" or "#f80", or null for the seat's. `text` is UTF-8.
+void orts_draw_line(OrtsOrders *orders, OrtsPoint from, OrtsPoint to, const char *color);
+void orts_draw_circle(OrtsOrders *orders, OrtsPoint centre, int radius, const char *color);
+void orts_draw_text(OrtsOrders *orders, OrtsPoint centre, const char *text, const char *color);
 
 #ifdef __cplusplus
 }

@@ -43,6 +43,10 @@ static void write_answer(FILE *output, const ArenaAnswer *answer) {
         fprintf(output, "\"actions\":[%s]", answer->actions);
         comma = ",";
     }
+    if (answer->draw_length > 0) {
+        fprintf(output, "%s\"draw\":[%s]", comma, answer->draw);
+        comma = ",";
+    }
     if (answer->sleep > 0) {
         fprintf(output, "%s\"sleep\":%d", comma, answer->sleep);
         comma = ",";
@@ -55,7 +59,7 @@ static void write_answer(FILE *output, const ArenaAnswer *answer) {
 void arena_serve(FILE *input, FILE *output, ArenaHandler *on_start, ArenaHandler *on_tick,
                  void *context) {
     ArenaJsonParser parser = {NULL, 0, 0};
-    ArenaAnswer answer = {NULL, 0, 0, 0, false};
+    ArenaAnswer answer = {NULL, 0, 0, 0, false, NULL, 0, 0};
     char *line = NULL;
     int capacity = 0;
     while (read_line(input, &line, &capacity)) {
@@ -64,12 +68,13 @@ void arena_serve(FILE *input, FILE *output, ArenaHandler *on_start, ArenaHandler
         const ArenaJson *type = arena_json_get(message, "type");
         bool is_start = arena_json_is(type, "start");
         if (!is_start && !arena_json_is(type, "tick")) continue;
-        answer.length = answer.sleep = 0;
+        answer.length = answer.draw_length = answer.sleep = 0;
         answer.delta = false;
         (is_start ? on_start : on_tick)(context, message, &answer);
         write_answer(output, &answer);
     }
     free(line);
     free(answer.actions);
+    free(answer.draw);
     arena_json_free(&parser);
 }

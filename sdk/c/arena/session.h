@@ -19,6 +19,9 @@ typedef struct {
     int sleep;
     /// In the answer to `start`: asks for changes in place of full views.
     bool delta;
+    /// The shapes from draw.h: JSON objects with commas between them.
+    char *draw;
+    int draw_length, draw_capacity;
 } ArenaAnswer;
 
 /// Adds an action: a JSON object, formatted as by printf.

@@ -1,8 +1,10 @@
 #undef NDEBUG
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "arena/draw.h"
 #include "arena/orts.h"
 
 static ArenaJsonParser parser;
@@ -131,7 +133,7 @@ static void buildings_are_remembered_until_seen_missing(void) {
 static void minerals_are_spent_once(void) {
     OrtsWorld *world = small_world();
     OrtsOrders *orders = orts_orders_new(world, 0);
-    ArenaAnswer answer = {NULL, 0, 0, 0, false};
+    ArenaAnswer answer = {NULL, 0, 0, 0, false, NULL, 0, 0};
     orts_orders_begin(orders, &answer);
     orts_train(orders, orts_object(world, 5));
     orts_train(orders, orts_object(world, 5));
@@ -139,6 +141,65 @@ static void minerals_are_spent_once(void) {
     free(answer.actions);
     orts_orders_free(orders);
     orts_world_free(world);
+}
+
+static void draw_on_tick_one(void *context, const ArenaJson *message, ArenaAnswer *answer) {
+    OrtsOrders *orders = (OrtsOrders *)context;
+    orts_orders_begin(orders, answer);
+    arena_draw_line(answer, 1, 2, 3, NAN, NULL);
+    arena_draw_circle(answer, 1, 2, INFINITY, NULL);
+    arena_draw_text(answer, -INFINITY, 2, "lost", NULL);
+    if (arena_json_int(arena_json_get(message, "tick")) != 1) return;
+    orts_act(orders, orts_action(ORTS_DO_STOP, 7));
+    orts_draw_line(orders, orts_point(1, 2), orts_point(30, -40), "red");
+    orts_draw_circle(orders, orts_point(1, 2), 20, NULL);
+    orts_draw_text(orders, orts_point(1, 2), "hi", "#f80");
+    arena_draw_circle(answer, -0.5, 1e30, 2, "");
+    orts_sleep(orders, 2);
+}
+
+static void shapes_are_sent_once_and_only_if_finite(void) {
+    OrtsWorld *world = small_world();
+    OrtsOrders *orders = orts_orders_new(world, 0);
+    FILE *input = tmpfile(), *output = tmpfile();
+    assert(input && output);
+    fputs("{\"type\":\"tick\",\"tick\":1}\n{\"type\":\"tick\",\"tick\":4}\n", input);
+    rewind(input);
+    arena_serve(input, output, ask_for_deltas, draw_on_tick_one, orders);
+    rewind(output);
+    char written[512] = "";
+    const char *expected =
+        "{\"actions\":[{\"do\":\"stop\",\"id\":7}],\"draw\":["
+        "{\"shape\":\"line\",\"x\":1,\"y\":2,\"x2\":30,\"y2\":-40,\"color\":\"red\"},"
+        "{\"shape\":\"circle\",\"x\":1,\"y\":2,\"radius\":20},"
+        "{\"shape\":\"text\",\"x\":1,\"y\":2,\"text\":\"hi\",\"color\":\"#f80\"},"
+        "{\"shape\":\"circle\",\"x\":-0.5,\"y\":1e+30,\"radius\":2}],\"sleep\":2}\n{}\n";
+    assert(fread(written, 1, sizeof written - 1, output) > 0 && strcmp(written, expected) == 0);
+    fclose(input);
+    fclose(output);
+    orts_orders_free(orders);
+    orts_world_free(world);
+}
+
+static void drawn_text_is_escaped(void) {
+    const char *cases[][2] = {
+        {"\"\\\n\x1f%s", "\\\"\\\\\\u000a\\u001f%s"},
+        {"\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80", "\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80"},
+        {"\xff!\xe2\x82", "\\ufffd!\\ufffd\\ufffd"},          // Stray, then cut short.
+        {"\xe0\x80\x80", "\\ufffd\\ufffd\\ufffd"},            // Overlong.
+        {"\xed\xa0\x80", "\\ufffd\\ufffd\\ufffd"},            // A surrogate.
+        {"\xf4\x90\x80\x80", "\\ufffd\\ufffd\\ufffd\\ufffd"}, // Past U+10FFFF.
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        ArenaAnswer answer = {NULL, 0, 0, 0, false, NULL, 0, 0};
+        arena_draw_text(&answer, 1, 2, cases[i][0], "\"");
+        char expected[128];
+        snprintf(expected, sizeof expected,
+                 "{\"shape\":\"text\",\"x\":1,\"y\":2,\"text\":\"%s\",\"color\":\"\\\"\"}",
+                 cases[i][1]);
+        assert(strcmp(answer.draw, expected) == 0);
+        free(answer.draw);
+    }
 }
 
 static void paths_use_the_gap_and_cut_no_corner(void) {
@@ -178,6 +239,8 @@ int main(void) {
     deltas_change_objects();
     buildings_are_remembered_until_seen_missing();
     minerals_are_spent_once();
+    shapes_are_sent_once_and_only_if_finite();
+    drawn_text_is_escaped();
     paths_use_the_gap_and_cut_no_corner();
     a_line_may_graze_but_not_cut();
     arena_json_free(&parser);

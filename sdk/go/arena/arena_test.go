@@ -2,6 +2,7 @@ package arena
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +49,19 @@ func TestScannerReportsBrokenText(t *testing.T) {
 		if s.Err() == nil {
 			t.Errorf("%s was accepted", text)
 		}
+	}
+}
+
+func TestSketchWritesOnlyValidJSON(t *testing.T) {
+	var sketch Sketch
+	sketch.Line(1, 2, 3, math.NaN(), "")
+	sketch.Circle(1, 2, math.Inf(1), "")
+	sketch.Text(math.Inf(-1), 2, "lost", "")
+	sketch.Text(-0.5, 1e30, "\"\\\n\x00\x1fé😀\xff", `"`)
+	const want = `,"draw":[{"shape":"text","x":-0.5,"y":1e+30,` +
+		`"text":"\"\\\u000a\u0000\u001fé😀` + "\ufffd" + `","color":"\""}]`
+	if got := string(sketch.AppendField(nil)); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

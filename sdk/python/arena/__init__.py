@@ -1,5 +1,6 @@
 """Write arena bots in Python. Each game has a package of its own, such as `arena.orts`."""
 
 from .session import Json, Session, Start, log, serve
+from .sketch import Sketch
 
-__all__ = ["Json", "Session", "Start", "log", "serve"]
+__all__ = ["Json", "Session", "Sketch", "Start", "log", "serve"]

@@ -2,9 +2,11 @@ import io
 import json
 import random
 import unittest
+from math import inf, nan
 from unittest.mock import patch
 
 from arena import orts
+from arena.orts import Point
 
 from .support import SETUP
 
@@ -14,8 +16,8 @@ TICK = {"type": "tick", "tick": 0, "view": VIEW, "events": []}
 END = {"type": "end", "ranks": [1, 2], "events": []}
 
 
-def play(bot, **start):
-    messages = [START | {"setup": SETUP} | start, TICK, END]
+def play(bot, ticks: int = 1, **start):
+    messages = [START | {"setup": SETUP} | start, *[TICK] * ticks, END]
     stdin = io.StringIO("".join(json.dumps(message) + "\n" for message in messages))
     stdout, stderr = io.StringIO(), io.StringIO()
     with patch.multiple("sys", stdin=stdin, stdout=stdout, stderr=stderr):
@@ -34,6 +36,29 @@ class SessionTest(unittest.TestCase):
 
         self.assertEqual(play(bot)[1], "654 654\n")
         self.assertNotEqual(play(bot, seed=43)[1], "654 654\n")
+
+    def test_shapes_are_sent_once_and_only_if_finite(self) -> None:
+        at, text, is_first = Point(1, 2), '"\\\n\0é😀', iter([True, False])
+
+        def bot(world: orts.World, orders: orts.Orders) -> None:
+            orders.draw_line(at, Point(3, nan))
+            orders.draw_circle(at, inf)
+            orders.draw_text(Point(-inf, 2), "lost")
+            if next(is_first):
+                orders.draw_line(at, Point(30, 40), "red")
+                orders.draw_circle(at, 2.5)
+                orders.draw_text(at, text, color="#f80")
+                orders.draw_text(at, nan)
+
+        [_, first, second], _ = play(bot, ticks=2)
+        shapes = [
+            {"shape": "line", "x": 1, "y": 2, "x2": 30, "y2": 40, "color": "red"},
+            {"shape": "circle", "x": 1, "y": 2, "radius": 2.5},
+            {"shape": "text", "x": 1, "y": 2, "text": text, "color": "#f80"},
+            {"shape": "text", "x": 1, "y": 2, "text": "nan"},
+        ]
+        self.assertEqual(first["draw"], shapes)
+        self.assertNotIn("draw", second)
 
     def test_another_game_is_refused(self):
         with self.assertRaisesRegex(ValueError, "the game is chess"):

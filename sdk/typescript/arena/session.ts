@@ -29,10 +29,18 @@ export interface Tick<View = unknown, Event = unknown> {
   events: Event[];
 }
 
+/** A shape for the replay viewer. `x` and `y` are a line's start, or the centre of the others. */
+export type Drawing = { x: number; y: number; color?: string } & (
+  | { shape: "line"; x2: number; y2: number }
+  | { shape: "circle"; radius: number }
+  | { shape: "text"; text: string }
+);
+
 export interface Answer<Action = unknown> {
   actions?: Action[];
   sleep?: number;
   delta?: boolean;
+  draw?: Drawing[];
 }
 
 /** A bot's side of one game. */

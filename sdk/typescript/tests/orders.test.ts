@@ -32,6 +32,31 @@ test("training stops at the unit limit", () => {
   assert.equal(orders.minerals, 550);
 });
 
+test("shapes are sent once, and only if finite", () => {
+  const world = worldWith(object(1, "marine", "me", 1, 2));
+  const [unit] = world.own() as [Entity];
+  const orders = new Orders(world, 0);
+  const text = '"\\\n\0é😀';
+  const first = orders.collect(() => {
+    orders.drawLine(unit, { x: 30, y: 40 }, "red");
+    orders.drawCircle(unit, 2.5);
+    orders.drawText(unit, text, "#f80");
+    orders.drawText(unit, 7);
+  });
+  const second = orders.collect(() => {
+    orders.drawLine(unit, { x: 3, y: NaN });
+    orders.drawCircle(unit, Infinity);
+    orders.drawText({ x: -Infinity, y: 2 }, "lost");
+  });
+  assert.deepEqual(JSON.parse(JSON.stringify(first)).draw, [
+    { shape: "line", x: 1, y: 2, x2: 30, y2: 40, color: "red" },
+    { shape: "circle", x: 1, y: 2, radius: 2.5 },
+    { shape: "text", x: 1, y: 2, text, color: "#f80" },
+    { shape: "text", x: 1, y: 2, text: "7" },
+  ]);
+  assert.deepEqual(second, { actions: [] });
+});
+
 test("every unit gets its turn, even with no fuel to spare", () => {
   const budget = new Budget(0);
   const served = Array.from({ length: 4 }, () => {

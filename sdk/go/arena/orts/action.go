@@ -1,6 +1,10 @@
 package orts
 
-import "strconv"
+import (
+	"strconv"
+
+	"bot/arena"
+)
 
 // An Action is one of the game's own orders. Fields that its verb does not take are left out.
 type Action struct {
@@ -25,7 +29,7 @@ const (
 	Stop   Verb = "stop"
 )
 
-func appendAnswer(out []byte, actions []Action, sleep int) []byte {
+func appendAnswer(out []byte, actions []Action, sketch *arena.Sketch, sleep int) []byte {
 	out = append(out, `{"actions":[`...)
 	for index := range actions {
 		if index > 0 {
@@ -33,7 +37,7 @@ func appendAnswer(out []byte, actions []Action, sleep int) []byte {
 		}
 		out = actions[index].appendJSON(out)
 	}
-	out = append(out, ']')
+	out = sketch.AppendField(append(out, ']'))
 	if sleep > 0 {
 		out = appendNumber(out, `,"sleep":`, sleep)
 	}

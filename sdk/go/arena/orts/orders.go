@@ -20,6 +20,7 @@ type Orders struct {
 	miners    map[ID]int // How many workers are bound for each patch.
 
 	actions  []Action
+	sketch   arena.Sketch
 	sleep    int
 	minerals int
 	units    int // Counting those in training.
@@ -44,6 +45,7 @@ func newOrders(world *World, seed uint64) *Orders {
 
 func (o *Orders) beginTick() {
 	o.actions, o.sleep, o.minerals, o.units = o.actions[:0], 0, o.world.Minerals, 0
+	o.sketch.Reset()
 	for _, object := range o.world.Objects {
 		if object.Owner == Me && (object.Kind.IsUnit() || object.Activity == Training) {
 			o.units++
@@ -164,4 +166,20 @@ func (o *Orders) Explore(unit *Object) {
 	if plan.isExploring {
 		o.Walk(unit, plan.destination)
 	}
+}
+
+// DrawLine shows a line in the replay viewer until the next answer. The color is a CSS colour,
+// such as "red" or "#f80", or "" for the seat's.
+func (o *Orders) DrawLine(from, to Point, color string) {
+	o.sketch.Line(float64(from.X), float64(from.Y), float64(to.X), float64(to.Y), color)
+}
+
+// DrawCircle shows a circle, as DrawLine does a line.
+func (o *Orders) DrawCircle(centre Point, radius int, color string) {
+	o.sketch.Circle(float64(centre.X), float64(centre.Y), float64(radius), color)
+}
+
+// DrawText shows text, as DrawLine does a line.
+func (o *Orders) DrawText(centre Point, text, color string) {
+	o.sketch.Text(float64(centre.X), float64(centre.Y), text, color)
 }

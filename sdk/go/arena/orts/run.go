@@ -32,7 +32,7 @@ func (s *session) Respond(message, answer []byte) ([]byte, error) {
 	s.world.apply(&s.update)
 	s.orders.beginTick()
 	s.decide(s.world, s.orders)
-	return appendAnswer(answer, s.orders.actions, s.orders.sleep), nil
+	return appendAnswer(answer, s.orders.actions, &s.orders.sketch, s.orders.sleep), nil
 }
 
 // start can afford encoding/json, because the first message has a far larger allowance than a tick.

@@ -123,6 +123,21 @@ func TestRawActionsCarryOnlyTheirOwnFields(t *testing.T) {
 		`{"do":"build","id":2,"kind":"factory","x":3,"y":4},{"do":"stop","id":3}],"sleep":2}`)
 }
 
+func TestShapesAreSentOnce(t *testing.T) {
+	g := newGame(t, func(_ *World, orders *Orders) {
+		orders.DrawLine(Point{1, 2}, Point{30, -40}, "red")
+		orders.DrawCircle(Point{1, 2}, 20, "")
+		orders.DrawText(Point{1, 2}, "hi", "#f80")
+		orders.Sleep(2)
+	})
+	expect(t, g.tick(""), `{"actions":[],"draw":[`+
+		`{"shape":"line","x":1,"y":2,"x2":30,"y2":-40,"color":"red"},`+
+		`{"shape":"circle","x":1,"y":2,"radius":20},`+
+		`{"shape":"text","x":1,"y":2,"text":"hi","color":"#f80"}],"sleep":2}`)
+	g.decide = doNothing
+	expect(t, g.tick(""), `{"actions":[]}`)
+}
+
 func TestHarvestMinesAndReturns(t *testing.T) {
 	g := newGame(t, func(world *World, orders *Orders) { orders.Harvest(world.Object(1)) })
 	expect(t, g.tick(objects(idle(1, Worker, Me, 191, 100), idle(2, ControlCenter, Me, 100, 100),

@@ -3,6 +3,7 @@
 from random import Random
 
 from ..session import Json
+from ..sketch import Sketch
 from .geometry import Place, Point, Shape
 from .harvest import Harvest, depots
 from .messages import PREREQUISITES, TRAINS, UNITS, Action, Kind, Object
@@ -11,7 +12,7 @@ from .scouting import Scouting
 from .world import World
 
 
-class Orders:
+class Orders(Sketch):
     """Collects each tick's answer.
 
     Apart from `act`, each order states an aim: give it on every tick for as long as the aim holds.
@@ -19,6 +20,7 @@ class Orders:
     """
 
     def __init__(self, world: World, seed: int) -> None:
+        super().__init__()
         self.rng = Random(seed)
         # The stock, less what this tick's orders have spent or reserved.
         self.minerals = 0
@@ -39,7 +41,8 @@ class Orders:
 
     def end_tick(self) -> Json:
         """The run loop calls this after the bot, and sends the result."""
-        return {"actions": self._actions + self._navigator.moves(), "sleep": self._sleep}
+        actions = self._actions + self._navigator.moves()
+        return self._with_shapes({"actions": actions, "sleep": self._sleep})
 
     def can_afford(self, kind: Kind) -> bool:
         return self.minerals >= self._world.stats[kind].cost

@@ -2,6 +2,7 @@
 
 import { Rng } from "../rng.ts";
 import type { Answer } from "../session.ts";
+import { Sketch } from "../sketch.ts";
 import { COST } from "./budget.ts";
 import { Exploration } from "./exploration.ts";
 import { circle, clamp, isWithin, nearest, type Point, type Shape, towards } from "./geometry.ts";
@@ -22,7 +23,7 @@ import { type Entity, takesOrders, type World } from "./world.ts";
  * It finds the path, gets round other units, and sends an action only when the object needs a new
  * one and it is legal.
  */
-export class Orders {
+export class Orders extends Sketch {
   /** Randomness from the seat's own seed. */
   readonly rng: Rng;
   /** The stock, less what this tick's orders have spent or reserved. */
@@ -42,6 +43,7 @@ export class Orders {
     private readonly world: World,
     seed: number,
   ) {
+    super();
     this.rng = new Rng(seed);
     this.navigator = new Navigator(world, this.rng);
     this.patches = new Harvest(world);
@@ -61,7 +63,7 @@ export class Orders {
     });
     decide();
     const { actions, ticksToSleep } = this;
-    return ticksToSleep > 0 ? { actions, sleep: ticksToSleep } : { actions };
+    return this.withShapes(ticksToSleep > 0 ? { actions, sleep: ticksToSleep } : { actions });
   }
 
   canAfford(kind: UnitKind | BuildingKind): boolean {
