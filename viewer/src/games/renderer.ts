@@ -1,0 +1,59 @@
+import type { Area, Point, Size } from "../map/camera.ts";
+import type { Surface } from "../map/surface.ts";
+import type { Frame } from "../types.ts";
+
+/** All that the shell needs of a game. Places are in the game's own coordinates. */
+export interface Renderer<Scene = unknown> {
+  /** The world reaches from the origin to here. */
+  bounds: Size;
+  /** At normal speed. */
+  ticksPerSecond: number;
+  /** Whether a seat's view differs from seeing everything. */
+  hasFog: boolean;
+  /** Completes "… wins" for an outright win, such as "by wipe-out". */
+  outright: string;
+  legend: LegendEntry[];
+
+  clock(tick: number): string;
+  draw(surface: Surface, moment: Moment<Scene>): void;
+  /** What can be selected, in the order in which the keyboard visits it. */
+  objects(scene: Scene): (Point & { key: number })[];
+  /** The key of the object at `point`, or no farther from it than `slack`. */
+  hitTest(scene: Scene, point: Point, slack: number): number | null;
+  /** Null if the scene has no such object. */
+  describe(scene: Scene, key: number): Description | null;
+  /** A seat's figures for the scoreboard. */
+  summary(scene: Scene, seat: number): Fact[];
+  /** How much is going on, and where. A poster shows the scene of most interest. */
+  highlight(scene: Scene): { interest: number; area: Area };
+}
+
+export interface Moment<Scene = unknown> {
+  frame: Frame<Scene>;
+  /** The frame of the tick before, if there is one to glide from. */
+  previous: Frame<Scene> | null;
+  /** From 0 at the tick before to 1 at `frame`. */
+  fraction: number;
+  /** The key of the selected object. */
+  selection: number | null;
+}
+
+export interface Fact {
+  label: string;
+  /** Null where this view may not know it. */
+  value: string | null;
+  /** Shown as a bar, from 0 to 1. */
+  share?: number;
+}
+
+export interface Description {
+  title: string;
+  seat: number | null;
+  facts: Fact[];
+}
+
+export interface LegendEntry {
+  label: string;
+  /** Paints within the square from -1 to 1. */
+  paint(pen: CanvasRenderingContext2D): void;
+}

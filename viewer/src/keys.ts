@@ -1,0 +1,31 @@
+/** Something that a button or a key does. */
+export interface Command {
+  label: string;
+  /** Values of `KeyboardEvent.key`, with letters in capitals, `Space`, and `Shift+` for arrows. */
+  keys: string[];
+  run(): void;
+}
+
+export function bindKeys(commands: Command[]): void {
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = nameOf(event);
+    const command = commands.find(({ keys }) => keys.includes(key));
+    if (!command || (event.target instanceof Element && usesKey(event.target, key))) return;
+    event.preventDefault();
+    command.run();
+  });
+}
+
+function nameOf({ key, shiftKey }: KeyboardEvent): string {
+  if (key === " ") return "Space";
+  if (key.length === 1) return key.toUpperCase();
+  return shiftKey ? `Shift+${key}` : key;
+}
+
+/** Whether the focused element has its own use for the key. */
+function usesKey(focused: Element, key: string): boolean {
+  if (focused.closest("dialog[open], input[type=search]")) return true;
+  if (focused.matches("select")) return key.length > 1;
+  return key === "Space" && focused.matches("button, summary");
+}

@@ -1,0 +1,67 @@
+/** What the engine, `crates/engine`, answers. Lists "by seat" have one element for each seat. */
+
+/** The answer to `open`. `Stage` is the game's own: what never changes, such as the terrain. */
+export interface Opening<Stage = unknown> {
+  game: string;
+  /** By seat. */
+  seats: { name?: string; blake3: string | null }[];
+  /** The limit, or null in a game whose entrants use no fuel. */
+  fuel_per_tick: number | null;
+  /** The titles of the game's charts, such as "Minerals". */
+  gauges: string[];
+  stage: Stage;
+}
+
+/** The answer to `load`: only what is new since the last one. */
+export interface Progress {
+  /** Scenes exist for the ticks from 0 to this one. */
+  loaded: number;
+  /** The tick of each sample, rising. */
+  ticks: number[];
+  /** By gauge, then by seat, then by sample. */
+  gauges: number[][][];
+  /** By seat, then by sample: the fuel used on that tick. */
+  fuel: number[][];
+  remarks: Remark[];
+  /** Set once, when the whole replay has been played and checked. */
+  result: GameResult | null;
+  /** Set once, if the rest cannot be played. The scenes so far stay good. */
+  error: string | null;
+}
+
+/** Something that went wrong for a seat. `text` is empty for a missed tick. */
+export interface Remark {
+  seat: number;
+  tick: number;
+  kind: "missed" | "rejected" | "fault";
+  text: string;
+}
+
+export interface GameResult {
+  ticks: number;
+  /** The recorded checksum of the final state. */
+  checksum: string;
+  /** By seat. */
+  seats: { rank: number; score: number; outright: boolean }[];
+}
+
+/** The answer to `scene`: the state before `tick` is played, which is what bots saw on it. */
+export interface Frame<Scene = unknown> {
+  tick: number;
+  checksum: string;
+  scene: Scene;
+}
+
+/** A line of a notes file after its first. Drawings stay until that seat's next ones. */
+export type Note = { seat: number; tick: number } & (
+  | { log: string }
+  | { warning: string }
+  | { draw: Drawing[] }
+);
+
+/** In the game's own coordinates. `color` is any text, and is meant to be a CSS colour. */
+export type Drawing = { x: number; y: number; color?: string } & (
+  | { shape: "line"; x2: number; y2: number }
+  | { shape: "circle"; radius: number }
+  | { shape: "text"; text: string }
+);

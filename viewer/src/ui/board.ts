@@ -1,0 +1,95 @@
+import { Camera, type Point } from "../map/camera.ts";
+import { drawDrawings } from "../map/drawings.ts";
+import { bindGestures } from "../map/gestures.ts";
+import { Surface } from "../map/surface.ts";
+import type { Notes } from "../notes.ts";
+import type { Player } from "../player.ts";
+import { liveryOf } from "../seats.ts";
+import type { Commands } from "./commands.ts";
+import { html } from "./dom.ts";
+import { iconButton } from "./icons.ts";
+
+/** How many pixels a tap may miss an object by. */
+const TAP_SLACK = 12;
+
+/** The map on the page, and the ways to move about it. */
+export class Board {
+  readonly element = html("div", { class: "v-board" });
+  private readonly camera: Camera;
+  private readonly surface: Surface;
+
+  constructor(
+    private readonly player: Player,
+    private readonly notes: Notes,
+  ) {
+    this.camera = new Camera(player.replay.renderer.bounds);
+    this.surface = new Surface(this.camera);
+    const { canvas } = this.surface;
+    canvas.setAttribute("role", "img");
+    canvas.setAttribute("aria-label", "The map. Press N to go through the objects on it.");
+    this.element.append(canvas);
+    bindGestures(canvas, this.camera, {
+      moved: () => player.changed(),
+      tapped: (place) => this.selectAt(place),
+    });
+    new ResizeObserver(() => {
+      this.camera.resize(this.element.clientWidth, this.element.clientHeight);
+      this.draw();
+    }).observe(this.element);
+  }
+
+  /** Lays the zoom buttons and `others` over the map. */
+  overlay(commands: Commands, ...others: HTMLElement[]): void {
+    const buttons = [
+      iconButton("plus", commands.zoomIn),
+      iconButton("minus", commands.zoomOut),
+      iconButton("fit", commands.fit),
+      iconButton("target", commands.action),
+    ];
+    this.element.append(html("div", { class: "v-zoom" }, ...buttons), ...others);
+  }
+
+  draw(): void {
+    const { player, surface } = this;
+    this.element.classList.toggle("v-zoomed", this.camera.isZoomed);
+    surface.begin();
+    player.replay.renderer.draw(surface, player);
+    if (!player.showsDrawings) return;
+    for (const seat of player.replay.names.keys()) {
+      if (!player.reveals(seat)) continue;
+      drawDrawings(surface, this.notes.drawingsAt(player.tick, seat), liveryOf(seat).color);
+    }
+  }
+
+  pan(right: number, down: number): void {
+    this.camera.pan(right, down);
+    this.player.changed();
+  }
+
+  zoom(factor: number): void {
+    this.camera.zoomBy(factor);
+    this.player.changed();
+  }
+
+  showAction(): void {
+    const { replay, frame } = this.player;
+    this.camera.show(replay.renderer.highlight(frame.scene).area);
+    this.player.changed();
+  }
+
+  selectNeighbour(direction: 1 | -1): void {
+    const { replay, frame, selection } = this.player;
+    const objects = replay.renderer.objects(frame.scene);
+    if (direction < 0) objects.reverse();
+    const next = objects[objects.findIndex(({ key }) => key === selection) + 1] ?? objects[0];
+    if (!next) return;
+    if (!this.camera.sees(next)) this.camera.lookAt(next);
+    this.player.select(next.key);
+  }
+
+  private selectAt(place: Point): void {
+    const { replay, frame } = this.player;
+    const slack = TAP_SLACK * this.surface.pixel;
+    this.player.select(replay.renderer.hitTest(frame.scene, this.camera.toWorld(place), slack));
+  }
+}

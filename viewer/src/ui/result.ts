@@ -1,0 +1,55 @@
+import type { Player } from "../player.ts";
+import type { Replay } from "../replay.ts";
+import { inFull } from "../text.ts";
+import type { GameResult } from "../types.ts";
+import { nameTag } from "./badge.ts";
+import { html, type Part, whenChanged } from "./dom.ts";
+import { iconButton } from "./icons.ts";
+
+/** Who won, shown over the last frame. */
+export function resultBanner(player: Player): Part {
+  const { replay } = player;
+  const element = html("div", { class: "v-result", role: "status" });
+  const dismiss = () => element.replaceChildren();
+  const render = () => {
+    if (!player.isAtEnd || !replay.result) return dismiss();
+    element.replaceChildren(
+      iconButton("close", { label: "Hide the result", keys: [], run: dismiss }),
+      html("h2", {}, ...headline(replay, replay.result)),
+      standings(replay, replay.result),
+      checksums(player.frame.checksum, replay.result.checksum),
+    );
+  };
+  return { element, update: whenChanged(() => [player.isAtEnd], render) };
+}
+
+function headline(replay: Replay, { seats }: GameResult): (Node | string)[] {
+  if (seats.length === 1) return ["Game over"];
+  const [winner, ...others] = seats.filter(({ rank }) => rank === 1);
+  if (!winner || others.length > 0) return ["A tie"];
+  const hasFault = replay.remarks.some(({ kind }) => kind === "fault");
+  const outright = hasFault && seats.length === 2 ? "by a fault" : replay.renderer.outright;
+  const how = winner.outright ? `wins ${outright}` : "wins";
+  return [nameTag(replay, seats.indexOf(winner)), " ", html("span", {}, how)];
+}
+
+function standings(replay: Replay, { seats }: GameResult): HTMLElement {
+  const rows = [...seats.entries()]
+    .sort(([, a], [, b]) => a.rank - b.rank)
+    .map(([seat, { score }]) =>
+      html("li", {}, nameTag(replay, seat), html("span", {}, `score ${inFull(score)}`)),
+    );
+  return html("ol", {}, ...rows);
+}
+
+function checksums(reached: string, recorded: string): HTMLElement {
+  const row = (label: string, name: string, value: string) =>
+    html("div", {}, html("dt", {}, label), html("dd", { "data-checksum": name }, value));
+  const verdict = reached === recorded ? "✓ The checksums match" : "✗ The checksums differ";
+  return html(
+    "div",
+    { class: "v-checksums" },
+    html("p", {}, verdict),
+    html("dl", {}, row("This browser", "reached", reached), row("Recorded", "recorded", recorded)),
+  );
+}

@@ -1,0 +1,122 @@
+import { bindKeys } from "./keys.ts";
+import { bindAddress } from "./link.ts";
+import { Notes } from "./notes.ts";
+import { Player } from "./player.ts";
+import { Replay, type ReplaySource } from "./replay.ts";
+import { messageOf } from "./text.ts";
+import { Board } from "./ui/board.ts";
+import { charts } from "./ui/charts.ts";
+import { commandsFor } from "./ui/commands.ts";
+import { html, type Part } from "./ui/dom.ts";
+import { helpDialog } from "./ui/help.ts";
+import { inspector } from "./ui/inspector.ts";
+import { legend } from "./ui/legend.ts";
+import { logPanel } from "./ui/log.ts";
+import { problem, problems } from "./ui/problems.ts";
+import { resultBanner } from "./ui/result.ts";
+import { scoreboard } from "./ui/scoreboard.ts";
+import { Toast } from "./ui/toast.ts";
+import { transport } from "./ui/transport.ts";
+
+interface Source extends ReplaySource {
+  notes: string | null;
+}
+
+/** While the map moves, nobody can read figures that change faster than this. */
+const PANEL_INTERVAL_MS = 100;
+/** After a stall or a spell in a hidden tab, playback goes on from where it was. */
+const LONGEST_FRAME_MS = 250;
+
+export async function mountViewer(root: HTMLElement, source: Source): Promise<void> {
+  root.dataset.state = "loading";
+  root.replaceChildren(html("p", { class: "v-waiting", role: "status" }, "Loading the game…"));
+  try {
+    const replay = await Replay.open(source);
+    const player = new Player(replay);
+    const notes = new Notes(replay.names.length);
+    const { board, panels } = assemble(root, player, notes);
+    bindAddress(player);
+    if (source.notes) void notes.load(source.notes).then(() => player.changed());
+    animate(player, board, [...panels, status(root, player, notes)]);
+    await replay.load(() => player.catchUp());
+  } catch (error) {
+    root.dataset.state = "error";
+    root.replaceChildren(problem("This replay cannot be shown", messageOf(error)));
+  }
+}
+
+function assemble(root: HTMLElement, player: Player, notes: Notes) {
+  const board = new Board(player, notes);
+  const toast = new Toast();
+  const commands = commandsFor({ root, player, board, toast, showHelp: () => help.showModal() });
+  const help = helpDialog(Object.values(commands));
+  bindKeys(Object.values(commands));
+
+  const panels: Part[] = [];
+  const place = (part: Part) => {
+    panels.push(part);
+    return part.element;
+  };
+  board.overlay(commands, place(resultBanner(player)), toast.element);
+  root.replaceChildren(
+    place(problems(player.replay, notes)),
+    html(
+      "div",
+      { class: "v-layout" },
+      board.element,
+      place(transport(player, notes, commands)),
+      html(
+        "div",
+        { class: "v-side v-left" },
+        place(scoreboard(player)),
+        place(inspector(player)),
+        legend(player.replay.renderer),
+      ),
+      html(
+        "div",
+        { class: "v-side v-right" },
+        place(charts(player)),
+        place(logPanel(player, notes)),
+      ),
+    ),
+    help,
+  );
+  return { board, panels };
+}
+
+/** Says on the root element what is shown, for scripts and styles. */
+function status(root: HTMLElement, player: Player, notes: Notes): Part {
+  const { replay } = player;
+  const update = () => {
+    const state = replay.isLoading || notes.isLoading ? "loading" : "ready";
+    root.dataset.state = replay.error === null ? state : "error";
+    root.dataset.tick = `${player.tick}`;
+  };
+  return { element: root, update };
+}
+
+/** Draws on every animation frame while playing, and otherwise only after a change. */
+function animate(player: Player, board: Board, panels: Part[]): void {
+  let isRequested = false;
+  let lastFrame: number | null = null;
+  let lastPanels = -Infinity;
+
+  const request = () => {
+    if (!isRequested) requestAnimationFrame(draw);
+    isRequested = true;
+  };
+  const draw = (now: number) => {
+    player.advance(Math.min(now - (lastFrame ?? now), LONGEST_FRAME_MS) / 1000);
+    lastFrame = player.isPlaying ? now : null;
+    board.draw();
+    const isBusy = player.isPlaying || player.replay.isLoading;
+    if (!isBusy || now - lastPanels >= PANEL_INTERVAL_MS) {
+      lastPanels = now;
+      for (const panel of panels) panel.update();
+    }
+    isRequested = false;
+    if (isBusy) request();
+  };
+  player.addEventListener("change", request);
+  request();
+}
