@@ -5,7 +5,7 @@ import type { Pen } from "../../map/surface.ts";
 import type { Livery } from "../../seats.ts";
 import type { UnitKind } from "./types.ts";
 
-export const CRYSTAL = "#7df0cf";
+export const CRYSTAL = "#5fe0a4";
 export const STEEL = "#c9d1d9";
 export const IRON = "#20262d";
 
@@ -47,7 +47,7 @@ export function paintLoad(pen: Pen): void {
 }
 
 export function paintCrystals(pen: Pen): void {
-  paintGlow(pen, 1.8, `${CRYSTAL}58`, `${CRYSTAL}00`);
+  paintGlow(pen, 1.8, `${CRYSTAL}30`, `${CRYSTAL}00`);
   const shards = [
     { x: -0.3, lean: -0.6, size: 0.72 },
     { x: 0.3, lean: 0.62, size: 0.8 },
@@ -59,9 +59,9 @@ export function paintCrystals(pen: Pen): void {
       pen.scale(size, size);
       const shard = new Path2D("M-.26 0L-.4-1.25L0-1.85L.4-1.25L.26 0z");
       stroke(pen, shard, "#0b3b33", 0.18);
-      fill(pen, shard, "#35b99b");
+      fill(pen, shard, "#249a6e");
       fill(pen, new Path2D("M-.26 0L-.4-1.25L0-1.85L.06-1.15L.02 0z"), CRYSTAL);
-      fill(pen, new Path2D("M-.4-1.25L0-1.85L.06-1.15z"), "#eafff9");
+      fill(pen, new Path2D("M-.4-1.25L0-1.85L.06-1.15z"), "#c6fbe0");
     });
   }
 }

@@ -1,7 +1,7 @@
 /** What is drawn over things to tell their state. It keeps its size on the screen at any zoom. */
 
 import type { Area } from "../../map/camera.ts";
-import { box, circle, line, stroke } from "../../map/paint.ts";
+import { circle, line, stroke } from "../../map/paint.ts";
 import type { Pen, Surface } from "../../map/surface.ts";
 import { progressOf } from "./describe.ts";
 import { isBuilding } from "./geometry.ts";
@@ -9,6 +9,7 @@ import type { Actor } from "./things.ts";
 import type { Stage } from "./types.ts";
 
 export const PROGRESS = "#ffffff";
+const SELECTED = "#fff7b0";
 
 export function healthColor(share: number): string {
   return share > 0.6 ? "#8fe38a" : share > 0.3 ? "#f5d94e" : "#ff6b57";
@@ -38,20 +39,25 @@ export function paintBar(pen: Pen, area: Area, share: number, color: string): vo
   pen.fillRect(left, top, width * share, height);
 }
 
-/** A ring round the selected thing, its weapon's range, and a line to what its order points at. */
+/** Brackets round the selected thing, its weapon's range, and a line to what its order points at. */
 export function drawSelection({ pen, pixel }: Surface, stage: Stage, actor: Actor): void {
   const { thing, x, y, width, height, goal } = actor;
   const stats = stage.stats[thing.kind];
   const gap = 4 * pixel;
-  const ring = isBuilding(thing.kind)
-    ? box(x, y, width + 2 * gap, height + 2 * gap, 5 + gap)
-    : circle(x, y, 0.6 * width + gap);
-  stroke(pen, ring, "#000a", 4 * pixel);
-  stroke(pen, ring, "#fff", 2 * pixel);
+  const corners = brackets({ x, y, width: width + 3 * gap, height: height + 3 * gap });
+  stroke(pen, corners, "#000a", 4.5 * pixel);
+  stroke(pen, corners, SELECTED, 2.5 * pixel);
   if ("range" in stats) stroke(pen, circle(x, y, stats.radius + stats.range), "#fff4", pixel);
   if (!goal) return;
   stroke(pen, circle(goal.x, goal.y, gap), "#fff", 1.5 * pixel);
   pen.setLineDash([4 * pixel, 5 * pixel]);
   stroke(pen, line(actor, goal), "#fffc", 1.5 * pixel);
   pen.setLineDash([]);
+}
+
+function brackets({ x, y, width, height }: Area): Path2D {
+  const arm = Math.min(width, height) / 4;
+  const corner = (across: number, down: number) =>
+    `M${x + across * (width / 2 - arm)} ${y + (down * height) / 2}h${across * arm}v${-down * arm}`;
+  return new Path2D(corner(-1, -1) + corner(1, -1) + corner(1, 1) + corner(-1, 1));
 }

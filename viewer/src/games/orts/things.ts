@@ -20,7 +20,7 @@ export interface Actor extends Point, Size {
 }
 
 /** The least radius in pixels, so that a unit stays legible when the whole map is shown. */
-const LEAST_RADIUS = { worker: 3.4, marine: 4.2, tank: 6.5, minerals: 5.5, sheep: 2.8 };
+const LEAST_RADIUS = { worker: 3.8, marine: 4.8, tank: 6.8, minerals: 5, sheep: 2.8 };
 /** No thing reaches farther than this many points from its centre. */
 const LARGEST = 64;
 

@@ -1,0 +1,63 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { HOSTILE_NAME } from "./support/setup.ts";
+import { gameOf, pagesIn, siteUrl } from "./support/site.ts";
+import { expect, PHONE, test } from "./support/test.ts";
+
+const SCREENS = { wide: { width: 1440, height: 900 }, narrow: PHONE };
+
+function everyKindOfPage(): string[] {
+  const game = gameOf(HOSTILE_NAME, "rush");
+  return [
+    "index.html",
+    "cross-table.html",
+    "rules.html",
+    ...pagesIn("bots"),
+    ...pagesIn("pairings").slice(0, 1),
+    game.boutPage,
+    `${game.page}#tick=${game.ticks}`,
+  ];
+}
+
+async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const findings = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  expect.soft(findings, page.url()).toEqual([]);
+}
+
+for (const [screen, viewport] of Object.entries(SCREENS)) {
+  for (const colorScheme of ["light", "dark"] as const) {
+    test.describe(`${screen} and ${colorScheme}`, () => {
+      test.use({ viewport, colorScheme });
+
+      test("every page is accessible, fits, and keeps names as text", async ({ page, viewer }) => {
+        for (const path of everyKindOfPage()) {
+          await page.goto(siteUrl(path));
+          if (path.startsWith("games/")) await viewer.button("Hide the result").waitFor();
+          await expectAccessible(page);
+          const width = await page.evaluate(() => document.documentElement.scrollWidth);
+          expect.soft(width, path).toBeLessThanOrEqual(viewport.width);
+          await expect(page.locator("img")).toHaveCount(0);
+        }
+        await viewer.button("Keys").click();
+        await expectAccessible(page);
+      });
+    });
+  }
+}
+
+test.describe("without JavaScript", () => {
+  test.use({ javaScriptEnabled: false });
+
+  test("every page can be read", async ({ page }) => {
+    for (const path of everyKindOfPage()) {
+      await page.goto(siteUrl(path));
+      await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+    }
+    await expect(page.getByRole("link", { name: "download the replay" })).toBeVisible();
+    await page.goto(siteUrl("index.html"));
+    await expect(page.getByRole("table")).toContainText("<img src=x onerror=alert(1)>");
+  });
+});
