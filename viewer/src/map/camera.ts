@@ -30,6 +30,12 @@ export class Camera {
     return this.zoom * this.scaleToFit(this.world);
   }
 
+  /** Differs whenever the world lies differently on the screen's pixels. */
+  get fingerprint(): string {
+    const { screen, centre, zoom } = this;
+    return [screen.width, screen.height, devicePixelRatio, centre.x, centre.y, zoom].join();
+  }
+
   get isZoomed(): boolean {
     return this.zoom > 1;
   }

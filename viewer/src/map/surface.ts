@@ -12,21 +12,17 @@ export function createPen(width: number, height: number): Pen {
 export class Surface {
   readonly pen = createPen(1, 1);
   readonly canvas = this.pen.canvas;
+  /** The length of a CSS pixel in the world. */
+  pixel = 1;
+  /** Device pixels to a unit of the world. */
+  resolution = 1;
 
   constructor(readonly camera: Camera) {}
 
-  /** The length of a CSS pixel in the world. */
-  get pixel(): number {
-    return 1 / this.camera.scale;
-  }
-
-  /** Device pixels to a unit of the world. */
-  get resolution(): number {
-    return this.camera.scale * devicePixelRatio;
-  }
-
   /** Clears the canvas, and fits it to the camera. */
   begin(): void {
+    this.pixel = 1 / this.camera.scale;
+    this.resolution = this.camera.scale * devicePixelRatio;
     const { camera, canvas, pen, resolution } = this;
     const width = Math.ceil(camera.screen.width * devicePixelRatio);
     const height = Math.ceil(camera.screen.height * devicePixelRatio);
@@ -47,11 +43,10 @@ export class Backdrop {
 
   constructor(private readonly paint: (surface: Surface) => void) {}
 
-  draw({ camera, canvas, pen }: Surface): void {
-    const view = `${canvas.width} ${canvas.height} ${pen.getTransform()}`;
-    if (this.cache?.camera !== camera || view !== this.view) {
-      if (this.cache?.camera !== camera) this.cache = new Surface(camera);
-      this.view = view;
+  draw({ camera, pen }: Surface): void {
+    this.cache ??= new Surface(camera);
+    if (this.view !== camera.fingerprint) {
+      this.view = camera.fingerprint;
       this.cache.begin();
       this.paint(this.cache);
     }

@@ -6,7 +6,7 @@ import type { Notes } from "../notes.ts";
 import type { Player } from "../player.ts";
 import { liveryOf } from "../seats.ts";
 import type { Commands } from "./commands.ts";
-import { html } from "./dom.ts";
+import { html, whenChanged } from "./dom.ts";
 import { iconButton } from "./icons.ts";
 
 /** How many pixels a tap may miss an object by. */
@@ -49,7 +49,17 @@ export class Board {
     this.element.append(html("div", { class: "v-zoom" }, ...buttons), ...others);
   }
 
-  draw(): void {
+  /** Costs nothing if the picture would be the same. */
+  readonly draw = whenChanged(
+    () => {
+      const { frame, fraction, selection, showsDrawings } = this.player;
+      const view = this.camera.fingerprint;
+      return [frame, fraction, selection, showsDrawings, this.notes.isLoading, view];
+    },
+    () => this.paint(),
+  );
+
+  private paint(): void {
     const { player, surface } = this;
     this.element.classList.toggle("v-zoomed", this.camera.isZoomed);
     surface.begin();
@@ -66,8 +76,12 @@ export class Board {
     this.player.changed();
   }
 
+  /** Zooms on the selected object, if there is one. */
   zoom(factor: number): void {
+    const { replay, frame, selection } = this.player;
+    const selected = replay.renderer.objects(frame.scene).find(({ key }) => key === selection);
     this.camera.zoomBy(factor);
+    if (selected) this.camera.lookAt(selected);
     this.player.changed();
   }
 
