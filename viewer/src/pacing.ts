@@ -10,6 +10,12 @@ export function pacer(): () => Promise<void> {
   };
 }
 
+/** Lets the page draw what it has. A hidden tab draws nothing, and so is not waited for. */
+export async function afterPaint(): Promise<void> {
+  if (!document.hidden) await new Promise(requestAnimationFrame);
+  await nextTask();
+}
+
 /** Unlike a timer, a message is neither delayed when nested nor throttled in a hidden tab. */
 function nextTask(): Promise<unknown> {
   return new Promise((resolve) => {

@@ -1,6 +1,7 @@
 import { bindKeys } from "./keys.ts";
 import { bindAddress } from "./link.ts";
 import { Notes } from "./notes.ts";
+import { afterPaint } from "./pacing.ts";
 import { Player } from "./player.ts";
 import { Replay, type ReplaySource } from "./replay.ts";
 import { messageOf } from "./text.ts";
@@ -36,8 +37,9 @@ export async function mountViewer(root: HTMLElement, source: Source): Promise<vo
     const notes = new Notes(replay.names.length);
     const { board, panels } = assemble(root, player, notes);
     bindAddress(player);
-    if (source.notes) void notes.load(source.notes).then(() => player.changed());
     animate(player, board, [...panels, status(root, player, notes)]);
+    await afterPaint();
+    if (source.notes) void notes.load(source.notes).then(() => player.changed());
     await replay.load(() => player.catchUp());
   } catch (error) {
     root.dataset.state = "error";

@@ -31,12 +31,23 @@ function publish(folder: string, bots: string[], rules: string): string {
   return `games/${readdirSync(join(folder, "site", "games"))[0]}`;
 }
 
-/** Milliseconds from the start of navigation until `selector` matches and a frame is drawn. */
+/** Runs in the page, because asking from outside would add the time that the asking takes. */
+function markMilestones(): void {
+  new MutationObserver(() => {
+    for (const selector of ["[data-tick]", "[data-state=ready]"]) {
+      if (document.querySelector(selector) && !performance.getEntriesByName(selector).length) {
+        requestAnimationFrame(() => performance.mark(selector));
+      }
+    }
+  }).observe(document, { subtree: true, attributeFilter: ["data-tick", "data-state"] });
+}
+
+/** Milliseconds from the start of navigation until the frame after a milestone. */
 async function timeUntil(page: Page, selector: string): Promise<number> {
   const time = await page.waitForFunction(
-    (selector) => document.querySelector(selector) && performance.now(),
+    (selector) => performance.getEntriesByName(selector)[0]?.startTime,
     selector,
-    { timeout: 0 },
+    { timeout: 0, polling: 200 },
   );
   return Number(await time.jsonValue());
 }
@@ -84,6 +95,7 @@ function percentile(times: number[], share: number): string {
 
 async function measure(browser: Browser, url: string): Promise<Record<string, string>> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(markMilestones);
   await page.goto(`${url}#tick=0`, { waitUntil: "commit" });
   const firstFrame = await timeUntil(page, "[data-tick]");
   const loaded = await timeUntil(page, "[data-state=ready]");
