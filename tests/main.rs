@@ -13,6 +13,7 @@ mod hogs;
 mod kits;
 mod loading;
 mod misbehaving;
+mod publishing;
 mod replays;
 mod sandbox;
 mod tournament;

@@ -65,6 +65,13 @@ fn verify_reaches_the_same_result_with_no_bot() {
             bots,
             "--set rules.max_ticks=700 --set limits.fuel_per_tick=5e5 --set limits.max_missed_ticks=40",
         );
+        // A replay keeps the first line of a fault, and none of the bot's private detail.
+        let mut game = game;
+        for seat in game["seats"].as_array_mut().unwrap() {
+            if let Some(message) = seat.pointer_mut("/fault/message") {
+                *message = message.as_str().unwrap().lines().next().into();
+            }
+        }
         assert_eq!(folder.arena("replay verify game.replay --json").json()["game"], game);
         folder.write(
             "plain.replay",
@@ -231,10 +238,10 @@ fn no_damage_to_a_replay_panics_the_reader() {
         ..Default::default()
     };
     let read = |bytes: Vec<u8>| {
-        let (header, mut reader) = Reader::open(Cursor::new(bytes)).ok()?;
+        let (header, reader) = Reader::open(Cursor::new(bytes)).ok()?;
         let rules: Orts = serde_json::from_value(header.terms.rules.clone()).ok()?;
         arena_game::Rules::validate(&rules).ok()?;
-        play_back(&rules, &header, &mut reader, None).ok()
+        play_back(&rules, &header, reader, None).ok()
     };
     let original = read(text.clone()).unwrap();
     let outcome = TestRunner::new(config).run(&edits, |edits| {

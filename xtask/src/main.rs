@@ -6,6 +6,8 @@ mod bots;
 mod hogs;
 mod kits;
 mod sources;
+mod viewer;
+mod wasm;
 #[path = "../../tests/wat.rs"]
 mod wat;
 
@@ -22,6 +24,8 @@ enum Task {
     Bots,
     /// Pack the starter kits that `arena new` writes
     Kits,
+    /// Rebuild the replay viewer. Needs npm, and the same target as `bots`
+    Viewer,
     /// Measure the figures of docs/performance.md
     Bench {
         /// The tables to print [default: all]
@@ -33,6 +37,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Bots => bots::rebuild(),
         Task::Kits => kits::pack(),
+        Task::Viewer => viewer::rebuild(),
         Task::Bench { tables } => bench::run(&tables),
     }
 }

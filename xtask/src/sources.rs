@@ -48,3 +48,16 @@ pub(crate) fn read_text(path: &str) -> Result<String> {
         .with_context(|| format!("cannot read {path}"))?
         .replace("\r\n", "\n"))
 }
+
+/// A line that changes with any file under `folders`, apart from their tests.
+pub(crate) fn hash(folders: &[&str]) -> Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    for folder in folders {
+        for path in files_under(folder)?.iter().map(|name| format!("{folder}/{name}")) {
+            if !path.contains("/tests/") {
+                hasher.update(format!("{path}\0{}\0", read_text(&path)?).as_bytes());
+            }
+        }
+    }
+    Ok(format!("{}\n", hasher.finalize()))
+}

@@ -14,10 +14,11 @@ pub(crate) struct LogPrinter<'a> {
 
 impl Observer for LogPrinter<'_> {
     fn observe(&self, seat: usize, tick: u32, incident: Incident<'_>) {
-        if self.only.is_some_and(|only| only != seat) {
-            return;
+        if self.only.is_none_or(|only| only == seat)
+            && let Some(text) = incident.line()
+        {
+            let line = format!("tick {tick:>4}  {seat}:{}  {text}\n", printable(&self.names[seat]));
+            let _ = io::stderr().write_all(line.as_bytes());
         }
-        let line = format!("tick {tick:>4}  {seat}:{}  {incident}\n", printable(&self.names[seat]));
-        let _ = io::stderr().write_all(line.as_bytes());
     }
 }

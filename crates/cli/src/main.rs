@@ -6,15 +6,17 @@ mod failure;
 mod json;
 mod leaderboard;
 mod log;
+mod replay_file;
 mod setup;
 mod terminal;
+mod viewing;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    build, check, compare, games, gauntlet, init, new, play, replay, run, schema, verify,
+    build, check, compare, games, gauntlet, init, new, play, publish, replay, run, schema, verify,
 };
 
 /// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
@@ -45,10 +47,12 @@ enum Command {
     Compare(compare::Args),
     /// Score one bot against a fixed field
     Gauntlet(gauntlet::Args),
-    /// Verify a replay, show what a seat was sent, or feed it to a bot again
+    /// Watch or verify a replay, show what a seat was sent, or feed it to a bot again
     #[command(subcommand)]
     Replay(replay::Args),
-    /// Audit a results folder
+    /// Write a results folder as a static site
+    Publish(publish::Args),
+    /// Audit a results folder or a published site
     Verify(verify::Args),
     /// Print the JSON Schema of the messages, the answers or tournament.toml
     Schema(schema::Args),
@@ -69,6 +73,7 @@ fn main() -> ExitCode {
         Command::Compare(args) => compare::execute(args),
         Command::Gauntlet(args) => gauntlet::execute(args),
         Command::Replay(args) => replay::execute(args),
+        Command::Publish(args) => publish::execute(args),
         Command::Verify(args) => verify::execute(args),
         Command::Schema(args) => schema::execute(args),
         Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use arena_player::printable;
+pub(crate) use arena_site::words::{counted, rounded};
 use comfy_table::{CellAlignment, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -33,31 +34,17 @@ pub(crate) fn table(
     table.trim_fmt()
 }
 
-/// Such as `950`, `12 k` or `3.4 M`.
-pub(crate) fn rounded(count: u64) -> String {
-    let Some((unit, size)) =
-        [("G", 1e9), ("M", 1e6), ("k", 1e3)].into_iter().find(|&(_, size)| count as f64 >= size)
-    else {
-        return count.to_string();
-    };
-    let amount = count as f64 / size;
-    format!("{amount:.*} {unit}", usize::from(amount < 10.0))
-}
-
-/// Such as `1 game` or `2 games`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Indents every line after the first.
 pub(crate) fn hanging(text: &str) -> String {
     text.replace('\n', "\n    ")
 }
 
 /// A bar on stderr, shown only on a terminal.
-pub(crate) fn progress(bouts: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} bouts, {eta} left");
-    let bar = ProgressBar::new(bouts as u64).with_style(style.expect("the template is valid"));
+pub(crate) fn progress(length: usize, units: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!(
+        "{{wide_bar}} {{pos}}/{{len}} {units}, {{eta}} left"
+    ));
+    let bar = ProgressBar::new(length as u64).with_style(style.expect("the template is valid"));
     bar.tick();
     bar
 }

@@ -9,6 +9,7 @@ pub mod conformance;
 mod outcome;
 mod random;
 mod setting;
+mod spectacle;
 
 use std::ops::RangeInclusive;
 
@@ -16,9 +17,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use checksum::{Checksum, Checksummer};
+use outcome::explain_summed_ranks;
 pub use outcome::{Outcome, Placing, Score, Verdict, entrant_in, rank_by};
 pub use random::{Rng, Seed};
 pub use setting::{SettingError, check_range};
+pub use spectacle::Spectacle;
 
 /// A game's settings: what `[rules]` holds.
 ///
@@ -50,6 +53,11 @@ pub trait Rules: Default + Serialize + DeserializeOwned + Send + Sync + 'static 
     /// [`entrant_in`] says who sat where. The default compares summed ranks.
     fn judge(&self, games: &[Outcome]) -> Verdict {
         Verdict::by_summed_ranks(games)
+    }
+
+    /// Says why [`Rules::judge`] decided as it did, in a sentence or two. `names` are by entrant.
+    fn explain(&self, games: &[Outcome], names: &[&str]) -> String {
+        explain_summed_ranks(games, names)
     }
 }
 

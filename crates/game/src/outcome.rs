@@ -106,6 +106,25 @@ impl Outcome {
     }
 }
 
+pub(crate) fn explain_summed_ranks(games: &[Outcome], names: &[&str]) -> String {
+    let placings = |entrant| Outcome::placings_of(entrant, games).map(|(_, placing)| placing);
+    if let [name] = names {
+        return format!("{name} scored {}.", placings(0).map(|it| it.score).sum::<Score>());
+    }
+    let sum = |entrant| placings(entrant).map(|placing| placing.rank).sum::<u32>();
+    let best = (0..names.len()).map(sum).min().unwrap_or(0);
+    match Verdict::by_summed_ranks(games).winner() {
+        Some(winner) => format!(
+            "{} had the lowest sum of ranks over the {} games, {best}.",
+            names[winner],
+            games.len()
+        ),
+        None => {
+            format!("The lowest sum of ranks over the {} games, {best}, was shared.", games.len())
+        }
+    }
+}
+
 /// Which of a bout's entrants sits in `seat` during its game number `rotation`.
 pub fn entrant_in(seat: usize, rotation: usize, seats: usize) -> usize {
     (seat + rotation) % seats

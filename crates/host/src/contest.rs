@@ -1,20 +1,25 @@
+use std::path::Path;
+use std::sync::Arc;
+
 use arena_game::{Outcome, Seed, Verdict};
 use arena_player::{HostError, Player};
 use arena_referee::replay::{Recorder, ReplayError, Terms};
 use arena_referee::{GameRecord, Observer, PlayError, seat_seed};
+use arena_store::{Archive, DATABASE};
 use arena_tournament::config::{Config, ConfigError, Document, Guards, Limits};
 
 use crate::registry::AnyRules;
-use crate::{Bot, GameInfo};
+use crate::{Bot, Error, GameInfo};
 
 /// Changes with wasmtime's line, with any price in fuel, and with the encoding of messages.
 pub const RUNTIME: &str = "1 (wasmtime 48)";
 
 /// A game, its rules and the limits: with the bots and a position, all that decides a result.
+#[derive(Clone)]
 pub struct Contest {
     pub game: &'static GameInfo,
     pub limits: Limits,
-    pub(crate) rules: Box<dyn AnyRules>,
+    pub(crate) rules: Arc<dyn AnyRules>,
 }
 
 impl Contest {
@@ -33,12 +38,7 @@ impl Contest {
         let game = GameInfo::find(&terms.game)
             .ok()
             .filter(|game| game.rules_version >= terms.rules_version);
-        let game = game.ok_or_else(|| {
-            ReplayError::TooNew(format!(
-                "game {:.40}, rules version {}",
-                terms.game, terms.rules_version
-            ))
-        })?;
+        let game = game.ok_or_else(|| terms.too_new())?;
         let limits = Limits { bot: terms.limits, guards };
         let rules = limits.validate().and_then(|()| (game.read_rules)(&terms.rules));
         Ok(Self {
@@ -47,6 +47,19 @@ impl Contest {
             rules: rules
                 .map_err(|error| ReplayError::Damaged { line: 1, cause: error.to_string() })?,
         })
+    }
+
+    /// Reads a results folder or a site, and what its games were played under.
+    pub fn open_archive(dir: &Path) -> Result<(Self, Archive), Error> {
+        let archive = Archive::open(dir)?.ok_or_else(|| {
+            let problem = format!(
+                "it has no {DATABASE} with results; give the folder that `arena run` wrote"
+            );
+            Error::input(dir.display(), problem)
+        })?;
+        let contest = Self::from_terms(&archive.manifest.terms, archive.manifest.guards)
+            .map_err(|error| Error::Host(format!("{}: {error}", archive.index().display())))?;
+        Ok((contest, archive))
     }
 
     pub fn terms(&self) -> Terms {
@@ -80,6 +93,11 @@ impl Contest {
 
     pub fn judge(&self, games: &[Outcome]) -> Verdict {
         self.rules.judge(games)
+    }
+
+    /// Says why a bout was judged as it was. `names` are by entrant.
+    pub fn explain(&self, games: &[Outcome], names: &[&str]) -> String {
+        self.rules.explain(games, names)
     }
 
     pub(crate) fn seat(

@@ -3,7 +3,7 @@ use std::path::Path;
 use arena_game::{Outcome, Verdict, check_range};
 use arena_player::printable;
 use arena_referee::replay::Recorder;
-use arena_referee::{GameRecord, PlayError};
+use arena_referee::{GameRecord, Observer, PlayError};
 use arena_store::{Entrant, Manifest, Refused};
 use arena_tournament::config::{Config, ConfigError, Document, check_name};
 use arena_tournament::{Draw, Fixture, Interruption, MAX_BOUTS, Schedule, Venue};
@@ -102,8 +102,9 @@ impl Field {
             name: config.name.clone(),
             terms: contest.terms(),
             guards: contest.limits.guards,
-            seed: config.seed.clone(),
+            seed: Some(config.seed.clone()),
             numbers: config.numbers(),
+            drawn: None,
             schedule,
             entrants: entrants.iter().map(entrant).collect(),
             refused,
@@ -123,11 +124,12 @@ impl Field {
         &self,
         fixture: &Fixture,
         rotation: usize,
+        observer: &dyn Observer,
         recorder: &mut Recorder,
     ) -> Result<GameRecord, PlayError> {
         let bots: Vec<&Bot> =
             fixture.seating(rotation).iter().map(|&entrant| &self.bots[entrant]).collect();
-        self.contest.play(&bots, self.draw.position(fixture.position), &(), recorder)
+        self.contest.play(&bots, self.draw.position(fixture.position), observer, recorder)
     }
 }
 
@@ -160,7 +162,7 @@ fn check_size(
 
 impl Venue for Field {
     fn play(&self, fixture: &Fixture, rotation: usize) -> Result<GameRecord, Interruption> {
-        self.play_game(fixture, rotation, &mut Recorder::default()).map_err(Interruption::Seat)
+        self.play_game(fixture, rotation, &(), &mut Recorder::default()).map_err(Interruption::Seat)
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {

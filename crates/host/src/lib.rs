@@ -14,6 +14,7 @@ mod plan;
 mod process;
 mod registry;
 mod replay;
+pub mod report;
 mod results;
 mod source;
 
@@ -21,16 +22,16 @@ use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
 
 pub use admission::{AdmissionError, Bot, Host, ModuleInfo};
-pub use audit::Audit;
+pub use audit::{Audit, has_text};
 pub use check::Check;
 pub use contest::{Contest, RUNTIME};
 pub use field::{Field, Leniency};
 pub use plan::{Plan, Reason};
 pub use process::exit_with_children;
 pub use registry::{Builtin, GAMES, GameInfo, Schemas};
-pub use replay::Replay;
+pub use replay::{Replay, notes_path};
 pub use results::Results;
-pub use source::Source;
+pub use source::{Source, files_by_hash};
 
 /// Why nothing could be played.
 #[derive(Debug, thiserror::Error)]
@@ -45,7 +46,7 @@ pub enum Error {
 }
 
 impl Error {
-    fn input(origin: impl ToString, problem: impl ToString) -> Self {
+    pub fn input(origin: impl ToString, problem: impl ToString) -> Self {
         ConfigError { origin: origin.to_string(), problem: problem.to_string() }.into()
     }
 }

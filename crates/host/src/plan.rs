@@ -1,14 +1,16 @@
 //! Which bouts a results folder lacks, why, and playing them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::path::Path;
 
 use arena_game::{Outcome, Verdict};
 use arena_referee::GameRecord;
-use arena_referee::replay::Recorder;
+use arena_referee::replay::{Notes, Recorder};
 use arena_store::{BoutId, Manifest, Store, StoreError};
 use arena_tournament::{Fixture, Interruption, Unplayed, Venue, play_bouts};
 
-use crate::{Error, Field, Results};
+use crate::{Error, Field, Results, notes_path};
 
 /// What a run has to do.
 pub struct Plan {
@@ -91,7 +93,9 @@ impl Plan {
         let failed: BTreeSet<BoutId> =
             unplayed.iter().map(|bout| identify(&bout.fixture).0).collect();
         drop(identify);
-        let results = Results::load(&manifest, store, &failed)?;
+        let results = Results::load(&manifest, |id| {
+            if failed.contains(&id) { Ok(None) } else { store.bout(id, manifest.schedule.seats) }
+        })?;
         for (name, contents) in results.exports() {
             store.export(name, &contents)?;
         }
@@ -179,13 +183,19 @@ impl<F: Fn(&Fixture) -> (BoutId, usize) + Sync> Venue for Recording<'_, F> {
             .store
             .create_replay(id, rotation)
             .map_err(|error| Interruption::Fatal(error.to_string()))?;
-        let mut recorder = Recorder::new(Box::new(file), &self.manifest.header(fixture, rotation));
-        let record =
-            self.field.play_game(fixture, rotation, &mut recorder).map_err(Interruption::Seat)?;
         let path = self.store.replay_path(id, rotation);
-        recorder
-            .finish()
-            .map_err(|error| Interruption::Fatal(format!("{}: {error}", path.display())))?;
+        let (header, notes_path) = (self.manifest.header(fixture, rotation), notes_path(&path));
+        let mut recorder = Recorder::new(Box::new(file), &header);
+        let notes = Notes::new(&header, || File::create(&notes_path));
+        let record = self.field.play_game(fixture, rotation, &notes, &mut recorder);
+        let record = record.map_err(Interruption::Seat)?;
+        let fatal =
+            |path: &Path, error| Interruption::Fatal(format!("{}: {error}", path.display()));
+        recorder.finish().map_err(|error| fatal(&path, error))?;
+        if !notes.finish().map_err(|error| fatal(&notes_path, error))? {
+            // An `exec:` seat may have left some on an earlier run.
+            let _ = fs::remove_file(&notes_path);
+        }
         Ok(record)
     }
 

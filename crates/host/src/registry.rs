@@ -1,6 +1,7 @@
 //! The games. No other part of the host names one.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use arena_game::{Game, Outcome, Rules, Seed, SettingError, Verdict};
 use arena_player::Player;
@@ -40,7 +41,7 @@ pub struct GameInfo {
     /// The first is the opponent in a trial game.
     pub builtins: &'static [Builtin],
     pub schemas: fn() -> Schemas,
-    pub(crate) read_rules: fn(&Value) -> Result<Box<dyn AnyRules>, SettingError>,
+    pub(crate) read_rules: fn(&Value) -> Result<Arc<dyn AnyRules>, SettingError>,
 }
 
 /// JSON Schemas, generated from the types that are read and written.
@@ -90,7 +91,7 @@ impl GameInfo {
             read_rules: |table| {
                 let rules: R = read_over(table)?;
                 rules.validate()?;
-                Ok(Box::new(rules))
+                Ok(Arc::new(rules))
             },
         }
     }
@@ -109,13 +110,15 @@ pub(crate) trait AnyRules: Send + Sync {
 
     fn judge(&self, games: &[Outcome]) -> Verdict;
 
-    fn for_trial(&self) -> Box<dyn AnyRules>;
+    fn explain(&self, games: &[Outcome], names: &[&str]) -> String;
 
-    fn play_back(
+    fn for_trial(&self) -> Arc<dyn AnyRules>;
+
+    fn play_back<'a>(
         &self,
         header: &Header,
-        reader: &mut Reader,
-        listener: Option<Listener>,
+        reader: Reader<'a>,
+        listener: Option<Listener<'a>>,
     ) -> Result<GameRecord, ReplayError>;
 
     fn to_json(&self) -> Value;
@@ -137,15 +140,19 @@ impl<R: Rules> AnyRules for R {
         Rules::judge(self, games)
     }
 
-    fn for_trial(&self) -> Box<dyn AnyRules> {
-        Box::new(Rules::for_trial(self))
+    fn explain(&self, games: &[Outcome], names: &[&str]) -> String {
+        Rules::explain(self, games, names)
     }
 
-    fn play_back(
+    fn for_trial(&self) -> Arc<dyn AnyRules> {
+        Arc::new(Rules::for_trial(self))
+    }
+
+    fn play_back<'a>(
         &self,
         header: &Header,
-        reader: &mut Reader,
-        listener: Option<Listener>,
+        reader: Reader<'a>,
+        listener: Option<Listener<'a>>,
     ) -> Result<GameRecord, ReplayError> {
         replay::play_back(self, header, reader, listener)
     }

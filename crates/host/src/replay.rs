@@ -1,6 +1,6 @@
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arena_player::HostError;
 use arena_referee::replay::{Finding, Header, Listener, Reader, ReplayError, Rerun};
@@ -38,8 +38,8 @@ impl Replay {
     }
 
     /// Plays it through the rules, checks it, and gives its result.
-    pub fn play_back(mut self, listener: Option<Listener>) -> Result<GameRecord, ReplayError> {
-        self.contest.rules.play_back(&self.header, &mut self.reader, listener)
+    pub fn play_back(self, listener: Option<Listener>) -> Result<GameRecord, ReplayError> {
+        self.contest.rules.play_back(&self.header, self.reader, listener)
     }
 
     /// Sends `bot` what `seat` was sent, and compares its answers with the recorded ones.
@@ -55,5 +55,14 @@ impl Replay {
             self.play_back(Some(Listener { seat, hear: &mut |exchange| rerun.hear(exchange) }));
         let finding = rerun.finish()?;
         Ok(played.map(|_| finding))
+    }
+}
+
+/// Where the logs and drawings of the replay at `path` are kept.
+pub fn notes_path(path: &Path) -> PathBuf {
+    if path.extension().is_some_and(|it| it == "replay") {
+        path.with_extension("notes")
+    } else {
+        path.with_added_extension("notes")
     }
 }

@@ -1,6 +1,6 @@
-use std::collections::BTreeSet;
+use std::convert::Infallible;
 
-use arena_store::{BoutId, Manifest, Store, StoreError};
+use arena_store::{Archive, BoutId, Manifest, Store, StoredBout};
 use arena_tournament::{Bout, Record, Standing, cross_table, export, standings};
 
 /// A tournament's stored bouts, and what they add up to.
@@ -17,18 +17,23 @@ pub struct Results {
 }
 
 impl Results {
-    /// Takes every bout of `manifest` that is stored, apart from those in `except`.
-    pub(crate) fn load(
+    pub fn of(archive: &Archive) -> Self {
+        let stored = |id| Ok::<_, Infallible>(archive.bout(id).cloned());
+        let Ok(results) = Self::load(&archive.manifest, stored);
+        results
+    }
+
+    /// Takes every bout of `manifest` that `stored` has.
+    pub(crate) fn load<E>(
         manifest: &Manifest,
-        store: &Store,
-        except: &BTreeSet<BoutId>,
-    ) -> Result<Self, StoreError> {
+        stored: impl Fn(BoutId) -> Result<Option<StoredBout>, E>,
+    ) -> Result<Self, E> {
         let (names, identify, seats) =
             (manifest.names(), manifest.identifier(), manifest.schedule.seats);
         let (mut bouts, mut ids) = (Vec::new(), Vec::new());
         for fixture in manifest.fixtures() {
             let (id, first) = identify(&fixture);
-            if let Some(stored) = store.bout(id, seats)?.filter(|_| !except.contains(&id)) {
+            if let Some(stored) = stored(id)? {
                 let as_stored = Bout {
                     fixture: fixture.rotated(first),
                     games: stored.games,
@@ -60,7 +65,7 @@ impl Results {
     }
 
     /// The CSV files of a results folder.
-    pub(crate) fn exports(&self) -> [(&'static str, Vec<u8>); 3] {
+    pub fn exports(&self) -> [(&'static str, Vec<u8>); 3] {
         [
             ("standings.csv", export::standings_csv(&self.standings)),
             ("cross-table.csv", export::cross_table_csv(&self.standings, &self.cross_table)),

@@ -1,5 +1,13 @@
-use std::fmt;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use arena_store::hash_file;
+
+use crate::Error;
+
+/// How deep into a folder of bots to look.
+const MAX_DEPTH: usize = 3;
 
 /// Where a bot comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,4 +58,27 @@ impl fmt::Display for Source {
             Self::Exec { command, .. } => write!(f, "exec:{command}"),
         }
     }
+}
+
+/// The bots' files under `dir`, by their hashes.
+pub fn files_by_hash(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Error> {
+    let mut files = modules_under(dir, MAX_DEPTH)
+        .map_err(|error| Error::input(dir.display(), format!("cannot read it: {error}")))?;
+    files.sort();
+    Ok(files.into_iter().filter_map(|path| Some((hash_file(&path).ok()?, path))).collect())
+}
+
+fn modules_under(dir: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
+    let mut modules = Vec::new();
+    for path in fs::read_dir(dir)?.flatten().map(|entry| entry.path()) {
+        let is_module = path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("wasm") || it.eq_ignore_ascii_case("wat"));
+        if path.is_dir() && depth > 0 {
+            modules.extend(modules_under(&path, depth - 1).unwrap_or_default());
+        } else if is_module && path.is_file() {
+            modules.push(path);
+        }
+    }
+    Ok(modules)
 }

@@ -6,9 +6,12 @@
 //!
 //! Both sides ignore fields that they do not know.
 
+mod drawing;
 pub mod orts;
 
 use serde::{Deserialize, Serialize};
+
+pub use drawing::{Drawing, Figure};
 
 /// The protocol version that [`Start::protocol`] carries.
 pub const VERSION: u32 = 1;
@@ -105,11 +108,14 @@ pub struct Answer<A> {
     /// In the answer to `start`: asks for changes in place of full views.
     #[serde(default, skip_serializing_if = "is_default")]
     pub delta: bool,
+    /// Shapes for the replay viewer. They have no effect on the game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub draw: Vec<Drawing>,
 }
 
 impl<A> Default for Answer<A> {
     fn default() -> Self {
-        Self { actions: Vec::new(), sleep: 0, delta: false }
+        Self { actions: Vec::new(), sleep: 0, delta: false, draw: Vec::new() }
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) struct Answer {
     pub unusable: Option<(Box<RawValue>, String)>,
     pub sleep: u32,
     pub delta: bool,
+    pub draw: Option<Box<RawValue>>,
     /// What was wrong with `sleep` or `delta`.
     pub warning: Option<&'static str>,
 }
@@ -27,6 +28,7 @@ struct Fields<'a> {
     sleep: Option<&'a RawValue>,
     #[serde(borrow)]
     delta: Option<&'a RawValue>,
+    draw: Option<Box<RawValue>>,
 }
 
 impl Answer {
@@ -35,7 +37,7 @@ impl Answer {
         // Serde would also take a list for a struct.
         let text = str::from_utf8(line).ok().filter(|text| text.starts_with('{'))?;
         let fields: Fields = serde_json::from_str(text).ok()?;
-        let mut answer = Self::default();
+        let mut answer = Self { draw: fields.draw, ..Self::default() };
         if let Some(actions) = fields.actions {
             answer.split_actions(actions);
         }

@@ -4,11 +4,13 @@ use arena_player::{FaultKind, HostError, Output, Player, Status, excerpt};
 
 use crate::answer::Answer;
 use crate::log::Log;
-use crate::{Fault, fees};
+use crate::sketchbook::Sketchbook;
+use crate::{Fault, Incident, fees};
 
 pub(crate) struct Conversation<'a> {
     pub player: Box<dyn Player>,
     pub log: Log<'a>,
+    sketchbook: Sketchbook,
     /// Its stdout holds only a line that has no ending yet.
     output: Output,
     answer_bytes: usize,
@@ -33,6 +35,7 @@ impl<'a> Conversation<'a> {
         Self {
             player,
             log,
+            sketchbook: Sketchbook::default(),
             output: Output::default(),
             answer_bytes: answer_bytes as usize,
             written: 0,
@@ -54,6 +57,9 @@ impl<'a> Conversation<'a> {
 
     /// A fault on this tick, with the end of the log.
     pub(crate) fn fault(&self, kind: FaultKind, mut message: String) -> Fault {
+        if let Some((_, detail)) = message.split_once('\n') {
+            self.log.reporter.report(Incident::FaultDetail(detail));
+        }
         let tail = self.log.tail();
         if !tail.is_empty() {
             message += "\nits log ends:";
@@ -140,6 +146,7 @@ impl<'a> Conversation<'a> {
                 self.log.warn("dropped a surplus answer", line);
             } else if let Some(parsed) = Answer::parse(line) {
                 parsed.warning.inspect(|warning| self.log.warn(warning, line));
+                self.sketchbook.turn_page(parsed.draw.as_deref(), &mut self.log);
                 (answer, self.owes_answer) = (Some(parsed), false);
             } else {
                 self.log.warn("stdout is for answers, and this is not a JSON object", line);
@@ -155,12 +162,12 @@ impl<'a> Conversation<'a> {
         let mut message = "waits on stdin while it still owes an answer; it has probably forgotten to flush stdout".to_owned();
         if !self.output.stdout.trim_ascii().is_empty() {
             message += &format!(
-                ", or to end this line with a newline: {}",
+                ", or to end this line with a newline:\n  {}",
                 excerpt(&self.output.stdout, 80)
             );
         } else if !self.stray_line.is_empty() {
             message += &format!(
-                ", or meant this as its answer, which is not a JSON object: {}",
+                ", or meant this as its answer, which is not a JSON object:\n  {}",
                 excerpt(&self.stray_line, 80)
             );
         }

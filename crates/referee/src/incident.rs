@@ -1,7 +1,7 @@
-use std::fmt;
+use arena_protocol::Drawing;
 
-/// Something that only a bot's author should see. All text in it is safe to print.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Something that only a bot's author should see. All its lines are safe to print.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Incident<'a> {
     /// A line of the bot's stderr.
     Log(&'a str),
@@ -11,17 +11,22 @@ pub enum Incident<'a> {
     Rejected { action: &'a str, reason: &'a str },
     /// The seat was due and gave no answer.
     Missed,
+    /// The shapes that replace the seat's earlier ones.
+    Drew(&'a [Drawing]),
+    /// The part of a fault's message that a replay leaves out, such as a backtrace.
+    FaultDetail(&'a str),
 }
 
-impl fmt::Display for Incident<'_> {
-    /// The bot's own lines start with `|`, and the referee's with `!`.
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Log(line) => write!(f, "| {line}"),
-            Self::Warning(warning) => write!(f, "! {warning}"),
-            Self::Rejected { action, reason } => write!(f, "! rejected {action}: {reason}"),
-            Self::Missed => f.write_str("! missed this tick: out of fuel"),
-        }
+impl Incident<'_> {
+    /// As a line of a log, if it is one. The bot's own start with `|`, and the referee's with `!`.
+    pub fn line(&self) -> Option<String> {
+        Some(match self {
+            Self::Log(line) => format!("| {line}"),
+            Self::Warning(warning) => format!("! {warning}"),
+            Self::Rejected { action, reason } => format!("! rejected {action}: {reason}"),
+            Self::Missed => "! missed this tick: out of fuel".to_owned(),
+            Self::Drew(_) | Self::FaultDetail(_) => return None,
+        })
     }
 }
 
@@ -33,6 +38,19 @@ pub trait Observer {
 
 impl Observer for () {
     fn observe(&self, _seat: usize, _tick: u32, _incident: Incident<'_>) {}
+}
+
+impl<O: Observer> Observer for Option<O> {
+    fn observe(&self, seat: usize, tick: u32, incident: Incident<'_>) {
+        self.iter().for_each(|observer| observer.observe(seat, tick, incident));
+    }
+}
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    fn observe(&self, seat: usize, tick: u32, incident: Incident<'_>) {
+        self.0.observe(seat, tick, incident);
+        self.1.observe(seat, tick, incident);
+    }
 }
 
 /// An observer, and the seat and tick that incidents now belong to.

@@ -4,7 +4,7 @@
 
 use arena_game::{Game, Outcome, Rules, Seed};
 use arena_protocol::{Limits, Message, Rejection, Start};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::answer::bounded_list;
@@ -12,7 +12,7 @@ use crate::{Fault, Fuel, GameRecord, SeatRecord, seat_seed};
 
 /// All that a seat did with one allowance of fuel. It is also a line of a replay.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Turn {
+pub struct Turn {
     pub tick: u32,
     pub seat: usize,
     /// It was still busy with an earlier message, and was sent none.
@@ -31,8 +31,12 @@ pub(crate) struct Turn {
     #[serde(default, skip_serializing_if = "is_default")]
     pub delta: bool,
     pub fuel: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "public_part")]
     pub fault: Option<Fault>,
+}
+
+fn public_part<S: Serializer>(fault: &Option<Fault>, serializer: S) -> Result<S::Ok, S::Error> {
+    fault.as_ref().map(Fault::public).serialize(serializer)
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -135,17 +139,17 @@ impl<G: Game> Ledger<G> {
         self.fault.is_none().then(|| self.encode(&Message::End { ranks, events }))
     }
 
-    pub(crate) fn book(&mut self, turn: Turn) {
+    pub(crate) fn book(&mut self, turn: &Turn) {
         self.delta |= turn.delta && self.fuel_by_turn.is_empty();
         self.fuel_by_turn.push(turn.fuel);
         self.ticks_to_sleep = turn.sleep;
         self.missed_ticks += u32::from(turn.missed);
         self.rejected_actions += turn.rejected.len() as u64;
-        self.events.extend(turn.rejected.into_iter().map(Notice::Rejected));
-        self.fault = turn.fault;
+        self.events.extend(turn.rejected.iter().cloned().map(Notice::Rejected));
+        self.fault.clone_from(&turn.fault);
     }
 
-    pub(crate) fn close<R: Rules>(ledgers: Vec<Self>, game: &G, outcome: Outcome) -> GameRecord {
+    pub(crate) fn close(name: &str, ledgers: Vec<Self>, game: &G, outcome: Outcome) -> GameRecord {
         let record = |(ledger, placing): (Self, _)| SeatRecord {
             placing,
             missed_ticks: ledger.missed_ticks,
@@ -154,12 +158,7 @@ impl<G: Game> Ledger<G> {
             fault: ledger.fault,
         };
         let seats = ledgers.into_iter().zip(outcome.seats).map(record).collect();
-        GameRecord {
-            game: R::NAME.to_owned(),
-            ticks: outcome.ticks,
-            checksum: game.checksum(),
-            seats,
-        }
+        GameRecord { game: name.to_owned(), ticks: outcome.ticks, checksum: game.checksum(), seats }
     }
 
     fn encode(&mut self, message: &Message<G::Setup, G::View, Notice<G::Event>>) -> &[u8] {

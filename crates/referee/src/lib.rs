@@ -12,15 +12,17 @@ mod log;
 mod record;
 pub mod replay;
 mod seat;
+mod sketchbook;
 
 use arena_game::{Game, Rules, Seed};
 use arena_player::{HostError, Player};
 use arena_protocol::Limits;
 
 pub use incident::{Incident, Observer};
+pub use ledger::Turn;
 pub use record::{Fault, Fuel, GameRecord, SeatRecord};
 
-use crate::ledger::{Ledger, Turn};
+use crate::ledger::Ledger;
 use crate::replay::Recorder;
 use crate::seat::Seat;
 
@@ -66,7 +68,7 @@ pub fn play<R: Rules>(
         for mut turn in turns.drain(..) {
             seats[turn.seat].settle(&mut turn);
             recorder.write(&turn);
-            ledgers[turn.seat].book(turn);
+            ledgers[turn.seat].book(&turn);
         }
         if let Some(outcome) = game.outcome() {
             break outcome;
@@ -93,18 +95,21 @@ pub fn play<R: Rules>(
     for (seat, ledger) in seats.iter_mut().zip(&mut ledgers) {
         seat.end(outcome.ticks, ledger.end_message(&mut game, &outcome));
     }
-    let record = Ledger::close::<R>(ledgers, &game, outcome);
-    recorder.write(&record);
+    let record = Ledger::close(R::NAME, ledgers, &game, outcome);
+    recorder.write(&record.public());
     Ok(record)
 }
 
 /// Tells the game of a tick's faults all at once, so that none counts as the earlier.
 /// True if that ends the game.
 fn forfeit(game: &mut impl Game, turns: &[Turn]) -> bool {
-    let faulted: Vec<usize> =
-        turns.iter().filter(|turn| turn.fault.is_some()).map(|turn| turn.seat).collect();
+    let faulted = faulted_seats(turns);
     !faulted.is_empty() && {
         game.forfeit(&faulted);
         game.outcome().is_some()
     }
+}
+
+fn faulted_seats(turns: &[Turn]) -> Vec<usize> {
+    turns.iter().filter(|turn| turn.fault.is_some()).map(|turn| turn.seat).collect()
 }

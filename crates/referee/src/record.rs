@@ -53,7 +53,21 @@ impl fmt::Display for Fault {
     }
 }
 
+impl Fault {
+    /// Just its first line. The rest may quote the bot's log or name its functions.
+    pub fn public(&self) -> Self {
+        Self { message: self.message.lines().next().unwrap_or_default().to_owned(), ..*self }
+    }
+}
+
 impl GameRecord {
+    /// As a replay and a site have it: with only the [public](Fault::public) part of each fault.
+    pub fn public(&self) -> Self {
+        let mut record = self.clone();
+        record.seats.iter_mut().for_each(|it| it.fault = it.fault.as_ref().map(Fault::public));
+        record
+    }
+
     /// The part that a game's judge needs.
     pub fn outcome(&self) -> Outcome {
         Outcome { ticks: self.ticks, seats: self.seats.iter().map(|seat| seat.placing).collect() }

@@ -336,9 +336,9 @@ fn waiting_while_an_answer_is_owed_says_to_flush() {
     play([says("{}"), says("{}"), writes("{}", Status::Blocked)]).assert_fault(
         FaultKind::Protocol,
         1,
-        "with a newline: {}",
+        "with a newline:\n  {}",
     );
-    play([says("{'a': 1}")]).assert_fault(FaultKind::Protocol, 0, "not a JSON object: {'a': 1}");
+    play([says("{'a': 1}")]).assert_fault(FaultKind::Protocol, 0, "not a JSON object:\n  {'a': 1}");
 }
 
 #[test]
@@ -372,6 +372,41 @@ fn the_log_is_cut_and_marked_but_a_fault_quotes_its_true_end() {
         FaultKind::Trap,
         0,
         "boom\nits log ends:\n  one\n  two and more\n  last \\u{1b}[0m words",
+    );
+}
+
+#[test]
+fn drawings_last_until_the_next_answer_and_a_bad_one_is_dropped_alone() {
+    let circle = r#"{"shape":"circle","x":1,"y":2.5,"radius":3}"#;
+    let played = play([
+        says("{}"),
+        says(&format!(r#"{{"draw":[{{"shape":"star"}},{circle},7],"actions":[2]}}"#)),
+        says("{}"),
+        says(r#"{"draw":{}}"#),
+    ]);
+    let expected = [
+        "0 Warning(\"ignored a drawing",
+        "0 Drew([Drawing { figure: Circle { radius: 3.0 }, x: 1.0, y: 2.5, color: None }])",
+        "1 Drew([])",
+        "2 Warning(\"\\\"draw\\\" must be a list",
+    ];
+    assert_eq!((played.score(), played.incidents.len()), (2.0, expected.len()));
+    for (incident, start) in played.incidents.iter().zip(expected) {
+        assert!(incident.starts_with(start), "{incident}");
+    }
+}
+
+#[test]
+fn drawings_are_cut_at_their_limit_and_the_game_goes_on() {
+    let text = "x".repeat(9 << 20);
+    let large =
+        format!(r#"{{"draw":[{{"shape":"text","x":0,"y":0,"text":"{text}"}}],"actions":[1]}}"#);
+    let limits = Limits { answer_bytes: 10 << 20, ..Limits::default() };
+    let played = play_with::<true>(limits, [says("{}"), says(&large), says(&large), says(&large)]);
+    let cut = "1 Warning(\"the drawings are cut here: a game keeps 16 MiB of them\")";
+    assert_eq!(
+        (played.score(), &played.incidents[1..]),
+        (3.0, &[cut, "1 Drew([])"].map(String::from)[..])
     );
 }
 

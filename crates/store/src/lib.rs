@@ -3,6 +3,7 @@
 //! A bout's replays are made durable before its row is committed, and files appear by rename. So
 //! whenever the process dies, every stored bout is whole.
 
+mod archive;
 mod manifest;
 mod schema;
 
@@ -17,6 +18,7 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use archive::{Archive, SITE_INDEX};
 pub use manifest::{BoutId, Entrant, Manifest, Refused};
 
 /// The database's name within the folder.
@@ -41,6 +43,18 @@ pub struct StoredBout {
     pub games: Vec<GameRecord>,
     /// The BLAKE3 hash of each game's replay file.
     pub replays: Vec<String>,
+}
+
+impl StoredBout {
+    fn validate(&self, id: BoutId, seats: usize) -> Result<(), String> {
+        let lengths = [self.verdict.ranks.len(), self.games.len(), self.replays.len()];
+        let mut lengths = lengths.into_iter().chain(self.games.iter().map(|game| game.seats.len()));
+        if lengths.all(|length| length == seats) {
+            Ok(())
+        } else {
+            Err(format!("bout {id} does not have {seats} seats"))
+        }
+    }
 }
 
 /// Why a results folder cannot be used. Each names the file.
@@ -113,18 +127,8 @@ impl Store {
     pub fn bout(&self, id: BoutId, seats: usize) -> Result<Option<StoredBout>, StoreError> {
         let bout: Option<StoredBout> =
             self.select("SELECT result FROM bouts WHERE id = ?", [id.to_string()])?;
-        let is_whole = |bout: &StoredBout| {
-            let lengths = [bout.verdict.ranks.len(), bout.games.len(), bout.replays.len()];
-            lengths
-                .into_iter()
-                .chain(bout.games.iter().map(|game| game.seats.len()))
-                .all(|length| length == seats)
-        };
-        if bout.iter().all(is_whole) {
-            Ok(bout)
-        } else {
-            Err(self.damage(format!("bout {id} does not have {seats} seats")))
-        }
+        bout.iter().try_for_each(|it| it.validate(id, seats)).map_err(|it| self.damage(it))?;
+        Ok(bout)
     }
 
     /// Where the replay of the game with this id is, from the folder, with `/` between the parts.

@@ -1,11 +1,13 @@
 //! What a results folder is the results of.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use arena_referee::replay::{self, Header, Participant, Terms};
 use arena_tournament::config::{Guards, MAX_ENTRANTS};
 use arena_tournament::{Draw, Fixture, MAX_BOUTS, Schedule, Standing};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A tournament, with all that is needed to work out its bouts and none of its paths.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,9 +15,13 @@ pub struct Manifest {
     pub name: String,
     pub terms: Terms,
     pub guards: Guards,
-    pub seed: String,
+    /// `None` on a site that keeps it secret.
+    pub seed: Option<String>,
     /// The contestants' shares of the draw, sorted.
     pub numbers: Vec<i64>,
+    /// Stands in for a secret seed and the numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drawn: Option<Draw>,
     pub schedule: Schedule,
     /// In order of name.
     pub entrants: Vec<Entrant>,
@@ -55,9 +61,47 @@ impl fmt::Display for BoutId {
     }
 }
 
+impl Serialize for BoutId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for BoutId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let digits = String::deserialize(deserializer)?;
+        u128::from_str_radix(&digits, 16).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
 impl Manifest {
-    pub fn draw(&self) -> Draw {
-        Draw::new(&self.seed, self.numbers.iter().copied())
+    pub fn draw(&self) -> Cow<'_, Draw> {
+        match (&self.seed, &self.drawn) {
+            (None, Some(drawn)) => Cow::Borrowed(drawn),
+            (seed, _) => {
+                let seed = seed.as_deref().unwrap_or_default();
+                Cow::Owned(Draw::new(seed, self.numbers.iter().copied()))
+            }
+        }
+    }
+
+    /// Each bout, with its games in stored order. Between identical files, several are one.
+    pub fn distinct_bouts(&self) -> BTreeMap<BoutId, Fixture> {
+        let identify = self.identifier();
+        let as_stored = |fixture: Fixture| {
+            let (id, first) = identify(&fixture);
+            (id, fixture.rotated(first))
+        };
+        self.fixtures().into_iter().map(as_stored).collect()
+    }
+
+    pub(crate) fn make_public(&mut self, reveals_seed: bool) {
+        if !reveals_seed {
+            self.drawn = Some(self.draw().sealed(self.schedule.positions));
+            (self.seed, self.numbers) = (None, Vec::new());
+        }
+        // A reason may quote the entry, or name the organiser's folders.
+        self.refused.iter_mut().for_each(|entry| entry.reason = "it failed admission".to_owned());
     }
 
     pub fn fixtures(&self) -> Vec<Fixture> {
@@ -127,6 +171,7 @@ impl Manifest {
             && self.numbers.len() <= MAX_ENTRANTS
             && (1..=entrants.min(64)).contains(&seats)
             && positions > 0
+            && self.draw().covers(positions)
             && self.schedule.bouts(entrants) <= MAX_BOUTS
             && self.entrants.is_sorted_by(|a, b| a.name < b.name);
         if is_sound {

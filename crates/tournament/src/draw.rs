@@ -1,29 +1,55 @@
 use arena_game::Seed;
+use serde::{Deserialize, Serialize};
 
 /// The source of a tournament's positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Draw(Seed);
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Draw {
+    /// Gives any number of positions.
+    #[serde(skip)]
+    Open(Seed),
+    /// What came out of a draw whose seed is kept secret.
+    Sealed { positions: Vec<Seed>, groups: Seed },
+}
 
 impl Draw {
     /// Mixes the organiser's seed with the contestants' numbers, in whatever order they come.
     pub fn new(seed: &str, numbers: impl IntoIterator<Item = i64>) -> Self {
         let mut numbers: Vec<i64> = numbers.into_iter().collect();
         numbers.sort_unstable();
-        Self(
-            numbers
-                .into_iter()
-                .fold(Seed::from_text(seed), |seed, number| seed.derive("number", number as u64)),
-        )
+        let mix = |seed: Seed, number| seed.derive("number", number as u64);
+        Self::Open(numbers.into_iter().fold(Seed::from_text(seed), mix))
+    }
+
+    /// The first `positions` of this draw, with no way to the others.
+    pub fn sealed(&self, positions: u32) -> Self {
+        let positions = (0..positions).map(|index| self.position(index)).collect();
+        Self::Sealed { positions, groups: self.groups() }
+    }
+
+    /// Whether it has that many positions.
+    pub fn covers(&self, count: u32) -> bool {
+        !matches!(self, Self::Sealed { positions, .. } if positions.len() < count as usize)
     }
 
     /// For choosing which groups play, when not all can.
     pub(crate) fn groups(&self) -> Seed {
-        self.0.derive("groups", 0)
+        match self {
+            Self::Open(root) => root.derive("groups", 0),
+            Self::Sealed { groups, .. } => *groups,
+        }
     }
 
     /// It does not depend on how many positions are played.
+    ///
+    /// # Panics
+    ///
+    /// Unless the draw [covers](Self::covers) it.
     pub fn position(&self, index: u32) -> Seed {
-        self.0.derive("position", index.into())
+        match self {
+            Self::Open(root) => root.derive("position", index.into()),
+            Self::Sealed { positions, .. } => positions[index as usize],
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod fuel;
 mod kits;
 mod results;
+mod site;
 mod speed;
 
 use std::fs;
@@ -20,6 +21,7 @@ use crate::root;
 pub(crate) enum Table {
     Speed,
     Results,
+    Site,
     Fuel,
     /// Needs every kit's toolchain
     Kits,
@@ -33,6 +35,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
     tables.iter().try_for_each(|table| match table {
         Table::Speed => speed::print(&bench),
         Table::Results => results::print(&bench),
+        Table::Site => site::print(&bench),
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),
     })

@@ -1,11 +1,12 @@
 use std::path::Path;
 
 use anyhow::Result;
+use arena_host::report::GameJson;
 use arena_host::{Check, Contest, Source};
 use serde_json::json;
 
 use crate::failure::Failed;
-use crate::json::{self, GameJson};
+use crate::json;
 use crate::setup::{self, ContestArgs};
 use crate::terminal::{self, counted, hanging, rounded};
 

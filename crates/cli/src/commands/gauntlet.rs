@@ -1,9 +1,10 @@
 use anyhow::Result;
+use arena_host::report::BoutJson;
 use arena_tournament::{Fixture, Record};
 use serde_json::json;
 
 use crate::duels::Duels;
-use crate::json::{self, BoutJson};
+use crate::json;
 use crate::setup::{ContestArgs, JobsArg};
 use crate::terminal;
 
@@ -35,7 +36,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         (0..positions).map(move |position| Fixture { entrants: vec![0, opponent], position })
     };
     let fixtures: Vec<Fixture> = (1..=args.against.len()).flat_map(against).collect();
-    let progress = terminal::progress(fixtures.len());
+    let progress = terminal::progress(fixtures.len(), "bouts");
     let bouts = duels.play(&fixtures, || progress.inc(1));
     progress.finish_and_clear();
     let bouts = bouts?;

@@ -1,18 +1,19 @@
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
-use arena_host::{Bot, Replay};
-use arena_referee::replay::{self, Header, Participant, Recorder};
-use arena_referee::{GameRecord, Observer, SeatRecord};
-use tempfile::NamedTempFile;
+use anyhow::{Result, anyhow};
+use arena_host::Bot;
+use arena_host::report::GameJson;
+use arena_referee::replay::{self, Header, Participant};
+use arena_referee::{GameRecord, SeatRecord};
 
 use super::games::seats;
 use crate::failure::bad_input;
-use crate::json::{self, GameJson};
+use crate::json;
 use crate::log::LogPrinter;
+use crate::replay_file::Draft;
 use crate::setup::{self, ContestArgs};
 use crate::terminal::{self, counted, hanging, rounded};
+use crate::viewing;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,9 +28,12 @@ pub(crate) struct Args {
     /// Show the log, rejected actions and missed ticks of every seat, or of one, on stderr
     #[arg(long, value_name = "SEAT", num_args = 0..=1, require_equals = true)]
     log: Option<Option<usize>>,
-    /// Write the game's replay here
+    /// Write the game's replay here, and the bots' logs and drawings beside it
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
+    /// Watch the game in a browser
+    #[arg(long)]
+    view: bool,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -56,26 +60,28 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let (names, bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
 
     let printer = LogPrinter { names: &names, only: args.log.flatten() };
-    let observer: &dyn Observer = if args.log.is_some() { &printer } else { &() };
-    let position = config.draw().position(args.position);
-    let draft = args.replay.as_deref().map(draft_of).transpose()?;
-    let mut recorder = Recorder::default();
-    if let Some(draft) = &draft {
-        let seat = |(name, bot): (&String, &Bot)| Participant {
-            name: Some(name.clone()),
-            blake3: bot.hash(),
-        };
-        let seats = names.iter().zip(&bots).map(seat).collect();
-        let header =
-            Header { arena_replay: replay::VERSION, terms: contest.terms(), position, seats };
-        recorder = Recorder::new(Box::new(draft.reopen()?), &header);
-    }
+    let seat =
+        |(name, bot): (&String, &Bot)| Participant { name: Some(name.clone()), blake3: bot.hash() };
+    let header = Header {
+        arena_replay: replay::VERSION,
+        terms: contest.terms(),
+        position: config.draw().position(args.position),
+        seats: names.iter().zip(&bots).map(seat).collect(),
+    };
+    let scratch = (args.view && args.replay.is_none()).then(tempfile::tempdir).transpose()?;
+    let path = args.replay.or(scratch.as_ref().map(|dir| dir.path().join("game.replay")));
+    let draft = path.as_deref().map(Draft::new).transpose()?;
+    let (recorder, notes) = draft.as_ref().map(|it| it.begin(&header)).transpose()?.unzip();
+    let (mut recorder, observers) =
+        (recorder.unwrap_or_default(), (args.log.map(|_| printer), notes));
     let record = contest
-        .play(&bots.iter().collect::<Vec<_>>(), position, observer, &mut recorder)
+        .play(&bots.iter().collect::<Vec<_>>(), header.position, &observers, &mut recorder)
         .map_err(|error| anyhow!("{}: {}", names[error.seat], error.cause))?;
-    if let Some((draft, path)) = draft.zip(args.replay) {
-        let saved = recorder.finish().and_then(|()| Ok(draft.persist(&path)?));
-        saved.with_context(|| format!("cannot write {}", path.display()))?;
+    if let Some((draft, notes)) = draft.zip(observers.1) {
+        draft.save(recorder, notes)?;
+    }
+    if let Some(path) = path.filter(|_| args.view) {
+        viewing::open(&viewing::page(&path, &header, true)?)?;
     }
 
     if args.json {
@@ -89,26 +95,6 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// A file beside `path`, so that a game which fails leaves whatever was there.
-fn draft_of(path: &Path) -> Result<NamedTempFile> {
-    if path.exists()
-        && !matches!(Replay::open(path), Ok(Ok(_)))
-        && !path.metadata().is_ok_and(|it| it.is_file() && it.len() == 0)
-    {
-        return Err(bad_input(
-            path.display(),
-            "it exists and is not a replay, so it is not overwritten",
-        ));
-    }
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    if !folder.is_dir() {
-        return Err(bad_input(path.display(), "its folder does not exist"));
-    }
-    let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name));
-    draft
-        .map_err(|error| bad_input(path.display(), format!("cannot write there: {}", error.kind())))
 }
 
 pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {

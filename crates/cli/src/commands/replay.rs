@@ -3,20 +3,31 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use arena_host::Replay;
+use arena_host::report::GameJson;
 use arena_player::excerpt;
-use arena_referee::replay::{Exchange, Finding, Listener, Participant, ReplayError};
+use arena_referee::replay::{Exchange, Finding, Listener, ReplayError};
 use arena_referee::{Fault, Observer};
 use serde_json::{Value, json};
 
 use super::play;
 use crate::failure::{Failed, bad_input};
-use crate::json::{self, GameJson};
+use crate::json;
 use crate::log::LogPrinter;
-use crate::setup;
 use crate::terminal::{self, counted, hanging};
+use crate::{setup, viewing};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Args {
+    /// Watch a replay in a browser, with the bots' logs and drawings if they are beside it
+    View {
+        file: PathBuf,
+        /// Write one HTML file that needs nothing else, and open no browser
+        #[arg(long, value_name = "FILE")]
+        export: Option<PathBuf>,
+        /// Put the logs and drawings in the export too
+        #[arg(long, requires = "export")]
+        with_logs: bool,
+    },
     /// Play a replay through the rules, with no bot, and check its result
     Verify {
         file: PathBuf,
@@ -55,14 +66,30 @@ pub(crate) enum Args {
 
 pub(crate) fn execute(args: Args) -> Result<()> {
     match args {
+        Args::View { file, export, with_logs } => view(&file, export.as_deref(), with_logs),
         Args::Verify { file, json } => verify(&file, json),
         Args::Show { file, seat, tick, .. } => show(&file, seat, tick),
         Args::Rerun { file, bot, seat, log, json } => rerun(&file, &bot, seat, log, json),
     }
 }
 
+fn view(file: &Path, export: Option<&Path>, with_logs: bool) -> Result<()> {
+    let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
+    let page = viewing::page(file, &replay.header, with_logs || export.is_none())?;
+    let Some(export) = export else { return viewing::open(&page) };
+    let is_page = export.extension().is_some_and(|it| it.eq_ignore_ascii_case("html"));
+    if export.exists() && !is_page {
+        let problem = "it exists and is not an .html file, so it is not overwritten";
+        return Err(bad_input(export.display(), problem));
+    }
+    std::fs::write(export, page)
+        .map_err(|error| bad_input(export.display(), format!("cannot write it: {error}")))?;
+    Ok(terminal::print(format!("Wrote {}.", export.display()))?)
+}
+
 fn verify(file: &Path, as_json: bool) -> Result<()> {
-    let played = open(file)?.and_then(|replay| Ok((names(&replay), replay.play_back(None)?)));
+    let played = open(file)?
+        .and_then(|replay| Ok((viewing::names(file, &replay.header), replay.play_back(None)?)));
     match (&played, as_json) {
         (Ok((names, record)), true) => json::print(
             &json!({"verified": true, "problems": [], "game": GameJson::new(record, names)}),
@@ -196,12 +223,4 @@ fn check_seat(replay: &Replay, seat: usize) -> Result<()> {
             format!("the game has {}, counted from 0", counted(seats, "seat")),
         )),
     }
-}
-
-/// A bot with no name goes by the start of its hash.
-fn names(replay: &Replay) -> Vec<String> {
-    let name = |seat: &Participant| {
-        seat.name.clone().or_else(|| Some(format!("{:.8}", seat.blake3.as_ref()?)))
-    };
-    replay.header.seats.iter().map(|seat| name(seat).unwrap_or_else(|| "exec".to_owned())).collect()
 }

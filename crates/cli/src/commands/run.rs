@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use arena_host::report::RunJson;
 use arena_host::{Field, Leniency, Plan, Reason};
 use arena_player::printable;
 use arena_store::{Manifest, Store};
@@ -10,7 +11,7 @@ use arena_tournament::config::{Config, ConfigError};
 use serde_json::json;
 
 use crate::failure::bad_input;
-use crate::json::{self, RunJson};
+use crate::json;
 use crate::leaderboard;
 use crate::setup::{self, JobsArg};
 use crate::terminal::{self, counted};
@@ -82,7 +83,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     if plan.previous.as_ref().is_some_and(|previous| previous.draw() != manifest.draw()) {
         eprintln!("The seed or the numbers have changed, so every position is redrawn.");
     }
-    let progress = terminal::progress(plan.missing.len());
+    let progress = terminal::progress(plan.missing.len(), "bouts");
     let outcome =
         plan.carry_out(&field, manifest.clone(), &store, |bouts| progress.inc(bouts as u64));
     progress.finish_and_clear();

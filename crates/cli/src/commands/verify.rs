@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use arena_host::{Audit, Error};
+use arena_host::{Audit, Contest, Error};
+use arena_site::Publication;
 use serde_json::json;
 
 use crate::failure::Failed;
@@ -11,7 +12,7 @@ use crate::terminal::{self, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A results folder
+    /// A results folder, or a published site
     #[arg(default_value = "results")]
     dir: PathBuf,
     /// Also play every game again, with the bots in this folder
@@ -24,26 +25,39 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(Default)]
+struct Findings {
+    games: usize,
+    problems: Vec<String>,
+    /// What could not be checked.
+    notes: Vec<&'static str>,
+}
+
 pub(crate) fn execute(args: Args) -> Result<()> {
     args.jobs.apply()?;
-    let (games, problems) = match audit(&args) {
+    let Findings { games, problems, notes } = match audit(&args) {
         // To an audit, a database that cannot be read is a finding like any other.
         Err(error) if matches!(error.downcast_ref(), Some(Error::Store(_))) => {
-            (0, vec![error.to_string()])
+            Findings { problems: vec![error.to_string()], ..Findings::default() }
         }
         outcome => outcome?,
     };
     if args.json {
-        json::print(
-            &json!({"verified": problems.is_empty(), "games": games, "played_again": args.bots.is_some(), "problems": problems}),
-        )?;
+        json::print(&json!({
+            "verified": problems.is_empty(),
+            "games": games,
+            "played_again": args.bots.is_some(),
+            "problems": problems,
+            "notes": notes,
+        }))?;
     } else if problems.is_empty() {
         let again =
             if args.bots.is_some() { ", and the bots play them the same way again" } else { "" };
+        let games = counted(games, "distinct game");
         terminal::print(format!(
-            "Verified. The standings follow from the replays of {}{again}.",
-            counted(games, "distinct game")
+            "Verified. The standings follow from the replays of {games}{again}."
         ))?;
+        notes.iter().try_for_each(terminal::print)?;
     } else {
         terminal::print(format!(
             "{}\nNot verified: {}. If a replay was damaged by accident, delete it and `arena run` plays it again.",
@@ -54,14 +68,30 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     if problems.is_empty() { Ok(()) } else { Err(Failed.into()) }
 }
 
-fn audit(args: &Args) -> Result<(usize, Vec<String>)> {
-    let mut audit = Audit::open(&args.dir)?;
+fn audit(args: &Args) -> Result<Findings> {
+    let (contest, archive) = Contest::open_archive(&args.dir)?;
+    let mut audit = Audit::new(&contest, &archive);
     if let Some(bots) = &args.bots {
         audit.use_bots(&setup::host("")?, bots)?;
     }
     let (bouts, games) = audit.size();
-    let progress = terminal::progress(bouts);
+    let progress = terminal::progress(bouts, "bouts");
     let problems = audit.run(|| progress.inc(1));
     progress.finish_and_clear();
-    Ok((games, problems?))
+
+    let mut findings = Findings { games, problems: problems?, notes: Vec::new() };
+    if archive.manifest.seed.is_none() {
+        findings
+            .notes
+            .push("The seed is not revealed, so the draw of the positions was not checked.");
+    }
+    // One wrong bout would make thousands of pages differ.
+    if archive.edition.is_some() && findings.problems.is_empty() {
+        let has_our_pages = Publication::is_current(&archive);
+        findings.problems = Publication::of_site(contest, archive)?.check(&args.dir, has_our_pages);
+        if !has_our_pages {
+            findings.notes.push("Another version of arena wrote the pages, so only the data was checked: trust standings.json over them.");
+        }
+    }
+    Ok(findings)
 }

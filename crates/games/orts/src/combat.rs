@@ -11,6 +11,7 @@ impl OrtsGame {
         let shots: Vec<_> =
             self.world.iter().filter_map(|(key, unit)| Some((key, self.shot_of(unit)?))).collect();
         for &(attacker, Shot { target, damage, cooldown }) in &shots {
+            self.show_shot(attacker, target);
             self.world[attacker].reloaded_at = self.tick + cooldown;
             self.world[target].hp = self.world[target].hp.saturating_sub(damage);
         }
@@ -51,6 +52,7 @@ impl OrtsGame {
     fn destroy(&mut self, key: Key) {
         let Some(victim) = self.world.remove(key) else { return };
         self.announce(&victim, News::Died);
+        self.show_death(&victim);
         if let Some(seat) = victim.owner {
             self.players[1 - seat].destroyed += u64::from(self.settings.stats.cost(victim.kind));
         }

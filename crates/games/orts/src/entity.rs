@@ -69,6 +69,11 @@ impl Entity {
         !matches!(self.task, Task::Build { .. })
     }
 
+    pub(crate) fn is_seen_by(&self, seat: usize) -> bool {
+        // A builder that entered its site on this tick is still listed to the enemy.
+        self.listed[seat] && (self.is_on_map() || self.owner == Some(seat))
+    }
+
     pub(crate) fn is_site(&self) -> bool {
         matches!(self.task, Task::Rise { .. })
     }

@@ -74,9 +74,9 @@ impl OrtsGame {
     /// Tells the seats that had `entity` in view.
     pub(crate) fn announce(&mut self, entity: &Entity, news: News) {
         for (seat, player) in self.players.iter_mut().enumerate() {
-            // A builder that entered its site on this tick is still listed to the enemy.
-            let is_seen = entity.listed[seat] && (entity.is_on_map() || entity.owner == Some(seat));
-            if is_seen && let Some(id) = entity.ids[seat] {
+            if entity.is_seen_by(seat)
+                && let Some(id) = entity.ids[seat]
+            {
                 player.fog.tell(self.tick, news, id);
             }
         }

@@ -1,11 +1,14 @@
 //! The state of a game, and the order of a tick.
 
+use std::collections::VecDeque;
+
 use arena_game::{Checksum, Checksummer, Game, Outcome, Refusal, Rng, Seed};
 use arena_protocol::orts::{Action, Event, Settings, Setup, View};
 
 use crate::fog::Fog;
 use crate::lots::Lots;
 use crate::map::Map;
+use crate::scene::Effect;
 use crate::view::Sent;
 use crate::world::World;
 
@@ -17,6 +20,8 @@ pub struct OrtsGame {
     pub(crate) world: World,
     pub(crate) players: [Player; 2],
     pub(crate) lots: Lots,
+    /// For the viewer, oldest first.
+    pub(crate) effects: VecDeque<Effect>,
     /// Gives each tick's [`Lots`], and nothing else.
     rng: Rng,
 }
@@ -41,8 +46,15 @@ impl OrtsGame {
         let player = Player { minerals: settings.starting_minerals, ..Player::default() };
         let mut rng = position.derive("lots", 0).rng();
         let lots = Lots(rng.next_u64());
-        let mut game =
-            Self { settings, tick: 0, world, players: [player.clone(), player], lots, rng };
+        let mut game = Self {
+            settings,
+            tick: 0,
+            world,
+            players: [player.clone(), player],
+            lots,
+            effects: VecDeque::new(),
+            rng,
+        };
         game.look();
         game
     }
@@ -87,6 +99,7 @@ impl Game for OrtsGame {
         self.produce();
         self.look();
         self.drop_lost_targets();
+        self.fade_effects();
         self.tick += 1;
         self.lots = Lots(self.rng.next_u64());
         refusals

@@ -39,18 +39,43 @@ impl OrtsGame {
 
 /// The original's three steps: the only wipe-out, the faster wipe-out, the higher summed score.
 pub(crate) fn judge_bout(games: &[Outcome]) -> Verdict {
-    let wipeouts = [0, 1].map(|entrant| {
-        let wins = Outcome::placings_of(entrant, games).filter(|(_, placing)| placing.outright);
-        wins.map(|(game, _)| Reverse(game.ticks)).max()
-    });
+    let wipeouts = fastest_wipeouts(games).map(|ticks| ticks.map(Reverse));
     match wipeouts {
         [Some(_), None] | [None, Some(_)] => Verdict::new(&wipeouts, "wipeout"),
         [Some(first), Some(second)] if first != second => Verdict::new(&wipeouts, "faster_wipeout"),
-        _ => {
-            let total = |entrant| {
-                Outcome::placings_of(entrant, games).map(|(_, placing)| placing.score).sum()
-            };
-            Verdict::new::<Score>(&[total(0), total(1)], "score")
-        }
+        _ => Verdict::new(&summed_scores(games), "score"),
     }
+}
+
+pub(crate) fn explain_bout(games: &[Outcome], names: &[&str]) -> String {
+    let winner = judge_bout(games).winner();
+    let order = winner.map_or([0, 1], |winner| [winner, 1 - winner]);
+    let [first, second] = order.map(|entrant| names[entrant]);
+    let [high, low] = order.map(|entrant| summed_scores(games)[entrant]);
+    let by_score = match winner {
+        Some(_) => format!("{first} scored more over the two games: {high} to {low}."),
+        None => format!("each scored {high} over the two games."),
+    };
+    match order.map(|entrant| fastest_wipeouts(games)[entrant]) {
+        [Some(ticks), None] => {
+            format!("Only {first} achieved a wipe-out. Its fastest took {ticks} ticks.")
+        }
+        [Some(fast), Some(slow)] if fast != slow => format!(
+            "Each achieved a wipe-out, and {first} was faster: {fast} ticks, where {second} took {slow}."
+        ),
+        [Some(ticks), _] => format!("Each achieved a wipe-out in {ticks} ticks, and {by_score}"),
+        [None, _] => format!("Neither achieved a wipe-out, and {by_score}"),
+    }
+}
+
+/// In ticks, by entrant.
+fn fastest_wipeouts(games: &[Outcome]) -> [Option<u32>; 2] {
+    [0, 1].map(|entrant| {
+        let wins = Outcome::placings_of(entrant, games).filter(|(_, placing)| placing.outright);
+        wins.map(|(game, _)| game.ticks).min()
+    })
+}
+
+fn summed_scores(games: &[Outcome]) -> [Score; 2] {
+    [0, 1].map(|entrant| Outcome::placings_of(entrant, games).map(|(_, it)| it.score).sum())
 }

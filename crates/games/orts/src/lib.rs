@@ -13,6 +13,7 @@ mod lots;
 mod map;
 mod movement;
 mod orders;
+mod scene;
 mod validate;
 mod view;
 mod world;
@@ -60,5 +61,9 @@ impl Rules for Orts {
 
     fn judge(&self, games: &[Outcome]) -> Verdict {
         judge::judge_bout(games)
+    }
+
+    fn explain(&self, games: &[Outcome], names: &[&str]) -> String {
+        judge::explain_bout(games, names)
     }
 }

@@ -31,8 +31,13 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(sink: Box<dyn Write>, header: &Header) -> Self {
-        let gzip = GzEncoder::new(sink, Compression::new(LEVEL));
-        let mut recorder = Self { sink: Some(Ok(BufWriter::with_capacity(64 << 10, gzip))) };
+        Self::begin(Ok(sink), header)
+    }
+
+    pub(super) fn begin(sink: io::Result<Box<dyn Write>>, header: &impl Serialize) -> Self {
+        let gzip = sink.map(|sink| GzEncoder::new(sink, Compression::new(LEVEL)));
+        let mut recorder =
+            Self { sink: Some(gzip.map(|gzip| BufWriter::with_capacity(64 << 10, gzip))) };
         recorder.write(header);
         recorder
     }

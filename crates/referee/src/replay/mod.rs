@@ -3,16 +3,18 @@
 //! After the [`Header`], the order of lines follows from the game, so they need no tags.
 
 mod file;
+mod notes;
 mod playback;
 mod rerun;
 
-use arena_game::{Checksum, Seed};
+use arena_game::{Checksum, Rules, Seed};
 use arena_protocol::Limits;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use file::{Reader, Recorder};
-pub use playback::{Exchange, Listener, play_back};
+pub use notes::Notes;
+pub use playback::{Exchange, Listener, Playback, Step, play_back};
 pub use rerun::{Finding, Rerun};
 
 /// The version of the format that is written.
@@ -42,6 +44,24 @@ pub struct Terms {
     pub limits: Limits,
     /// Covers wasmtime, the prices of fuel and the encoding of messages.
     pub runtime: String,
+}
+
+impl Terms {
+    /// The rules, if they are a version of `R` that this build can play.
+    pub fn rules<R: Rules>(&self) -> Result<R, ReplayError> {
+        if self.rules_version > R::VERSION {
+            return Err(self.too_new());
+        }
+        let damaged = |cause| ReplayError::Damaged { line: 1, cause };
+        let rules = R::deserialize(&self.rules).map_err(|error| damaged(error.to_string()))?;
+        rules.validate().map_err(|error| damaged(error.to_string()))?;
+        Ok(rules)
+    }
+
+    /// The error for a game, or a version of it, that this build lacks.
+    pub fn too_new(&self) -> ReplayError {
+        ReplayError::TooNew(format!("game {:.40}, rules version {}", self.game, self.rules_version))
+    }
 }
 
 /// Who sat in a seat.

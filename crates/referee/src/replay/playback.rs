@@ -1,12 +1,12 @@
 //! Plays a replay through the rules, with no bot.
 
-use arena_game::{Game, Refusal, Rules};
+use arena_game::{Game, Outcome, Refusal, Rules};
 use arena_protocol::MAX_ACTIONS;
 use serde_json::value::RawValue;
 
 use super::{CHECKPOINT_TICKS, Checkpoint, Header, Reader, ReplayError};
 use crate::ledger::{Ledger, Turn};
-use crate::{Fault, GameRecord, forfeit};
+use crate::{Fault, GameRecord, faulted_seats, forfeit};
 
 /// Something that passed between the host and one seat.
 #[derive(Clone, Copy, Debug)]
@@ -30,89 +30,133 @@ pub struct Listener<'a> {
     pub hear: &'a mut dyn FnMut(Exchange<'_>),
 }
 
+/// A replay that is being played through the rules, and checked on the way.
+pub struct Playback<'a, G: Game> {
+    name: &'static str,
+    game: G,
+    ledgers: Vec<Ledger<G>>,
+    reader: Reader<'a>,
+    listener: Option<Listener<'a>>,
+}
+
+/// What the seats did on one tick.
+pub struct Step<A> {
+    pub turns: Vec<Turn>,
+    /// The seats that the game was told had a fault.
+    pub faulted: Vec<usize>,
+    /// What the game was then given, by seat, unless those faults ended it.
+    pub actions: Option<Vec<Vec<A>>>,
+}
+
 /// Checks that the recorded result follows from the recorded actions and faults, and gives it.
 ///
 /// `rules` must be those of `header`.
-pub fn play_back<R: Rules>(
+pub fn play_back<'a, R: Rules>(
     rules: &R,
     header: &Header,
-    reader: &mut Reader,
-    mut listener: Option<Listener>,
+    reader: Reader<'a>,
+    listener: Option<Listener<'a>>,
 ) -> Result<GameRecord, ReplayError> {
-    let count = header.seats.len();
-    ensure(R::SEATS.contains(&count), 0, "the game does not have that many seats")?;
-    let (mut game, mut ledgers) = Ledger::open(rules, header.position, &header.terms.limits, count);
-    let followed = listener.as_ref().map(|listener| listener.seat);
-    let mut tell = |seat: usize, exchange: Exchange| {
-        listener
-            .iter_mut()
-            .filter(|listener| listener.seat == seat)
-            .for_each(|listener| (listener.hear)(exchange));
-    };
-
-    let mut turns = Vec::new();
-    for ledger in &ledgers {
-        tell(ledger.seat, Exchange::Start(ledger.start_message()));
-        turns.push(read_turn(reader, 0, ledger.seat)?);
+    let (mut playback, _) = Playback::open(rules, header, reader, listener)?;
+    loop {
+        match playback.game.outcome() {
+            Some(outcome) => return playback.finish(outcome),
+            None => drop(playback.step()?),
+        }
     }
-    forfeit(&mut game, &turns);
-    let outcome = loop {
-        for turn in turns.drain(..) {
-            match &turn.fault {
-                Some(fault) => tell(turn.seat, Exchange::Fault(fault)),
-                None if turn.missed => {}
-                None => tell(
-                    turn.seat,
-                    Exchange::Answer {
-                        actions: &turn.actions,
-                        sleep: turn.sleep,
-                        delta: turn.delta,
-                    },
-                ),
-            }
-            ledgers[turn.seat].book(turn);
+}
+
+impl<'a, G: Game> Playback<'a, G> {
+    /// Sets up the game of `header`, whose rules are `rules`, and gives the answers to `start`.
+    pub fn open<R: Rules<Game = G>>(
+        rules: &R,
+        header: &Header,
+        reader: Reader<'a>,
+        listener: Option<Listener<'a>>,
+    ) -> Result<(Self, Vec<Turn>), ReplayError> {
+        let count = header.seats.len();
+        ensure(R::SEATS.contains(&count), 0, "the game does not have that many seats")?;
+        let (game, ledgers) = Ledger::open(rules, header.position, &header.terms.limits, count);
+        let mut playback = Self { name: R::NAME, game, ledgers, reader, listener };
+        let mut turns = Vec::new();
+        for ledger in &playback.ledgers {
+            tell(&mut playback.listener, ledger.seat, || Exchange::Start(ledger.start_message()));
+            turns.push(read_turn(&mut playback.reader, 0, ledger.seat)?);
         }
-        if let Some(outcome) = game.outcome() {
-            break outcome;
-        }
+        forfeit(&mut playback.game, &turns);
+        playback.book(&turns);
+        Ok((playback, turns))
+    }
+
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// Plays one tick of a game that has no outcome yet.
+    pub fn step(&mut self) -> Result<Step<G::Action>, ReplayError> {
+        let Self { game, ledgers, reader, listener, .. } = self;
         let tick = game.tick();
         if tick.is_multiple_of(CHECKPOINT_TICKS) {
             let is_same =
                 reader.next::<Checkpoint>()? == Checkpoint { tick, checksum: game.checksum() };
             ensure(is_same, tick, "the state differs from its checksum")?;
         }
-        for ledger in &mut ledgers {
-            if ledger.has_turn(&mut game) {
+        let mut turns = Vec::new();
+        for ledger in ledgers.iter_mut() {
+            if ledger.has_turn(game) {
                 let turn = read_turn(reader, tick, ledger.seat)?;
-                match turn.busy {
-                    true => {}
-                    false if followed == Some(turn.seat) => {
-                        tell(turn.seat, Exchange::Tick(tick, ledger.tick_message(&game)))
-                    }
-                    false => ledger.skip_message(),
+                if !turn.busy {
+                    tell(listener, turn.seat, || Exchange::Tick(tick, ledger.tick_message(game)));
+                    ledger.skip_message();
                 }
                 turns.push(turn);
             }
         }
-        if !forfeit(&mut game, &turns) {
-            advance(&mut game, count, &turns)?;
-        }
-    };
+        let goes_on = !forfeit(game, &turns);
+        let actions = goes_on.then(|| advance(game, ledgers.len(), &turns)).transpose()?;
+        self.book(&turns);
+        Ok(Step { faulted: faulted_seats(&turns), turns, actions })
+    }
 
-    for ledger in &mut ledgers {
-        let seat = ledger.seat;
-        if let Some(line) = ledger.end_message(&mut game, &outcome) {
-            tell(seat, Exchange::End(outcome.ticks, line));
+    /// Checks the recorded result against the game's `outcome`, and gives it.
+    pub fn finish(mut self, outcome: Outcome) -> Result<GameRecord, ReplayError> {
+        for ledger in &mut self.ledgers {
+            let seat = ledger.seat;
+            if let Some(line) = ledger.end_message(&mut self.game, &outcome) {
+                tell(&mut self.listener, seat, || Exchange::End(outcome.ticks, line));
+            }
+        }
+        let record = Ledger::close(self.name, self.ledgers, &self.game, outcome);
+        ensure(
+            self.reader.next::<GameRecord>()? == record,
+            record.ticks,
+            "the recorded result is not the one that was reached",
+        )?;
+        self.reader.expect_end()?;
+        Ok(record)
+    }
+
+    fn book(&mut self, turns: &[Turn]) {
+        for turn @ &Turn { seat, sleep, delta, .. } in turns {
+            match &turn.fault {
+                Some(fault) => tell(&mut self.listener, seat, || Exchange::Fault(fault)),
+                None if turn.missed => {}
+                None => tell(&mut self.listener, seat, || Exchange::Answer {
+                    actions: &turn.actions,
+                    sleep,
+                    delta,
+                }),
+            }
+            self.ledgers[seat].book(turn);
         }
     }
-    let record = Ledger::close::<R>(ledgers, &game, outcome);
-    ensure(
-        reader.next::<GameRecord>()? == record,
-        record.ticks,
-        "the recorded result is not the one that was reached",
-    )?;
-    reader.expect_end()?;
-    Ok(record)
+}
+
+/// Makes the exchange only if it is listened to, since views are dear.
+fn tell<'e>(listener: &mut Option<Listener>, seat: usize, exchange: impl FnOnce() -> Exchange<'e>) {
+    if let Some(listener) = listener.as_mut().filter(|listener| listener.seat == seat) {
+        (listener.hear)(exchange());
+    }
 }
 
 fn read_turn(reader: &mut Reader, tick: u32, seat: usize) -> Result<Turn, ReplayError> {
@@ -133,7 +177,11 @@ fn read_turn(reader: &mut Reader, tick: u32, seat: usize) -> Result<Turn, Replay
 }
 
 /// Plays the tick, and checks that the rules reject just what the replay says.
-fn advance<G: Game>(game: &mut G, seats: usize, turns: &[Turn]) -> Result<(), ReplayError> {
+fn advance<G: Game>(
+    game: &mut G,
+    seats: usize,
+    turns: &[Turn],
+) -> Result<Vec<Vec<G::Action>>, ReplayError> {
     let tick = game.tick();
     let mut actions: Vec<Vec<G::Action>> = (0..seats).map(|_| Vec::new()).collect();
     let (mut submitted, mut ill_formed) = (vec![Vec::new(); seats], vec![Vec::new(); seats]);
@@ -164,7 +212,7 @@ fn advance<G: Game>(game: &mut G, seats: usize, turns: &[Turn]) -> Result<(), Re
         let holds = between.is_some_and(|between| between.len() <= usize::from(has_room_for_one));
         ensure(holds, tick, "the rules reject other actions than the recorded ones")?;
     }
-    Ok(())
+    Ok(actions)
 }
 
 fn ensure(holds: bool, tick: u32, cause: &'static str) -> Result<(), ReplayError> {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use arena_protocol::Answer;
 use arena_protocol::orts::{Action, Activity, Hull, Id, Kind, Object, Owner, Point, Shape};
+use arena_protocol::{Answer, Drawing, Figure};
 
 use super::harvest::{Harvest, depots};
 use super::navigator::Navigator;
@@ -58,6 +58,25 @@ impl<'a> Orders<'a> {
     /// Randomness from the seat's own seed.
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.memory.rng
+    }
+
+    /// Shows a line in the replay viewer until the next answer. Add `.color("red")` if you like.
+    pub fn draw_line(&mut self, from: Point, to: Point) -> &mut Drawing {
+        self.draw(from, Figure::Line { x2: to.x as f32, y2: to.y as f32 })
+    }
+
+    /// As [`draw_line`](Self::draw_line).
+    pub fn draw_circle(&mut self, centre: Point, radius: i32) -> &mut Drawing {
+        self.draw(centre, Figure::Circle { radius: radius as f32 })
+    }
+
+    /// As [`draw_line`](Self::draw_line).
+    pub fn draw_text(&mut self, at: Point, text: impl Into<String>) -> &mut Drawing {
+        self.draw(at, Figure::Text { text: text.into() })
+    }
+
+    fn draw(&mut self, at: Point, figure: Figure) -> &mut Drawing {
+        self.answer.draw.push_mut(Drawing { figure, x: at.x as f32, y: at.y as f32, color: None })
     }
 
     /// The stock, less what this tick's orders have spent or reserved.

@@ -2,7 +2,7 @@ use arena_game::{Game, Outcome, Placing, Score};
 use arena_protocol::orts::Kind;
 
 use super::scene::Scene;
-use crate::judge::judge_bout;
+use crate::judge::{explain_bout, judge_bout};
 
 fn summary(scene: &Scene) -> Option<(u32, [(u32, bool); 2])> {
     let outcome = scene.game.outcome()?;
@@ -115,4 +115,37 @@ fn given_step_3_the_higher_summed_score_wins_without_rounding() {
 fn given_step_3_equal_scores_tie() {
     let bout = [(9600, [(false, 100.0), (false, 10.0)]), (9600, [(false, 0.0), (false, 90.0)])];
     assert_eq!(judged(bout), (None, "tie".into()));
+}
+
+#[test]
+fn a_bout_is_explained_by_the_step_that_decided_it() {
+    // Each game is its length, the seat that achieved a wipe-out, and seat 0's score.
+    let explain = |games: [(u32, Option<usize>, i64); 2]| {
+        let outcomes = games.map(|(ticks, wiper, score)| {
+            let placing = |(seat, score)| Placing {
+                rank: 1,
+                score: Score::ratio(score, 1),
+                outright: wiper == Some(seat),
+            };
+            Outcome { ticks, seats: [(0, score), (1, 5)].map(placing).into() }
+        });
+        explain_bout(&outcomes, &["Ann", "Bob"])
+    };
+    assert_eq!(
+        [
+            [(90, Some(1), 9), (70, Some(0), 0)],
+            [(90, Some(0), 9), (70, Some(0), 0)],
+            [(70, Some(0), 9), (70, Some(0), 1)],
+            [(99, None, 1), (99, None, 2)],
+            [(99, None, 2), (99, None, 2)],
+        ]
+        .map(explain),
+        [
+            "Only Bob achieved a wipe-out. Its fastest took 70 ticks.",
+            "Each achieved a wipe-out, and Bob was faster: 70 ticks, where Ann took 90.",
+            "Each achieved a wipe-out in 70 ticks, and Ann scored more over the two games: 14 to 6.",
+            "Neither achieved a wipe-out, and Bob scored more over the two games: 7 to 6.",
+            "Neither achieved a wipe-out, and each scored 7 over the two games.",
+        ]
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arena_game::{Game, Rng, Rules, Seed, conformance};
+use arena_game::{Game, Rng, Rules, Seed, Spectacle, conformance};
 use arena_protocol::orts::{
     Action, Activity, Hull, Kind, MAP_TILES, Object, Owner, Point, Settings, Shape, TileRect, View,
 };
@@ -300,6 +300,25 @@ proptest! {
             own_actions[seat].clone_from(&actions[seat]);
             assert_eq!(plain.advance(&own_actions), scrambled.advance(&own_actions));
             assert_eq!(bytes_for(&mut plain, seat), bytes_for(&mut scrambled, seat));
+        });
+    }
+
+    #[test]
+    fn the_viewer_shows_a_seat_just_what_its_view_holds(seed: u64, seat in 0..2usize) {
+        play(seed, |_, _, game| {
+            let scene = serde_json::to_value(game.scene(Some(seat))).unwrap();
+            let mut things = scene["things"].as_array().unwrap().clone();
+            things.sort_by_key(|thing| thing["ids"][seat].as_u64());
+            let objects = full_view(game, seat).objects;
+            assert_eq!(things.len(), objects.len());
+            for (thing, object) in things.iter().zip(objects) {
+                let known = serde_json::to_value(object).unwrap();
+                assert!(["kind", "hp", "amount", "carrying"].iter().all(|key| thing[key] == known[key]));
+                assert_eq!(thing["ids"][seat], known["id"]);
+                assert_eq!(thing["order"].is_null(), object.activity.is_none());
+                assert!(thing["ids"][1 - seat].is_null());
+            }
+            assert!(scene["minerals"][1 - seat].is_null());
         });
     }
 

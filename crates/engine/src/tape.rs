@@ -1,0 +1,156 @@
+//! Seeking in a refereed game: from the nearest snapshot, through the recorded actions.
+
+use arena_game::{Rules, Spectacle};
+use arena_player::excerpt;
+use arena_referee::Turn;
+use arena_referee::replay::{Header, Playback, Reader, ReplayError};
+
+use crate::report::{Frame, Opening, Progress, Remark};
+use crate::{Opened, Show, to_json};
+
+const FIRST_SPACING: usize = 32;
+/// Past this, every other snapshot is dropped, so that a long game takes no more memory.
+const MAX_SNAPSHOTS: usize = 512;
+/// A bot can have thousands of actions rejected on every tick.
+const MAX_REJECTIONS: usize = 10_000;
+
+pub(crate) struct Tape<G: Spectacle> {
+    /// `None` once it has ended or failed.
+    playback: Option<Playback<'static, G>>,
+    /// By tick.
+    moves: Vec<Move<G::Action>>,
+    /// The game at every `spacing`-th tick.
+    snapshots: Vec<G>,
+    spacing: usize,
+    /// The game at the tick that was last shown.
+    cursor: G,
+    /// The final state, which a fault can make differ from the one that the moves lead to.
+    end: Option<G>,
+    unreported: Progress,
+    /// How many more of each seat's rejections are reported.
+    rejections_left: Vec<usize>,
+}
+
+struct Move<A> {
+    faulted: Vec<usize>,
+    actions: Vec<Vec<A>>,
+}
+
+impl<G: Spectacle + 'static> Tape<G> {
+    pub(crate) fn open<R: Rules<Game = G>>(header: Header, reader: Reader<'static>) -> Opened {
+        let rules: R = header.terms.rules()?;
+        let (playback, turns) = Playback::open(&rules, &header, reader, None)?;
+        let (game, seats) = (playback.game().clone(), header.seats.len());
+        let opening = Opening {
+            game: header.terms.game,
+            seats: header.seats,
+            fuel_per_tick: Some(header.terms.limits.fuel_per_tick),
+            gauges: G::GAUGES,
+            stage: to_json(&game.stage()),
+        };
+        let mut tape = Self {
+            playback: Some(playback),
+            moves: Vec::new(),
+            snapshots: vec![game.clone()],
+            spacing: FIRST_SPACING,
+            cursor: game,
+            end: None,
+            unreported: Progress::new(G::GAUGES.len(), seats),
+            rejections_left: vec![MAX_REJECTIONS; seats],
+        };
+        tape.remark_on(&turns);
+        Ok((opening, Box::new(tape)))
+    }
+
+    fn load_tick(&mut self, mut playback: Playback<'static, G>) -> Result<(), ReplayError> {
+        let game = playback.game();
+        let tick = game.tick();
+        let gauges: Vec<_> = (0..self.seats()).map(|seat| game.gauges(seat)).collect();
+        if let Some(outcome) = game.outcome() {
+            self.unreported.sample(tick, |seat| (gauges[seat].clone(), 0));
+            self.end = Some(game.clone());
+            self.unreported.result = Some(playback.finish(outcome)?);
+            return Ok(());
+        }
+        let step = playback.step()?;
+        self.remark_on(&step.turns);
+        if let Some(actions) = step.actions {
+            let fuel = |seat| step.turns.iter().find(|it| it.seat == seat).map_or(0, |it| it.fuel);
+            self.unreported.sample(tick, |seat| (gauges[seat].clone(), fuel(seat)));
+            self.moves.push(Move { faulted: step.faulted, actions });
+            self.take_snapshot(playback.game());
+        }
+        self.playback = Some(playback);
+        Ok(())
+    }
+
+    fn take_snapshot(&mut self, game: &G) {
+        if self.moves.len().is_multiple_of(self.spacing) {
+            self.snapshots.push(game.clone());
+        }
+        if self.snapshots.len() > MAX_SNAPSHOTS {
+            self.snapshots = self.snapshots.drain(..).step_by(2).collect();
+            self.spacing *= 2;
+        }
+    }
+
+    fn remark_on(&mut self, turns: &[Turn]) {
+        for turn @ &Turn { seat, tick, .. } in turns {
+            let mut remark =
+                |kind, text| self.unreported.remarks.push(Remark { seat, tick, kind, text });
+            let left = &mut self.rejections_left[seat];
+            for rejection in turn.rejected.iter().take(*left) {
+                let (action, reason) = (rejection.action.get(), &rejection.reason);
+                remark("rejected", format!("{}: {}", excerpt(action, 200), excerpt(reason, 200)));
+            }
+            *left = left.saturating_sub(turn.rejected.len());
+            if turn.missed {
+                remark("missed", String::new());
+            }
+            if let Some(fault) = &turn.fault {
+                remark("fault", format!("{}: {}", fault.kind, excerpt(&fault.message, 1000)));
+            }
+        }
+    }
+
+    fn wind_to(&mut self, tick: usize) {
+        let snapshot = &self.snapshots[tick / self.spacing];
+        if !(snapshot.tick() as usize..=tick).contains(&(self.cursor.tick() as usize)) {
+            self.cursor = snapshot.clone();
+        }
+        for Move { faulted, actions } in &self.moves[self.cursor.tick() as usize..tick] {
+            (0..actions.len()).for_each(|seat| self.cursor.take_events(seat).for_each(drop));
+            if !faulted.is_empty() {
+                self.cursor.forfeit(faulted);
+            }
+            self.cursor.advance(actions);
+        }
+    }
+
+    fn seats(&self) -> usize {
+        self.rejections_left.len()
+    }
+}
+
+impl<G: Spectacle + 'static> Show for Tape<G> {
+    fn load(&mut self, ticks: u32) -> Progress {
+        for _ in 0..ticks {
+            let Some(playback) = self.playback.take() else { break };
+            self.unreported.error = self.load_tick(playback).err().map(|error| error.to_string());
+        }
+        self.unreported.loaded = self.moves.len() as u32;
+        let empty = Progress::new(G::GAUGES.len(), self.seats());
+        std::mem::replace(&mut self.unreported, empty)
+    }
+
+    fn frame(&mut self, tick: u32, seat: Option<usize>) -> Result<Frame, &'static str> {
+        if tick as usize > self.moves.len() {
+            return Err("that tick is not loaded");
+        } else if seat.is_some_and(|seat| seat >= self.seats()) {
+            return Err("the game has no such seat");
+        }
+        self.wind_to(tick as usize);
+        let game = self.end.as_ref().filter(|end| end.tick() == tick).unwrap_or(&self.cursor);
+        Ok(Frame { tick, checksum: game.checksum(), scene: to_json(&game.scene(seat)) })
+    }
+}

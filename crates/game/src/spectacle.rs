@@ -1,0 +1,22 @@
+use serde::Serialize;
+
+use crate::{Game, Score};
+
+/// What the replay viewer shows of a game. The game's renderer is the only reader.
+pub trait Spectacle: Game + Clone {
+    /// What never changes during a game, such as the terrain.
+    type Stage: Serialize;
+    /// One moment.
+    type Scene: Serialize;
+
+    /// The titles of the charts.
+    const GAUGES: &'static [&'static str];
+
+    fn stage(&self) -> Self::Stage;
+
+    /// Everything, or just what `seat` may know.
+    fn scene(&self, seat: Option<usize>) -> Self::Scene;
+
+    /// The present value of each of [`Spectacle::GAUGES`].
+    fn gauges(&self, seat: usize) -> Vec<Score>;
+}

@@ -1,0 +1,104 @@
+use arena_referee::Fault;
+use maud::{Markup, html};
+
+use super::{Here, points, record, record_bar};
+use crate::layout::{figures, isolated, isolated_text, table};
+use crate::site::Page;
+use crate::words::{grouped, rounded};
+
+const MAX_FAULTS_LISTED: usize = 50;
+
+pub(super) fn render(here: Here, entrant: usize) -> Markup {
+    let standing = here.standing(entrant);
+    let mut summary = vec![
+        ("Rank", html! { (standing.rank) small { " of " (here.order.len()) } }),
+        ("Points", html! { (points(standing.points)) }),
+    ];
+    if let Some(rating) = standing.rating {
+        summary.push(("Won–tied–lost", html! { (record(&standing.record)) }));
+        summary
+            .push(("Rating", html! { (rating.elo) " " small { (rating.low) "–" (rating.high) } }));
+    }
+    let limit = here.manifest.terms.limits.fuel_per_tick;
+    let fuel = |used: u64| {
+        let share = format!("{:.1}%", 100.0 * used as f64 / limit as f64);
+        html! { (rounded(used)) " " small { (share) " of the limit" } }
+    };
+    let content = html! {
+        h1 { (here.name(entrant)) }
+        (figures(summary))
+        @if here.has_opponents() {
+            h2 { "By opponent" } (opponents(here, entrant))
+        } @else {
+            h2 { "By position" } (here.bout_list(&here.bouts_of[entrant]))
+        }
+        @if standing.fuel.total > 0 {
+            h2 { "Fuel" }
+            (figures([
+                ("Mean tick", fuel(standing.fuel.per_tick)),
+                ("Dearest tick", fuel(standing.fuel.max)),
+                ("Missed ticks", html! { (grouped(standing.missed_ticks)) }),
+                ("Rejected actions", html! { (grouped(standing.rejected_actions)) }),
+            ]))
+        }
+        h2 { "Faults" }
+        (faults(here, entrant))
+        h2 { "Module" }
+        @match &here.manifest.entrants[entrant].blake3 {
+            Some(hash) => {
+                p { "The BLAKE3 hash of its file is " code.hash { (hash) } }
+                @if let Some(path) = here.modules.get(hash) { p { a download href=(here.url(path)) { "Download it" } } }
+            }
+            None => p { "It ran as a native process, with no sandbox and no fuel." },
+        }
+    };
+    here.frame(&isolated_text(&standing.name), content)
+}
+
+fn opponents(here: Here, entrant: usize) -> Markup {
+    let results = here.order.iter().zip(&here.results.cross_table[here.places[entrant]]);
+    let rows = html! {
+        thead { tr { th.number { "Rank" } th { "Opponent" } th.number { "Points" } th.record { "Won–tied–lost" } th.number { "Bouts" } } }
+        tbody {
+            @for (&opponent, result) in results.filter(|(_, result)| result.bouts() > 0) {
+                tr {
+                    td.number.muted { (here.standing(opponent).rank) }
+                    th scope="row" { (here.bot_link(opponent)) }
+                    td.number { (result.points()) }
+                    td.record { (record(result)) (record_bar(result)) }
+                    td.number { a href=(here.link(Page::Pairing(entrant, opponent))) { "See " (result.bouts()) } }
+                }
+            }
+        }
+    };
+    table("Results by opponent", "opponents", rows)
+}
+
+fn faults(here: Here, entrant: usize) -> Markup {
+    let standing = here.standing(entrant);
+    let in_bout = |&bout: &usize| {
+        let own = here.site.results.bouts[bout].seats().filter(move |seat| seat.2 == entrant);
+        own.filter_map(move |(rotation, .., it)| {
+            Some((Page::Game(bout, rotation), it.fault.as_ref()?))
+        })
+    };
+    let faults: Vec<(Page, &Fault)> =
+        here.bouts_of[entrant].iter().flat_map(in_bout).take(MAX_FAULTS_LISTED).collect();
+    html! {
+        p {
+            @if faults.is_empty() { "None" } @else { (grouped(standing.faults)) }
+            " in " (grouped(standing.games)) @if standing.games == 1 { " game." } @else { " games." }
+            @if standing.faults > faults.len() as u64 { " These are the first " (faults.len()) "." }
+        }
+        @if !faults.is_empty() {
+            ul.panel.rows {
+                @for (game, fault) in faults {
+                    li {
+                        a href={ (here.link(game)) "#tick=" (fault.tick) } { "Tick " (fault.tick) }
+                        div { span.tag { (fault.kind) } " " (isolated(&fault.message)) }
+                    }
+                }
+            }
+        }
+    }
+}

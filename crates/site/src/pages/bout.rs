@@ -1,0 +1,81 @@
+use maud::{Markup, html};
+
+use super::Here;
+use crate::layout::isolated;
+use crate::site::Page;
+use crate::viewer::versus_text;
+use crate::words::{grouped, rounded};
+
+pub(super) fn render(here: Here, index: usize) -> Markup {
+    let fixture = &here.results.bouts[index].fixture;
+    let content = html! {
+        h1 {
+            @for (seat, &entrant) in fixture.entrants.iter().enumerate() {
+                @if seat > 0 { span.versus { " v " } }
+                (here.bot_link(entrant))
+            }
+        }
+        p.lead {
+            "Position " (fixture.position)
+            @if let [a, b] = fixture.entrants[..] {
+                ", played once from each side · "
+                a href=(here.link(Page::Pairing(a, b))) { "All their bouts" }
+            }
+        }
+        p.panel.verdict { strong { (here.verdict(index)) "." } " " (here.explanation(index)) }
+        div.games { @for rotation in 0..fixture.entrants.len() { (card(here, index, rotation)) } }
+    };
+    let title = versus_text(&here.names(&fixture.entrants));
+    here.frame(&format!("{title}, position {}", fixture.position), content)
+}
+
+fn card(here: Here, index: usize, rotation: usize) -> Markup {
+    let game = &here.results.bouts[index].games[rotation];
+    let (watch, number) = (here.link(Page::Game(index, rotation)), rotation + 1);
+    html! {
+        section.panel.game {
+            h2 { "Game " (number) " " small { (grouped(game.ticks.into())) @if game.ticks == 1 { " tick" } @else { " ticks" } } }
+            // The button below leads to the same place.
+            a.poster href=(watch) tabindex="-1" aria-hidden="true" {
+                div data-poster=(here.sources(index, rotation).to_json()) {}
+            }
+            (seats(here, index, rotation))
+            p.actions {
+                a.button href=(watch) { "Watch game " (number) }
+                a download href=(here.url(&here.results.replay_name(index, rotation))) { "Replay file" }
+            }
+        }
+    }
+}
+
+/// How each seat did.
+pub(super) fn seats(here: Here, index: usize, rotation: usize) -> Markup {
+    let bout = &here.results.bouts[index];
+    let seats = &bout.games[rotation].seats;
+    let firsts = seats.iter().filter(|seat| seat.placing.rank == 1).count();
+    html! {
+        ol.seats {
+            @for (number, (seat, entrant)) in seats.iter().zip(bout.fixture.seating(rotation)).enumerate() {
+                li {
+                    div {
+                        strong.name { (here.name(entrant)) }
+                        @if seat.placing.rank == 1 && firsts == 1 && seats.len() > 1 {
+                            span.tag.won { @if seat.placing.outright { "won outright" } @else { "won" } }
+                        }
+                        span.score { (seat.placing.score) }
+                    }
+                    small {
+                        "Seat " (number)
+                        @if seats.len() > 2 { " · rank " (seat.placing.rank) }
+                        @if seat.fuel.total > 0 { " · median fuel " (rounded(seat.fuel.p50)) }
+                        @if seat.missed_ticks > 0 { " · missed " (grouped(seat.missed_ticks.into())) }
+                        @if seat.rejected_actions > 0 { " · " (grouped(seat.rejected_actions)) " rejected" }
+                    }
+                    @if let Some(fault) = &seat.fault {
+                        p.fault { span.tag { (fault.kind) } " at tick " (fault.tick) ": " (isolated(&fault.message)) }
+                    }
+                }
+            }
+        }
+    }
+}

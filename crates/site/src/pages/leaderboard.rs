@@ -1,0 +1,108 @@
+use arena_tournament::ratings::Rating;
+use maud::{Markup, html};
+
+use super::{Here, points, record_bar};
+use crate::layout::{isolated, table};
+use crate::site::Page;
+use crate::words::{counted, grouped};
+
+pub(super) fn render(here: Here) -> Markup {
+    let games: usize = here.results.bouts.iter().map(|bout| bout.games.len()).sum();
+    let content = html! {
+        h1 { "Leaderboard" }
+        p.lead {
+            a href=(here.link(Page::Rules)) { (here.contest.game.name) } " · "
+            (counted(here.order.len(), "bot")) " · "
+            (counted(here.manifest.schedule.positions as usize, "position")) " · "
+            (grouped(games as u64)) @if games == 1 { " game" } @else { " games" }
+        }
+        (standings(here))
+        p.note {
+            @if here.has_opponents() {
+                "A won bout is 1 point, and a tie is half. The dot is a bot’s rating, and the bar its 95% interval."
+            } @else {
+                "Points are the mean score over all positions."
+            }
+        }
+        (highlight(here))
+        (entry_notes(here))
+        h2 { "Downloads" }
+        ul.downloads {
+            @for file in ["standings.csv", "cross-table.csv", "games.csv", "standings.json", "results.json"] {
+                li { a download href=(here.url(file)) { (file) } }
+            }
+        }
+    };
+    here.frame("Leaderboard", content)
+}
+
+fn standings(here: Here) -> Markup {
+    let ratings = || here.results.standings.iter().flat_map(|standing| standing.rating);
+    let low = ratings().map(|rating| rating.low).min().unwrap_or(0);
+    let high = ratings().map(|rating| rating.high).max().unwrap_or(0);
+    let rows = html! {
+        thead { tr {
+            th.number { "Rank" } th { "Bot" } th.number { "Points" }
+            @if here.has_opponents() {
+                th.record { "Won–tied–lost" } th.rating { "Rating" }
+            }
+            th.number.wide { "Faults" }
+        } }
+        tbody {
+            @for (standing, &entrant) in here.results.standings.iter().zip(&here.order) {
+                tr {
+                    td.number { span.rank.podium[standing.rank <= 3] data-rank=(standing.rank) { (standing.rank) } }
+                    th scope="row" { (here.bot_link(entrant)) }
+                    td.number { strong { (points(standing.points)) } }
+                    @if here.has_opponents() {
+                        td.record { (super::record(&standing.record)) (record_bar(&standing.record)) }
+                        td.rating { @if let Some(rating) = standing.rating { (interval(rating, low, high)) } }
+                    }
+                    td.number.wide.muted[standing.faults == 0] { (standing.faults) }
+                }
+            }
+        }
+    };
+    table("Standings", "standings", rows)
+}
+
+/// Drawn on a scale from `least` to `most`.
+fn interval(Rating { elo, low, high }: Rating, least: i32, most: i32) -> Markup {
+    let percent = |value: i32| 100.0 * f64::from(value - least) / f64::from((most - least).max(1));
+    let style = format!(
+        "--low:{:.1}%;--at:{:.1}%;--high:{:.1}%",
+        percent(low),
+        percent(elo),
+        percent(high)
+    );
+    html! { div { b { (elo) } span.interval style=(style) {} small { (low) "–" (high) } } }
+}
+
+/// A way straight into a game, since that is what people come for.
+fn highlight(here: Here) -> Markup {
+    let bouts = match here.order[..] {
+        [first, second, ..] if here.has_opponents() => here.bouts_between(first, second),
+        [first, ..] => &here.bouts_of[first],
+        [] => &[],
+    };
+    html! {
+        @if let Some(&bout) = bouts.first() {
+            p { a.button href=(here.link(Page::Game(bout, 0))) {
+                "Watch the leaders"
+            } }
+        }
+    }
+}
+
+fn entry_notes(here: Here) -> Markup {
+    let list = |names: &[&str]| {
+        html! { @for (index, name) in names.iter().enumerate() { @if index > 0 { ", " } (isolated(name)) } }
+    };
+    let refused: Vec<&str> = here.manifest.refused.iter().map(|entry| &*entry.name).collect();
+    html! {
+        @if !refused.is_empty() { p.note { "These failed admission, and did not play: " (list(&refused)) "." } }
+        @for names in here.manifest.identical_entrants() {
+            p.note { "These entries are identical files: " (list(&names)) "." }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! One module a page, and the parts that several share.
+
+mod bot;
+mod bout;
+mod cross_table;
+mod game;
+mod leaderboard;
+mod pairing;
+mod rules;
+
+use std::ops::Deref;
+
+use arena_referee::GameRecord;
+use arena_tournament::Record;
+use maud::{Markup, html};
+
+use crate::layout::{document, isolated, isolated_text};
+use crate::publication::notes_name;
+use crate::site::{Page, Site};
+use crate::viewer::Sources;
+
+pub(crate) fn render(site: &Site, page: Page) -> Markup {
+    let here = Here { site, page };
+    match page {
+        Page::Leaderboard => leaderboard::render(here),
+        Page::CrossTable => cross_table::render(here),
+        Page::Rules => rules::render(here),
+        Page::Bot(entrant) => bot::render(here, entrant),
+        Page::Pairing(a, b) => pairing::render(here, a, b),
+        Page::Bout(bout) => bout::render(here, bout),
+        Page::Game(bout, rotation) => game::render(here, bout, rotation),
+    }
+}
+
+/// The site, as seen from one page.
+#[derive(Clone, Copy)]
+struct Here<'a> {
+    site: &'a Site,
+    page: Page,
+}
+
+impl Deref for Here<'_> {
+    type Target = Site;
+
+    fn deref(&self) -> &Site {
+        self.site
+    }
+}
+
+impl Here<'_> {
+    /// The URL of a file, given its path from the top of the site.
+    fn url(&self, path: &str) -> String {
+        match self.page {
+            Page::Leaderboard | Page::CrossTable | Page::Rules => path.to_owned(),
+            _ => format!("../{path}"),
+        }
+    }
+
+    fn link(&self, page: Page) -> String {
+        self.url(&self.path(page))
+    }
+
+    fn frame(&self, title: &str, content: Markup) -> Markup {
+        let has_viewer = matches!(self.page, Page::Bout(_) | Page::Game(..));
+        let head = html! {
+            link rel="stylesheet" href=(self.url("assets/site.css"));
+            @if has_viewer {
+                link rel="stylesheet" href=(self.url("assets/viewer.css"));
+                script defer src=(self.url("assets/viewer.js")) {}
+            }
+        };
+        let tabs = [
+            Some((Page::Leaderboard, "Leaderboard")),
+            self.has_opponents().then_some((Page::CrossTable, "Cross table")),
+            Some((Page::Rules, "Rules")),
+        ];
+        let body = html! {
+            header.site {
+                a.brand href=(self.link(Page::Leaderboard)) { (isolated(&self.manifest.name)) }
+                nav aria-label="Site" {
+                    @for (page, label) in tabs.into_iter().flatten() {
+                        a href=(self.link(page)) aria-current=[(page == self.page).then_some("page")] { (label) }
+                    }
+                }
+            }
+            main class=(if matches!(self.page, Page::Game(..)) { "watch" } else { "page" }) { (content) }
+        };
+        document(&format!("{title} · {}", isolated_text(&self.manifest.name)), head, body)
+    }
+
+    fn name(&self, entrant: usize) -> Markup {
+        isolated(&self.results.names[entrant])
+    }
+
+    fn names(&self, entrants: &[usize]) -> Vec<&str> {
+        entrants.iter().map(|&entrant| &*self.results.names[entrant]).collect()
+    }
+
+    fn bot_link(&self, entrant: usize) -> Markup {
+        html! { a.name href=(self.link(Page::Bot(entrant))) { (self.name(entrant)) } }
+    }
+
+    fn sources(&self, bout: usize, rotation: usize) -> Sources<'_> {
+        let replay = self.results.replay_name(bout, rotation);
+        let has_notes = self.noted_games.contains(&self.results.game_id(bout, rotation));
+        Sources {
+            engine: self.url("assets/engine.wasm"),
+            replay: self.url(&replay),
+            notes: has_notes.then(|| self.url(&notes_name(&replay))),
+            names: self.names(&self.results.bouts[bout].fixture.seating(rotation)),
+        }
+    }
+
+    /// Who won a bout.
+    fn verdict(&self, bout: usize) -> Markup {
+        let bout = &self.results.bouts[bout];
+        match bout.verdict.winner().map(|winner| bout.fixture.entrants[winner]) {
+            _ if !self.has_opponents() => html! { "Score " (bout.games[0].seats[0].placing.score) },
+            Some(winner) => html! { (self.name(winner)) " won" },
+            None => html! { "A tie" },
+        }
+    }
+
+    /// Why, in the game's own words.
+    fn explanation(&self, bout: usize) -> String {
+        let bout = &self.results.bouts[bout];
+        let names = self.names(&bout.fixture.entrants).into_iter().map(isolated_text);
+        let names: Vec<String> = names.collect();
+        let outcomes: Vec<_> = bout.games.iter().map(GameRecord::outcome).collect();
+        self.contest.explain(&outcomes, &names.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    fn bout_list(&self, bouts: &[usize]) -> Markup {
+        html! {
+            ul.panel.rows {
+                @for &bout in bouts {
+                    li {
+                        a href=(self.link(Page::Bout(bout))) { "Position " (self.results.bouts[bout].fixture.position) }
+                        div { strong { (self.verdict(bout)) "." } " " span.muted { (self.explanation(bout)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Such as `7–1–0`.
+fn record(record: &Record) -> String {
+    format!("{}–{}–{}", record.wins, record.ties, record.losses)
+}
+
+/// Wins, ties and losses as parts of one bar.
+fn record_bar(record: &Record) -> Markup {
+    let parts = [("won", record.wins), ("tied", record.ties), ("lost", record.losses)];
+    html! {
+        span.split { @for (class, count) in parts { @if count > 0 { i class=(class) style={ "flex:" (count) } {} } } }
+    }
+}
+
+/// To two decimals at most.
+fn points(points: arena_game::Score) -> String {
+    ((f64::from(points) * 100.0).round() / 100.0).to_string()
+}

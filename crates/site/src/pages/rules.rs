@@ -1,0 +1,110 @@
+use maud::{Markup, html};
+use serde_json::Value;
+
+use super::Here;
+use crate::layout::{isolated, table};
+use crate::words::{counted, grouped};
+
+pub(super) fn render(here: Here) -> Markup {
+    let (manifest, terms) = (&here.manifest, &here.manifest.terms);
+    let content = html! {
+        h1 { "Rules" }
+        p.lead { (here.contest.game.name) ", rules version " (terms.rules_version) ": " (here.contest.game.summary) "." }
+        h2 { "Format" }
+        p {
+            "A round robin on " (counted(manifest.schedule.positions as usize, "position")) ", with "
+            (counted(manifest.schedule.seats, "seat")) " to a game. "
+            @if here.has_opponents() {
+                "A bout is one position, played once from each seat and judged as a whole. Level bots are separated by "
+                "their bouts against each other, and then by Sonneborn-Berger. Ratings are a Bradley-Terry fit on the Elo scale."
+            } @else {
+                "Everyone plays the same positions, and the highest mean score wins."
+            }
+        }
+        h2 { "Limits" }
+        p { "Bots run in a sandbox, and fuel is their only clock: one unit is about one WebAssembly instruction. The runtime is " (terms.runtime) "." }
+        (limits(here))
+        h2 { "Settings" }
+        (settings("Settings", &terms.rules))
+        h2 #verify { "Verifying the results" }
+        p { "Each replay holds every action of its game. With a copy of this site’s folder, this plays them all through the rules, and checks the verdicts, the standings, the downloads and these pages:" }
+        pre.panel { code { "arena verify SITE" } }
+        p {
+            "To prove that the bots really played so, give their files, and every game is played again. Each bot’s page has the hash of its file. "
+            @if here.modules.is_empty() { "Built-in bots need no file, and the organiser has the others." } @else { "The files are part of this site." }
+        }
+        pre.panel { code { "arena verify SITE --bots " @if here.modules.is_empty() { "FOLDER" } @else { "SITE" } } }
+        @match &manifest.seed {
+            Some(seed) => p {
+                "The positions follow from the seed " code.hash { (isolated(seed)) }
+                @if !manifest.numbers.is_empty() {
+                    " and the contestants’ numbers: " (manifest.numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
+                }
+                ". The audit checks that too."
+            },
+            None => p { "The organiser has not revealed the seed, so the audit cannot show how the positions were drawn." },
+        }
+    };
+    here.frame("Rules", content)
+}
+
+fn limits(here: Here) -> Markup {
+    let limits = here.manifest.terms.limits;
+    let rows: [(&str, u64, &str); 7] = [
+        ("fuel_per_tick", limits.fuel_per_tick, "Past this a bot is paused, and misses the tick"),
+        ("fuel_at_start", limits.fuel_at_start, "To start, and to answer the first message"),
+        ("max_missed_ticks", limits.max_missed_ticks.into(), "More in a row is a fault"),
+        ("memory_mb", limits.memory_mb.into(), "A bot’s memory, in MiB"),
+        ("answer_bytes", limits.answer_bytes.into(), "The size of one answer"),
+        ("log_bytes", limits.log_bytes.into(), "The log that is kept from one game"),
+        ("module_mb", here.manifest.guards.module_mb.into(), "A bot’s file, in MiB"),
+    ];
+    let rows = html! {
+        thead { tr { th { "Limit" } th.number { "Value" } th.wide { "Meaning" } } }
+        tbody { @for (key, value, meaning) in rows {
+            tr { th scope="row" { code { (key) } } td.number { (grouped(value)) } td.wide.muted { (meaning) } }
+        } }
+    };
+    table("Limits", "settings", rows)
+}
+
+/// Plain settings as a list, and each table of tables as a grid.
+fn settings(label: &str, rules: &Value) -> Markup {
+    let entries = || rules.as_object().into_iter().flatten();
+    let is_grid =
+        |value: &Value| value.as_object().is_some_and(|it| it.values().all(Value::is_object));
+    html! {
+        dl.panel.pairs {
+            @for (key, value) in entries().filter(|(_, value)| !is_grid(value)) {
+                div { dt { code { (key) } } dd { (setting(value)) } }
+            }
+        }
+        @for (key, value) in entries().filter(|(_, value)| is_grid(value)) {
+            h3 { code { (key) } }
+            (grid(&format!("{label}: {key}"), value))
+        }
+    }
+}
+
+fn grid(label: &str, tables: &Value) -> Markup {
+    let columns = || tables.as_object().into_iter().flatten();
+    let keys = columns().flat_map(|(_, table)| table.as_object()).flat_map(|table| table.keys());
+    let keys: std::collections::BTreeSet<&String> = keys.collect();
+    let rows = html! {
+        thead { tr { td {} @for (name, _) in columns() { th.number { (name) } } } }
+        tbody { @for key in keys {
+            tr { th scope="row" { code { (key) } } @for (_, table) in columns() { td.number { (setting(&table[key])) } } }
+        } }
+    };
+    table(label, "settings", rows)
+}
+
+fn setting(value: &Value) -> Markup {
+    match value {
+        Value::Null => html! {},
+        Value::String(text) => isolated(&arena_player::excerpt(text, 200)),
+        _ => isolated(
+            &value.as_u64().map_or_else(|| arena_player::excerpt(value.to_string(), 200), grouped),
+        ),
+    }
+}

@@ -1,0 +1,131 @@
+//! Which pages a tournament has, and where each is.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use arena_host::{Contest, Results};
+use arena_store::Manifest;
+use arena_tournament::Standing;
+use maud::Markup;
+
+use crate::pages;
+
+/// Entrants and bouts go by their indices in [`Results`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Page {
+    Leaderboard,
+    CrossTable,
+    Rules,
+    Bot(usize),
+    /// The bouts between two entrants, in either order.
+    Pairing(usize, usize),
+    Bout(usize),
+    /// A bout and a rotation.
+    Game(usize, usize),
+}
+
+/// All that the pages show.
+pub(crate) struct Site {
+    pub contest: Contest,
+    pub manifest: Manifest,
+    pub results: Results,
+    /// The ids of the games whose logs and drawings are published.
+    pub noted_games: BTreeSet<String>,
+    /// The path of each published bot, by its hash.
+    pub modules: BTreeMap<String, String>,
+    /// The entrants in the order of the standings.
+    pub order: Vec<usize>,
+    /// By entrant, its line of the standings.
+    pub places: Vec<usize>,
+    /// By entrant.
+    pub bouts_of: Vec<Vec<usize>>,
+    /// By pair of entrants, the lower first.
+    pairings: BTreeMap<(usize, usize), Vec<usize>>,
+    /// By entrant: what stands for its name in paths.
+    keys: Vec<String>,
+}
+
+impl Site {
+    pub(crate) fn new(contest: Contest, manifest: Manifest, results: Results) -> Self {
+        let names = &results.names;
+        let entrant_of = |it: &Standing| names.partition_point(|name| *name < it.name);
+        let order: Vec<usize> = results.standings.iter().map(entrant_of).collect();
+        let mut places = vec![0; names.len()];
+        order.iter().enumerate().for_each(|(place, &entrant)| places[entrant] = place);
+
+        let (mut bouts_of, mut pairings) = (vec![Vec::new(); names.len()], BTreeMap::new());
+        for (index, bout) in results.bouts.iter().enumerate() {
+            for &entrant in &bout.fixture.entrants {
+                bouts_of[entrant].push(index);
+                for &other in bout.fixture.entrants.iter().filter(|&&other| entrant < other) {
+                    pairings.entry((entrant, other)).or_insert_with(Vec::new).push(index);
+                }
+            }
+        }
+        Self {
+            keys: names.iter().map(|name| key(name)).collect(),
+            noted_games: BTreeSet::new(),
+            modules: BTreeMap::new(),
+            contest,
+            manifest,
+            results,
+            order,
+            places,
+            bouts_of,
+            pairings,
+        }
+    }
+
+    pub(crate) fn pages(&self) -> Vec<Page> {
+        let mut pages = vec![Page::Leaderboard, Page::Rules];
+        pages.extend(self.has_opponents().then_some(Page::CrossTable));
+        pages.extend((0..self.order.len()).map(Page::Bot));
+        pages.extend(self.pairings.keys().map(|&(a, b)| Page::Pairing(a, b)));
+        for (index, bout) in self.results.bouts.iter().enumerate() {
+            pages.push(Page::Bout(index));
+            pages.extend((0..bout.games.len()).map(|rotation| Page::Game(index, rotation)));
+        }
+        pages
+    }
+
+    /// From the top of the site. It stays the same as other entrants come and go.
+    pub(crate) fn path(&self, page: Page) -> String {
+        match page {
+            Page::Leaderboard => "index.html".to_owned(),
+            Page::CrossTable => "cross-table.html".to_owned(),
+            Page::Rules => "rules.html".to_owned(),
+            Page::Bot(entrant) => format!("bots/{}.html", self.keys[entrant]),
+            Page::Pairing(a, b) => {
+                format!("pairings/{}-{}.html", self.keys[a.min(b)], self.keys[a.max(b)])
+            }
+            Page::Bout(bout) => format!("bouts/{}.html", self.bout_key(bout)),
+            Page::Game(bout, rotation) => format!("games/{}-{rotation}.html", self.bout_key(bout)),
+        }
+    }
+
+    pub(crate) fn render(&self, page: Page) -> Markup {
+        pages::render(self, page)
+    }
+
+    pub(crate) fn has_opponents(&self) -> bool {
+        self.manifest.schedule.seats > 1
+    }
+
+    pub(crate) fn standing(&self, entrant: usize) -> &Standing {
+        &self.results.standings[self.places[entrant]]
+    }
+
+    pub(crate) fn bouts_between(&self, a: usize, b: usize) -> &[usize] {
+        self.pairings.get(&(a.min(b), a.max(b))).map_or(&[], Vec::as_slice)
+    }
+
+    /// Identical files share their games, so the names count too.
+    fn bout_key(&self, bout: usize) -> String {
+        let entrants = &self.results.bouts[bout].fixture.entrants;
+        let names: String = entrants.iter().map(|&entrant| &*self.keys[entrant]).collect();
+        key(&(self.results.game_id(bout, 0) + &names))
+    }
+}
+
+fn key(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..16].to_owned()
+}

@@ -1,0 +1,106 @@
+//! A tournament with all its bouts, read from a results folder or a published site.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use arena_referee::GameRecord;
+use serde::{Deserialize, Serialize};
+
+use crate::{BoutId, DATABASE, Manifest, Store, StoreError, StoredBout, io, to_json};
+
+/// What a site has in place of the database.
+pub const SITE_INDEX: &str = "audit.json";
+const SITE_FORMAT: u32 = 1;
+const MAX_INDEX_BYTES: u64 = 4 << 30;
+
+/// A tournament and those of its bouts that are stored.
+#[derive(Serialize, Deserialize)]
+pub struct Archive {
+    /// The version of the format.
+    arena_site: u32,
+    /// Which edition of the pages a site has. `None` for a results folder.
+    pub edition: Option<String>,
+    pub manifest: Manifest,
+    bouts: BTreeMap<BoutId, StoredBout>,
+    /// The file that it was read from.
+    #[serde(skip)]
+    index: PathBuf,
+}
+
+impl Archive {
+    /// `None` if `dir` is neither a results folder with results nor a site.
+    pub fn open(dir: &Path) -> Result<Option<Self>, StoreError> {
+        match Store::read(dir)? {
+            Some(store) => store.manifest()?.map(|it| Self::of_store(&store, it)).transpose(),
+            None if dir.join(SITE_INDEX).is_file() => Self::of_site(dir.join(SITE_INDEX)).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn of_store(store: &Store, manifest: Manifest) -> Result<Self, StoreError> {
+        let mut bouts = BTreeMap::new();
+        for id in manifest.distinct_bouts().into_keys() {
+            bouts.extend(store.bout(id, manifest.schedule.seats)?.map(|bout| (id, bout)));
+        }
+        let index = store.dir().join(DATABASE);
+        Ok(Self { arena_site: SITE_FORMAT, edition: None, manifest, bouts, index })
+    }
+
+    fn of_site(index: PathBuf) -> Result<Self, StoreError> {
+        #[derive(Deserialize)]
+        struct Version {
+            arena_site: u32,
+        }
+
+        let damaged = |cause: String| StoreError::Damaged { path: index.clone(), cause };
+        if fs::metadata(&index).map_err(io(&index))?.len() > MAX_INDEX_BYTES {
+            return Err(damaged(format!("it is over {} GiB", MAX_INDEX_BYTES >> 30)));
+        }
+        let mut bytes = Vec::new();
+        File::open(&index).and_then(|mut it| it.read_to_end(&mut bytes)).map_err(io(&index))?;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        if let Ok(Version { arena_site: version }) = serde_json::from_slice(json)
+            && version > SITE_FORMAT
+        {
+            return Err(StoreError::TooNew { path: index, version });
+        }
+        let archive: Self = serde_json::from_slice(json).map_err(|it| damaged(it.to_string()))?;
+        archive.manifest.validate().map_err(damaged)?;
+        for (&id, bout) in &archive.bouts {
+            bout.validate(id, archive.manifest.schedule.seats).map_err(damaged)?;
+        }
+        Ok(Self { index, edition: archive.edition.or(Some(String::new())), ..archive })
+    }
+
+    /// Drops what only the organiser may see, for a site with that `edition` of the pages.
+    pub fn make_public(&mut self, edition: &str, reveals_seed: bool) {
+        self.edition = Some(edition.to_owned());
+        self.manifest.make_public(reveals_seed);
+        for bout in self.bouts.values_mut() {
+            bout.games = bout.games.iter().map(GameRecord::public).collect();
+        }
+    }
+
+    /// The contents of [`SITE_INDEX`].
+    pub fn to_json(&self) -> String {
+        to_json(self)
+    }
+
+    pub fn bout(&self, id: BoutId) -> Option<&StoredBout> {
+        self.bouts.get(&id)
+    }
+
+    pub fn bouts(&self) -> impl Iterator<Item = (BoutId, &StoredBout)> {
+        self.bouts.iter().map(|(&id, bout)| (id, bout))
+    }
+
+    pub fn index(&self) -> &Path {
+        &self.index
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.index.parent().unwrap_or(Path::new(""))
+    }
+}
