@@ -36,7 +36,11 @@ export function bindAddress(player: Player): void {
     if (latest === address()) return;
     latest = address();
     clearTimeout(timer);
-    timer = setTimeout(() => history.replaceState(null, "", latest), SETTLE_MS);
+    const shown = location.href;
+    timer = setTimeout(() => {
+      // A link that was followed meanwhile may not have fired its `hashchange` yet.
+      if (location.href === shown) history.replaceState(null, "", latest);
+    }, SETTLE_MS);
   });
 }
 
