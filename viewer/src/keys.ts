@@ -3,6 +3,8 @@ export interface Command {
   label: string;
   /** Values of `KeyboardEvent.key`, with letters in capitals, `Space`, and `Shift+` for arrows. */
   keys: string[];
+  /** Set in a game that has no use for it. */
+  isOff?: boolean;
   run(): void;
 }
 
@@ -27,5 +29,6 @@ function nameOf({ key, shiftKey }: KeyboardEvent): string {
 function usesKey(focused: Element, key: string): boolean {
   if (focused.closest("dialog[open], input[type=search]")) return true;
   if (focused.matches("select")) return key.length > 1;
+  if (focused.matches("input[type=number]")) return /^\d$|Arrow|Home|End/.test(key);
   return key === "Space" && focused.matches("button, summary");
 }

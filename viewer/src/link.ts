@@ -14,21 +14,25 @@ export function linkTo(tick: number | null, seat: number | null): string {
 /** Starts the player where the address says, and from then on keeps the two in step. */
 export function bindAddress(player: Player): void {
   let timer = 0;
+  const chapterName = player.replay.renderer.words.chapter;
+  /** Whether the address names a moment. */
   const follow = () => {
     const tick = field("tick");
+    const chapter = chapterName ? field(chapterName) : null;
     player.viewAs(field("seat"));
-    if (tick === null) return;
+    if (tick === null && chapter === null) return false;
     player.pause();
-    player.seek(tick);
+    if (tick !== null) player.seek(tick);
+    else if (chapter !== null) player.seekChapter(chapter);
+    return true;
   };
   const address = () => {
     const tick = Math.min(player.awaited ?? player.tick, Number.MAX_SAFE_INTEGER);
     return linkTo(player.isPlaying ? null : tick, player.seat);
   };
 
-  follow();
   const wantsStillness = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  if (field("tick") === null && !wantsStillness) player.play();
+  if (!follow() && !wantsStillness) player.play();
 
   let latest = address();
   addEventListener("hashchange", follow);

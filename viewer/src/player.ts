@@ -1,11 +1,13 @@
 import { clamp } from "./numbers.ts";
-import type { Replay } from "./replay.ts";
+import type { Chapter, Replay } from "./replay.ts";
 import { messageOf } from "./text.ts";
 import type { Frame } from "./types.ts";
 
 /** Multiples of the game's own pace. */
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
 const FIRST_SPEED = 4;
+/** Playback rests this long at a chapter's end, so that its outcome can be read. */
+const HOLD_SECONDS = 1.5;
 
 /** What is being watched: the tick, the seat and the selection. It emits `change`. */
 export class Player extends EventTarget {
@@ -23,6 +25,10 @@ export class Player extends EventTarget {
   showsDrawings = true;
   /** A tick that was asked for before it had loaded. */
   awaited: number | null = null;
+  /** Likewise, the number of a chapter. */
+  private awaitedChapter: number | null = null;
+  /** For how many seconds playback has rested on this frame. */
+  private held = 0;
 
   constructor(readonly replay: Replay) {
     super();
@@ -31,6 +37,10 @@ export class Player extends EventTarget {
 
   get tick(): number {
     return this.frame.tick;
+  }
+
+  get chapter(): Chapter {
+    return this.replay.chapterAt(this.tick);
   }
 
   get isAtEnd(): boolean {
@@ -62,8 +72,22 @@ export class Player extends EventTarget {
   seek(tick: number): void {
     const { isLoading, loaded } = this.replay;
     this.awaited = isLoading && tick > loaded ? tick : null;
+    this.awaitedChapter = null;
     this.fraction = 1;
     this.show(clamp(Math.round(tick), 0, loaded));
+  }
+
+  /** Goes to the start of the chapter that is nearest to `number`. */
+  seekChapter(number: number): void {
+    const { isLoading, chapters } = this.replay;
+    if (isLoading && number > chapters.length) this.awaitedChapter = number;
+    else this.seek(chapters[clamp(number, 1, chapters.length) - 1] ?? 0);
+  }
+
+  /** Does nothing if the game has no such chapter. */
+  shiftChapter(chapters: number): void {
+    const start = this.replay.chapters[this.chapter.number + chapters - 1];
+    if (start !== undefined) this.seek(start);
   }
 
   step(ticks: number): void {
@@ -104,7 +128,9 @@ export class Player extends EventTarget {
   /** To be called when more of the replay has loaded. */
   catchUp(): void {
     const { isLoading, loaded } = this.replay;
-    if (this.awaited !== null && (this.awaited <= loaded || !isLoading)) this.seek(this.awaited);
+    if (this.awaitedChapter !== null) this.seekChapter(this.awaitedChapter);
+    else if (this.awaited !== null && (this.awaited <= loaded || !isLoading))
+      this.seek(this.awaited);
     // A fault can change the last frame after it was first shown.
     else if (this.isAtEnd) this.show(this.tick);
     this.changed();
@@ -113,9 +139,15 @@ export class Player extends EventTarget {
   /** Lets `seconds` of real time pass. */
   advance(seconds: number): void {
     if (!this.isPlaying || this.awaited !== null) return;
+    const { end } = this.chapter;
+    if (this.tick === end && end < this.replay.loaded) {
+      this.held += seconds;
+      if (this.held >= HOLD_SECONDS) this.show(end + 1);
+      return;
+    }
     this.fraction += seconds * this.speed * this.replay.renderer.ticksPerSecond;
     if (this.fraction <= 1) return;
-    const ticks = Math.min(Math.ceil(this.fraction - 1), this.replay.loaded - this.tick);
+    const ticks = Math.min(Math.ceil(this.fraction - 1), end - this.tick);
     this.fraction = Math.min(this.fraction - ticks, 1);
     if (ticks > 0) this.show(this.tick + ticks, ticks === 1 ? this.frame : null);
     else if (this.isAtEnd) this.pause();
@@ -129,6 +161,7 @@ export class Player extends EventTarget {
     try {
       this.frame = this.replay.frame(tick, this.seat);
       this.previous = previous;
+      this.held = 0;
     } catch (error) {
       this.replay.error = messageOf(error);
       this.pause();

@@ -4,6 +4,9 @@ import { pacer } from "./pacing.ts";
 import { Replay, type ReplaySource } from "./replay.ts";
 
 const CANDIDATES = 200;
+/** A game of chapters is long and its frames are dear, so only its beginning is sampled. */
+const CHAPTERS = 3;
+const CANDIDATES_PER_CHAPTER = 4;
 /** In CSS pixels. The page scales it to fit. */
 const SIDE = 480;
 
@@ -24,7 +27,7 @@ export function mountPoster(root: HTMLElement, source: ReplaySource): void {
 
 async function paint(source: ReplaySource): Promise<HTMLCanvasElement> {
   const replay = await Replay.open(source);
-  await replay.load();
+  await replay.load(() => {}, CHAPTERS);
   if (replay.error !== null) throw new Error(replay.error);
   const { frame, area } = await liveliest(replay);
 
@@ -44,8 +47,9 @@ async function liveliest(replay: Replay) {
     const frame = replay.frame(tick, null);
     return { frame, ...replay.renderer.highlight(frame.scene) };
   };
+  const candidates = replay.chapters.length * CANDIDATES_PER_CHAPTER || CANDIDATES;
   let best = judge(replay.loaded);
-  for (let tick = 0; tick < replay.loaded; tick += Math.ceil(replay.loaded / CANDIDATES)) {
+  for (let tick = 0; tick < replay.loaded; tick += Math.ceil(replay.loaded / candidates)) {
     const candidate = judge(tick);
     if (candidate.interest > best.interest) best = candidate;
     await pace();

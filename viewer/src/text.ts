@@ -5,6 +5,10 @@ export const inBrief = new Intl.NumberFormat("en", {
   maximumSignificantDigits: 3,
 }).format;
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,9 @@
-/** What the engine, `crates/engine`, answers. Lists "by seat" have one element for each seat. */
+/**
+ * What the engine, `crates/engine`, answers. Lists "by seat" have one element for each seat.
+ *
+ * Ticks lie on one timeline, which runs through all of a game's chapters, such as rounds. A chapter
+ * that starts at S and lasts C has the frames from S to S + C, and the next starts at S + C + 1.
+ */
 
 /** The answer to `open`. `Stage` is the game's own: what never changes, such as the terrain. */
 export interface Opening<Stage = unknown> {
@@ -16,6 +21,8 @@ export interface Opening<Stage = unknown> {
 export interface Progress {
   /** Scenes exist for the ticks from 0 to this one. */
   loaded: number;
+  /** The first tick of each chapter. One is loaded whole, and many games have none. */
+  chapters: number[];
   /** The tick of each sample, rising. */
   ticks: number[];
   /** By gauge, then by seat, then by sample. */
@@ -38,6 +45,7 @@ export interface Remark {
 }
 
 export interface GameResult {
+  /** By the game's own count, which may be of chapters. The timeline's length is `loaded`. */
   ticks: number;
   /** The recorded checksum of the final state. */
   checksum: string;

@@ -6,6 +6,7 @@ import { Player } from "./player.ts";
 import { Replay, type ReplaySource } from "./replay.ts";
 import { messageOf } from "./text.ts";
 import { Board } from "./ui/board.ts";
+import { chapterPicker, outcomeCaption } from "./ui/chapters.ts";
 import { charts } from "./ui/charts.ts";
 import { commandsFor } from "./ui/commands.ts";
 import { html, type Part } from "./ui/dom.ts";
@@ -48,38 +49,48 @@ export async function mountViewer(root: HTMLElement, source: Source): Promise<vo
 }
 
 function assemble(root: HTMLElement, player: Player, notes: Notes) {
+  const { renderer } = player.replay;
   const board = new Board(player, notes);
   const toast = new Toast();
-  const commands = commandsFor({ root, player, board, toast, showHelp: () => help.showModal() });
-  const help = helpDialog(Object.values(commands));
-  bindKeys(Object.values(commands));
+  const commands = commandsFor({
+    root,
+    player,
+    board,
+    toast,
+    showHelp: () => help.showModal(),
+    askForChapter: () => chapters.focus(),
+  });
+  const chapters = chapterPicker(player, commands);
+  const offered = Object.values(commands).filter(({ isOff }) => !isOff);
+  const help = helpDialog(offered, renderer);
+  bindKeys(offered);
 
   const panels: Part[] = [];
   const place = (part: Part) => {
     panels.push(part);
     return part.element;
   };
-  board.overlay(commands, place(resultBanner(player)), toast.element);
+  board.overlay(
+    commands,
+    place(resultBanner(player)),
+    place(outcomeCaption(player)),
+    toast.element,
+  );
+  const side = (name: string, ...parts: Part[]) =>
+    html("div", { class: `v-side v-${name}` }, ...parts.map(place));
+  const left = side("left", scoreboard(player), inspector(player));
+  const right = side("right", charts(player), logPanel(player, notes));
+  // The legend takes the room of a log that will stay empty.
+  (renderer.hasNotes ? left : right).append(legend(renderer));
   root.replaceChildren(
     place(problems(player.replay, notes)),
     html(
       "div",
       { class: "v-layout" },
       board.element,
-      place(transport(player, notes, commands)),
-      html(
-        "div",
-        { class: "v-side v-left" },
-        place(scoreboard(player)),
-        place(inspector(player)),
-        legend(player.replay.renderer),
-      ),
-      html(
-        "div",
-        { class: "v-side v-right" },
-        place(charts(player)),
-        place(logPanel(player, notes)),
-      ),
+      place(transport(player, notes, commands, chapters)),
+      left,
+      right,
     ),
     help,
   );

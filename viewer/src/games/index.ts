@@ -1,12 +1,16 @@
 import type { Opening } from "../types.ts";
+import { corewar } from "./corewar/index.ts";
 import { orts } from "./orts/index.ts";
 import type { Renderer } from "./renderer.ts";
 
 /** By the game's name. Each takes its own kind of stage. */
-const GAMES = new Map<string, (stage: never) => Renderer>([["orts", orts]]);
+const GAMES = new Map<string, (stage: never, names: string[]) => Renderer>([
+  ["corewar", corewar],
+  ["orts", orts],
+]);
 
-export function rendererFor({ game, stage }: Opening): Renderer {
+export function rendererFor({ game, stage }: Opening, names: string[]): Renderer {
   const create = GAMES.get(game);
   if (!create) throw new Error(`this viewer cannot draw the game “${game}”`);
-  return create(stage as never);
+  return create(stage as never, names);
 }

@@ -10,10 +10,13 @@ export interface Renderer<Scene = unknown> {
   ticksPerSecond: number;
   /** Whether a seat's view differs from seeing everything. */
   hasFog: boolean;
-  /** Completes "… wins" for an outright win, such as "by wipe-out". */
-  outright: string;
+  /** Whether entrants can log and draw. */
+  hasNotes: boolean;
+  words: Words;
   legend: LegendEntry[];
+  jumps?: Jump<Scene>[];
 
+  /** `tick` is counted from the start of its chapter. */
   clock(tick: number): string;
   draw(surface: Surface, moment: Moment<Scene>): void;
   /** What can be selected, in the order in which the keyboard visits it. */
@@ -26,6 +29,35 @@ export interface Renderer<Scene = unknown> {
   summary(scene: Scene, seat: number): Fact[];
   /** How much is going on, and where. A poster shows the scene of most interest. */
   highlight(scene: Scene): { interest: number; area: Area };
+  /** How the chapter ended, if this scene is its last. */
+  outcome?(scene: Scene): Outcome | null;
+}
+
+/** The game's own terms, as they are written within a sentence. */
+export interface Words {
+  tick: string;
+  /** Such as "round", in a game that has chapters. */
+  chapter?: string;
+  /** What can be selected. */
+  object: string;
+  /** Tells how to select something, and why. */
+  invitation: string;
+  /** Completes "… wins" for an outright win, such as "by wipe-out". */
+  outright: string;
+}
+
+/** A key of the game's own, which moves the selection. */
+export interface Jump<Scene = unknown> {
+  label: string;
+  keys: string[];
+  /** Null if there is nowhere to go. */
+  target(scene: Scene, selection: number | null): number | null;
+}
+
+/** `text` follows the name of `seat`, or stands alone. */
+export interface Outcome {
+  seat: number | null;
+  text: string;
 }
 
 export interface Moment<Scene = unknown> {
@@ -50,6 +82,15 @@ export interface Description {
   title: string;
   seat: number | null;
   facts: Fact[];
+  /** Code to show below the facts. */
+  listing?: ListingLine[];
+}
+
+export interface ListingLine {
+  /** The object that this line stands for. */
+  key: number;
+  seat: number | null;
+  text: string;
 }
 
 export interface LegendEntry {

@@ -26,7 +26,8 @@ export class Board {
     this.surface = new Surface(this.camera);
     const { canvas } = this.surface;
     canvas.setAttribute("role", "img");
-    canvas.setAttribute("aria-label", "The map. Press N to go through the objects on it.");
+    const { object } = player.replay.renderer.words;
+    canvas.setAttribute("aria-label", `The map. Press N to go through the ${object}s on it.`);
     this.element.append(canvas);
     bindGestures(canvas, this.camera, {
       moved: () => player.changed(),
@@ -96,9 +97,16 @@ export class Board {
     const objects = replay.renderer.objects(frame.scene);
     if (direction < 0) objects.reverse();
     const next = objects[objects.findIndex(({ key }) => key === selection) + 1] ?? objects[0];
-    if (!next) return;
-    if (!this.camera.sees(next)) this.camera.lookAt(next);
-    this.player.select(next.key);
+    this.select(next?.key ?? null);
+  }
+
+  /** Selects the object with this key, if there is one, and brings it into view. */
+  select(key: number | null): void {
+    const { replay, frame } = this.player;
+    const object = replay.renderer.objects(frame.scene).find((it) => it.key === key);
+    if (!object) return;
+    if (!this.camera.sees(object)) this.camera.lookAt(object);
+    this.player.select(key);
   }
 
   private selectAt(place: Point): void {

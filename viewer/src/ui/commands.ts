@@ -1,3 +1,4 @@
+import type { Jump } from "../games/renderer.ts";
 import type { Command } from "../keys.ts";
 import { linkTo } from "../link.ts";
 import type { Player } from "../player.ts";
@@ -10,6 +11,7 @@ interface Context {
   board: Board;
   toast: Toast;
   showHelp(): void;
+  askForChapter(): void;
 }
 
 export type Commands = ReturnType<typeof commandsFor>;
@@ -19,18 +21,24 @@ const PAN_PIXELS = 80;
 const ZOOM_STEP = 1.5;
 
 /** Every command, in the order of the help. */
-export function commandsFor({ root, player, board, toast, showHelp }: Context) {
+export function commandsFor({ root, player, board, toast, showHelp, askForChapter }: Context) {
+  const { hasFog, hasNotes, words, jumps = [] } = player.replay.renderer;
   const command = (label: string, keys: string[], run: () => void): Command => ({
     label,
     keys,
     run,
   });
+  const onlyIf = (isUseful: boolean, it: Command): Command => ({ ...it, isOff: !isUseful });
+  const ofChapters = (label: string, keys: string[], run: () => void) =>
+    onlyIf(words.chapter !== undefined, command(label, keys, run));
+  const jump = ({ label, keys, target }: Jump) =>
+    command(label, keys, () => board.select(target(player.frame.scene, player.selection)));
   const nextView = () => player.viewAs((player.seat ?? -1) + 1);
   const copyLink = async () => {
     const link = linkTo(player.tick, player.seat);
     try {
       await navigator.clipboard.writeText(link);
-      toast.show(`Copied a link to tick ${player.tick}`);
+      toast.show(`Copied a link to ${player.replay.inWords(player.tick)}`);
     } catch {
       // Plain HTTP has no clipboard. Pausing puts the same link in the address bar.
       player.pause();
@@ -47,8 +55,8 @@ export function commandsFor({ root, player, board, toast, showHelp }: Context) {
 
   return {
     play: command("Play or pause", ["Space", "K"], () => player.togglePlay()),
-    back: command("Back one tick", ["ArrowLeft", ","], () => player.step(-1)),
-    forward: command("Forward one tick", ["ArrowRight", "."], () => player.step(1)),
+    back: command(`Back one ${words.tick}`, ["ArrowLeft", ","], () => player.step(-1)),
+    forward: command(`Forward one ${words.tick}`, ["ArrowRight", "."], () => player.step(1)),
     skipBack: command("Back ten seconds", ["Shift+ArrowLeft", "J"], () =>
       player.skip(-SKIP_SECONDS),
     ),
@@ -57,10 +65,19 @@ export function commandsFor({ root, player, board, toast, showHelp }: Context) {
     ),
     start: command("Go to the start", ["Home"], () => player.seek(0)),
     end: command("Go to the end", ["End"], () => player.seek(Infinity)),
+    previousChapter: ofChapters(`Previous ${words.chapter}`, ["<"], () => player.shiftChapter(-1)),
+    nextChapter: ofChapters(`Next ${words.chapter}`, [">"], () => player.shiftChapter(1)),
+    anyChapter: ofChapters(`Go to any ${words.chapter}`, ["R"], askForChapter),
+    chapterEnd: ofChapters(`Go to the end of the ${words.chapter}`, ["E"], () =>
+      player.step(player.chapter.end - player.tick),
+    ),
     slower: command("Slower", ["["], () => player.shiftSpeed(-1)),
     faster: command("Faster", ["]"], () => player.shiftSpeed(1)),
-    view: command("Next view", ["V"], nextView),
-    drawings: command("Show drawings", ["G"], () => player.toggleDrawings()),
+    view: onlyIf(hasFog, command("Next view", ["V"], nextView)),
+    drawings: onlyIf(
+      hasNotes,
+      command("Show drawings", ["G"], () => player.toggleDrawings()),
+    ),
     link: command("Copy link", ["C"], copyLink),
     up: command("Pan up", ["W"], () => board.pan(0, -PAN_PIXELS)),
     left: command("Pan left", ["A"], () => board.pan(-PAN_PIXELS, 0)),
@@ -70,8 +87,11 @@ export function commandsFor({ root, player, board, toast, showHelp }: Context) {
     zoomOut: command("Zoom out", ["-"], () => board.zoom(1 / ZOOM_STEP)),
     fit: command("Show the whole map", ["0"], () => board.zoom(0)),
     action: command("Zoom to the action", ["Z"], () => board.showAction()),
-    next: command("Select the next object", ["N"], () => board.selectNeighbour(1)),
-    previous: command("Select the previous object", ["P"], () => board.selectNeighbour(-1)),
+    next: command(`Select the next ${words.object}`, ["N"], () => board.selectNeighbour(1)),
+    previous: command(`Select the previous ${words.object}`, ["P"], () =>
+      board.selectNeighbour(-1),
+    ),
+    ...Object.fromEntries(jumps.map((it) => [it.label, jump(it)])),
     deselect: command("Select nothing", ["Escape"], () => player.select(null)),
     fullScreen: command("Full screen", ["F"], toggleFullScreen),
     help: command("Keys", ["?"], showHelp),

@@ -10,6 +10,8 @@ const ICONS = {
   end: "M18 6v12M6 6l8 6-8 6z",
   back: "M14.5 6l-6 6 6 6",
   forward: "M9.5 6l6 6-6 6",
+  earlier: "M12 6l-6 6 6 6M18 6l-6 6 6 6",
+  later: "M6 6l6 6-6 6M12 6l6 6-6 6",
   plus: "M12 6v12M6 12h12",
   minus: "M6 12h12",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M10 10h4v4h-4z",
@@ -20,6 +22,14 @@ const ICONS = {
   eye: "M2 12q10-14 20 0q-10 14-20 0M9.5 12a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",
   target: "M12 3v4M12 17v4M3 12h4M17 12h4M6 12a6 6 0 1 0 12 0a6 6 0 1 0-12 0",
   close: "M6 6l12 12M18 6L6 18",
+};
+
+const KEY_CAPS: Record<string, string> = {
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Escape: "Esc",
 };
 
 export type IconName = keyof typeof ICONS;
@@ -40,5 +50,5 @@ export function iconButton(name: IconName, { label, keys, run }: Command): HTMLB
 
 /** A key's name as a keyboard shows it. */
 export function keyCap(key: string): string {
-  return key.replace("ArrowLeft", "←").replace("ArrowRight", "→").replace("Escape", "Esc");
+  return key.replace(/Arrow\w+|Escape/, (name) => KEY_CAPS[name] ?? name);
 }

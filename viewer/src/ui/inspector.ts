@@ -3,8 +3,8 @@ import type { Player } from "../player.ts";
 import { nameTag } from "./badge.ts";
 import { html, type Part, panel, whenChanged } from "./dom.ts";
 import { factList } from "./facts.ts";
+import { listing } from "./listing.ts";
 
-const NOTHING = "Click an object on the map, or press N, to see its state and order.";
 const ABSENT = "The selected object is not in view on this tick.";
 
 /** The state of the selected object. */
@@ -13,13 +13,14 @@ export function inspector(player: Player): Part {
   let description: Description | null = null;
   const subject = html("div", { class: "v-subject", "aria-live": "polite" });
   const facts = factList(() => description?.facts ?? []);
+  const code = listing(player, () => description?.listing ?? []);
 
   const renderSubject = () => {
     if (description) {
       const { title, seat } = description;
       subject.replaceChildren(html("h3", {}, title), seat === null ? "" : nameTag(replay, seat));
     } else {
-      const hint = player.selection === null ? NOTHING : ABSENT;
+      const hint = player.selection === null ? replay.renderer.words.invitation : ABSENT;
       subject.replaceChildren(html("p", { class: "v-hint" }, hint));
     }
   };
@@ -32,6 +33,8 @@ export function inspector(player: Player): Part {
     description = selection === null ? null : replay.renderer.describe(frame.scene, selection);
     updateSubject();
     facts.update();
+    code.update();
   };
-  return { element: panel("inspector", "Selection", [], subject, facts.element), update };
+  const element = panel("inspector", "Selection", [], subject, facts.element, code.element);
+  return { element, update };
 }

@@ -24,6 +24,7 @@ export function logPanel(player: Player, notes: Notes): Part {
   filter.addEventListener("input", () => player.changed());
   const list = html("ol", { tabindex: 0, "aria-label": "Lines" });
   const hint = html("p", { class: "v-hint" });
+  const element = panel("log", "Log", [filter], hint, list);
   let lines: LogLine[] = [];
   let past = 0;
 
@@ -34,6 +35,7 @@ export function logPanel(player: Player, notes: Notes): Part {
     const all = notes.lines.concat(replay.remarks);
     lines = all.filter((line) => player.reveals(line.seat) && matches(line));
     lines.sort((a, b) => a.tick - b.tick);
+    element.hidden = all.length === 0 && !replay.renderer.hasNotes;
     filter.hidden = all.length === 0;
     list.hidden = lines.length === 0;
     hint.hidden = lines.length > 0;
@@ -42,7 +44,7 @@ export function logPanel(player: Player, notes: Notes): Part {
   const render = () => {
     const before = lines.slice(Math.max(past - LINES_BEFORE, 0), past).map((it) => row(player, it));
     const after = lines.slice(past, past + LINES_AFTER).map((it) => row(player, it));
-    for (const element of after) element.classList.add("v-ahead");
+    for (const line of after) line.classList.add("v-ahead");
     const hadFocus = list.contains(document.activeElement);
     list.replaceChildren(...before, ...after);
     if (hadFocus) list.focus({ preventScroll: true });
@@ -59,7 +61,7 @@ export function logPanel(player: Player, notes: Notes): Part {
     past = countWhile(lines, ({ tick }) => tick <= player.tick);
     updateRows();
   };
-  return { element: panel("log", "Log", [filter], hint, list), update };
+  return { element, update };
 }
 
 function row(player: Player, { seat, tick, kind, text }: LogLine): HTMLElement {

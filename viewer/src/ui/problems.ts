@@ -13,7 +13,9 @@ export function problems(replay: Replay, notes: Notes): Part {
   const render = () => {
     element.replaceChildren();
     if (replay.error !== null) {
-      element.append(problem(`This replay stops at tick ${replay.loaded}`, replay.error));
+      element.append(
+        problem(`This replay stops at ${replay.inWords(replay.loaded)}`, replay.error),
+      );
     }
     if (notes.error !== null) {
       element.append(problem("Logs and drawings are missing from the notes", notes.error));

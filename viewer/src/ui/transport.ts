@@ -7,8 +7,9 @@ import { icon, iconButton } from "./icons.ts";
 import { timeline } from "./timeline.ts";
 
 /** The bar under the map. */
-export function transport(player: Player, notes: Notes, commands: Commands): Part {
+export function transport(player: Player, notes: Notes, commands: Commands, chapters: Part): Part {
   const parts = {
+    chapters,
     play: playButton(player, commands),
     clock: clock(player),
     timeline: timeline(player),
@@ -27,6 +28,7 @@ export function transport(player: Player, notes: Notes, commands: Commands): Par
       iconButton("forward", commands.forward),
       iconButton("end", commands.end),
     ),
+    chapters.element,
     parts.clock.element,
     parts.timeline.element,
     html(
@@ -61,9 +63,11 @@ function clock(player: Player): Part {
   const { replay } = player;
   const [now, total, tick] = [html("strong"), html("span"), html("small")];
   const update = () => {
-    setText(now, replay.renderer.clock(player.tick));
-    setText(total, ` / ${replay.isLoading ? "…" : replay.renderer.clock(replay.loaded)}`);
-    setText(tick, `tick ${inFull(player.tick)}`);
+    const { words, clock } = replay.renderer;
+    const { number, start, end } = player.chapter;
+    setText(now, clock(player.tick - start));
+    setText(total, ` / ${replay.isLoading && number === 0 ? "…" : clock(end - start)}`);
+    setText(tick, words.chapter ? `${words.tick}s` : `${words.tick} ${inFull(player.tick)}`);
   };
   return { element: html("div", { class: "v-clock" }, now, total, tick), update };
 }

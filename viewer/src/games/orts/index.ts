@@ -19,7 +19,13 @@ export function orts(stage: Stage): Renderer<Scene> {
     bounds: { width: stage.width * stage.tile, height: stage.height * stage.tile },
     ticksPerSecond: TICKS_PER_SECOND,
     hasFog: true,
-    outright: "by wipe-out",
+    hasNotes: true,
+    words: {
+      tick: "tick",
+      object: "object",
+      invitation: "Click an object on the map, or press N, to see its state and order.",
+      outright: "by wipe-out",
+    },
     legend,
     clock(tick) {
       const seconds = Math.floor(tick / TICKS_PER_SECOND);
