@@ -27,6 +27,8 @@ export class Player extends EventTarget {
   awaited: number | null = null;
   /** Likewise, the number of a chapter. */
   private awaitedChapter: number | null = null;
+  /** Whether `catchUp` has seen a chapter yet. */
+  private hasChapters = false;
   /** For how many seconds playback has rested on this frame. */
   private held = 0;
 
@@ -127,7 +129,10 @@ export class Player extends EventTarget {
 
   /** To be called when more of the replay has loaded. */
   catchUp(): void {
-    const { isLoading, loaded } = this.replay;
+    const { isLoading, loaded, chapters } = this.replay;
+    // Until the first chapter has loaded, tick 0 is an empty stage.
+    if (!this.hasChapters && chapters.length > 0) this.show(this.tick);
+    this.hasChapters = chapters.length > 0;
     if (this.awaitedChapter !== null) this.seekChapter(this.awaitedChapter);
     else if (this.awaited !== null && (this.awaited <= loaded || !isLoading))
       this.seek(this.awaited);

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { HOSTILE_NAME } from "./support/setup.ts";
-import { gameOf, scratch, siteUrl } from "./support/site.ts";
+import { battleOf, gameOf, scratch, siteUrl } from "./support/site.ts";
 import { expect, test } from "./support/test.ts";
 
 /** Has the server answer with `body` for the files that match `glob`. */
@@ -25,6 +25,17 @@ test("a replay that is cut short plays as far as it goes", async ({ page, viewer
   await expect(page.getByRole("alert")).toContainText(/This replay stops at tick \d+/);
   await viewer.button("Forward one tick").click();
   await viewer.expectTick(51);
+});
+
+test("a battle that has no rounds shows an untouched core", async ({ page, viewer }) => {
+  const battle = battleOf("stone", "paper");
+  const whole = gunzipSync(readFileSync(scratch("site", "corewar", battle.replay)));
+  await replace(page, "**/*.replay", whole.subarray(0, whole.indexOf('"warrior"')));
+  await viewer.open(siteUrl(`${battle.page}#round=3`), "error");
+  await expect(page.getByRole("alert")).toContainText("This replay stops at cycle 0");
+  for (const key of ["x", ">", "e", "z", "k", "n"]) await page.keyboard.press(key);
+  await expect(viewer.panel("Selection")).toContainText("DAT.F $0, $0");
+  await expect(page.getByRole("spinbutton")).toBeHidden();
 });
 
 test("a poster of a damaged replay stays empty", async ({ page }) => {

@@ -1,7 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { HOSTILE_NAME } from "./support/setup.ts";
-import { gameOf, pagesIn, siteUrl } from "./support/site.ts";
+import { battleOf, gameOf, pagesIn, siteUrl } from "./support/site.ts";
 import { expect, PHONE, test } from "./support/test.ts";
 
 const SCREENS = { wide: { width: 1440, height: 900 }, narrow: PHONE };
@@ -19,12 +19,34 @@ function everyKindOfPage(): string[] {
   ];
 }
 
+function coreWarPages(): string[] {
+  const battle = battleOf(HOSTILE_NAME, "paper");
+  return [
+    "corewar/index.html",
+    "corewar/rules.html",
+    ...pagesIn("corewar/bots").slice(0, 1),
+    battle.boutPage,
+    "hill/index.html",
+    "hill/rules.html",
+    ...pagesIn("hill/bots"),
+    ...pagesIn("hill/pairings").slice(0, 1),
+    ...pagesIn("hill/bouts").slice(0, 1),
+  ];
+}
+
 async function expectAccessible(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   const findings = violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   expect.soft(findings, page.url()).toEqual([]);
+}
+
+async function expectSound(page: Page): Promise<void> {
+  await expectAccessible(page);
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  expect.soft(width, page.url()).toBeLessThanOrEqual(page.viewportSize()?.width ?? 0);
+  await expect(page.locator("img")).toHaveCount(0);
 }
 
 for (const [screen, viewport] of Object.entries(SCREENS)) {
@@ -36,13 +58,25 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
         for (const path of everyKindOfPage()) {
           await page.goto(siteUrl(path));
           if (path.startsWith("games/")) await viewer.button("Hide the result").waitFor();
-          await expectAccessible(page);
-          const width = await page.evaluate(() => document.documentElement.scrollWidth);
-          expect.soft(width, path).toBeLessThanOrEqual(viewport.width);
-          await expect(page.locator("img")).toHaveCount(0);
+          await expectSound(page);
         }
         await viewer.button("Keys").click();
         await expectAccessible(page);
+      });
+
+      test("Core War's pages, the hill and the core view are as sound", async ({
+        page,
+        viewer,
+      }) => {
+        for (const path of coreWarPages()) {
+          await page.goto(siteUrl(path));
+          await expectSound(page);
+        }
+        await viewer.open(siteUrl(`${battleOf(HOSTILE_NAME, "paper").page}#round=2`));
+        await page.keyboard.press("x");
+        await page.keyboard.press("e");
+        await expect(viewer.root.getByText(/round 2 .*after/i)).toBeVisible();
+        await expectSound(page);
       });
     });
   }

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 
 interface Game {
   ticks: number;
   checksum: string;
-  seats: { name: string }[];
+  seats: { name: string; score: number }[];
 }
 
 interface Run {
@@ -27,7 +27,16 @@ export function pagesIn(folder: string): string[] {
 
 /** What `arena run` recorded of the game with these bots by seat, and where it is published. */
 export function gameOf(...names: string[]) {
-  const { bouts }: Run = JSON.parse(readFileSync(scratch("run.json"), "utf8"));
+  return gameIn("", names);
+}
+
+/** Likewise for the Core War round-robin. */
+export function battleOf(...names: string[]) {
+  return gameIn("corewar", names);
+}
+
+function gameIn(site: string, names: string[]) {
+  const { bouts }: Run = JSON.parse(readFileSync(scratch(site, "run.json"), "utf8"));
   const games = bouts.flatMap(({ games, game_ids }) =>
     games.map((game, index) => ({ ...game, replay: `replays/${game_ids[index]}.replay` })),
   );
@@ -35,7 +44,7 @@ export function gameOf(...names: string[]) {
   if (!game) throw new Error(`no game of ${names.join(" v ")}`);
   const pageIn = (folder: string) => {
     const shows = (page: string) => readFileSync(scratch("site", page)).includes(game.replay);
-    return pagesIn(folder).find(shows) ?? "";
+    return pagesIn(posix.join(site, folder)).find(shows) ?? "";
   };
   return { ...game, page: pageIn("games"), boutPage: pageIn("bouts") };
 }

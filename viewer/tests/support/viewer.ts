@@ -1,5 +1,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 
+const ORTS_MAP = { width: 1024, height: 1024 };
+
 /** The viewer on a page, as a person would use it. */
 export class Viewer {
   readonly root: Locator;
@@ -53,15 +55,18 @@ export class Viewer {
     }, rgb);
   }
 
-  /** Where a point of the world is in the window, while the whole of an `orts` map is shown. */
-  async placeOf(x: number, y: number): Promise<[number, number]> {
+  /** Where a point of the world is in the window, while the whole map is shown. */
+  async placeOf(x: number, y: number, world = ORTS_MAP): Promise<[number, number]> {
     return this.map.evaluate(
-      (canvas, { x, y }): [number, number] => {
+      (canvas, { x, y, world }): [number, number] => {
         const { left, top, width, height } = canvas.getBoundingClientRect();
-        const scale = Math.min(width, height) / 1024;
-        return [left + width / 2 + (x - 512) * scale, top + height / 2 + (y - 512) * scale];
+        const scale = Math.min(width / world.width, height / world.height);
+        return [
+          left + width / 2 + (x - world.width / 2) * scale,
+          top + height / 2 + (y - world.height / 2) * scale,
+        ];
       },
-      { x, y },
+      { x, y, world },
     );
   }
 }

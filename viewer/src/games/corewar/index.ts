@@ -12,7 +12,7 @@ import type { Scene, Stage } from "./types.ts";
 
 const CYCLES_PER_SECOND = 500;
 /** The glow is weaker behind text, which it would wash out. */
-const GLOW = { plain: 0.6, behindText: 0.22 };
+const GLOW = { plain: 0.42, behindText: 0.22 };
 
 export function corewar(stage: Stage, names: string[]): Renderer<Scene> {
   const grid = new Grid(stage.core_size);
