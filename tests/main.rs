@@ -8,12 +8,14 @@ mod debugging;
 mod durability;
 mod entries;
 mod folder;
+mod hill;
 #[expect(dead_code, reason = "the benchmark reads the bounds")]
 mod hogs;
 mod kits;
 mod loading;
 mod misbehaving;
 mod publishing;
+mod redcode;
 mod replays;
 mod sandbox;
 mod tournament;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use arena_host::Results;
+use arena_player::excerpt;
 use arena_store::Manifest;
 use arena_tournament::{Standing, Unplayed};
 
@@ -10,25 +11,27 @@ use crate::terminal::{self, counted, hanging, rounded};
 
 /// A wider cross table would wrap, and is left to the CSV file.
 const MAX_CROSS_TABLE: usize = 12;
+const MAX_AUTHOR_BYTES: usize = 20;
 const MAX_UNPLAYED_LISTED: usize = 100;
 
 pub(crate) fn describe(manifest: &Manifest, results: &Results, dir: &Path) -> String {
     let games = results.bouts.iter().map(|bout| bout.games.len()).sum();
-    let sizes = [
-        (results.names.len(), "bot"),
-        (manifest.schedule.positions as usize, "position"),
-        (games, "game"),
-    ];
-    let sizes = sizes.map(|(count, noun)| counted(count, noun)).join(", ");
-
-    let mut paragraphs = vec![
-        format!("{}: {}, {sizes}", manifest.name, manifest.terms.game),
-        standings(&results.standings),
-    ];
-    paragraphs.extend(
-        (manifest.schedule.seats > 1 && results.names.len() <= MAX_CROSS_TABLE)
-            .then(|| cross_table(results)),
-    );
+    let extent = match &manifest.hill {
+        Some(run) => format!("run {}", run.number),
+        None => counted(manifest.schedule.positions as usize, "position"),
+    };
+    let (bots, games) = (counted(results.names.len(), "bot"), counted(games, "game"));
+    let mut paragraphs =
+        vec![format!("{}: {}, {bots}, {extent}, {games}", manifest.name, manifest.terms.game)];
+    if manifest.hill.is_some() {
+        paragraphs.push(hill(manifest, &results.standings));
+        paragraphs
+            .extend(manifest.seed.iter().map(|seed| format!("The seed of this run was {seed}.")));
+    } else {
+        paragraphs.push(standings(&results.standings));
+        let fits = manifest.schedule.seats > 1 && results.names.len() <= MAX_CROSS_TABLE;
+        paragraphs.extend(fits.then(|| cross_table(results)));
+    }
     paragraphs.extend(faults(results, dir));
     paragraphs.extend(entry_notes(manifest));
     paragraphs.push(format!("Replays and CSV files are in {}.", dir.display()));
@@ -97,6 +100,22 @@ fn standings(standings: &[Standing]) -> String {
         ">Fuel/tick",
     ];
     terminal::table(headings, standings.iter().map(row))
+}
+
+/// Two entries to a line, the left above the right.
+fn hill(manifest: &Manifest, standings: &[Standing]) -> String {
+    let describe = |standing: &Standing| {
+        let name = match manifest.entrant(&standing.name).and_then(|(_, it)| it.author.as_ref()) {
+            Some(author) => format!("{} ({})", standing.name, excerpt(author, MAX_AUTHOR_BYTES)),
+            None => standing.name.clone(),
+        };
+        (format!("{}-{}", standing.record.wins, standing.record.losses), name)
+    };
+    let row = |line: &[Standing]| {
+        let (left, right) = (describe(&line[0]), line.get(1).map(describe).unwrap_or_default());
+        [left.0, left.1, line[0].title.clone().unwrap_or_default(), right.1, right.0]
+    };
+    terminal::table([">Result", "1st", "Rank", "2nd", ">Result"], standings.chunks(2).map(row))
 }
 
 fn cross_table(results: &Results) -> String {

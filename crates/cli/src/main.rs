@@ -16,7 +16,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    build, check, compare, games, gauntlet, init, new, play, publish, replay, run, schema, verify,
+    build, check, compare, games, gauntlet, init, new, play, publish, redcode, replay, run, schema,
+    verify,
 };
 
 /// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
@@ -54,6 +55,9 @@ enum Command {
     Publish(publish::Args),
     /// Audit a results folder or a published site
     Verify(verify::Args),
+    /// Assemble Core War warriors and play them, as pMARS does
+    #[command(subcommand)]
+    Redcode(redcode::Args),
     /// Print the JSON Schema of the messages, the answers or tournament.toml
     Schema(schema::Args),
     /// The child process that compiles a bot
@@ -75,6 +79,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => replay::execute(args),
         Command::Publish(args) => publish::execute(args),
         Command::Verify(args) => verify::execute(args),
+        Command::Redcode(args) => redcode::execute(args),
         Command::Schema(args) => schema::execute(args),
         Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),
     };

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use arena_host::{Bot, Contest, Host, Source};
+use arena_host::{Bot, Contest, GameInfo, Host, Source};
 use arena_sandbox::Compiler;
 use arena_tournament::config::{Config, Document, MAX_FILE_BYTES};
 
@@ -17,7 +17,7 @@ pub(crate) const COMPILE_COMMAND: &str = "compile-module";
 /// The flags that choose a game, its rules and its limits.
 #[derive(clap::Args)]
 pub(crate) struct ContestArgs {
-    /// The game [default: orts]
+    /// The game [default: orts, or corewar for a .red file]
     #[arg(long, value_name = "G")]
     game: Option<String>,
     /// Take the game, rules, limits and positions from a tournament file
@@ -32,10 +32,12 @@ pub(crate) struct ContestArgs {
 }
 
 impl ContestArgs {
-    pub(crate) fn load(&self) -> Result<(Config, Contest)> {
+    /// If nothing else names the game, the extension of `bot` may.
+    pub(crate) fn load(&self, bot: &str) -> Result<(Config, Contest)> {
         let mut document =
             self.config.as_deref().map_or_else(|| Ok(Document::default()), read_document)?;
-        if let Some(game) = &self.game {
+        let implied = GameInfo::of_source(Path::new(bot)).filter(|_| self.config.is_none());
+        if let Some(game) = self.game.as_deref().or(implied.map(|game| game.name)) {
             document.set("game", game, "--game");
         }
         for setting in &self.settings {
@@ -105,5 +107,11 @@ pub(crate) fn host(farewell: &'static str) -> Result<Host> {
 pub(crate) fn admit(host: &Host, contest: &Contest, argument: &str) -> Result<(String, Bot)> {
     let source = Source::parse(argument, Path::new(""));
     let bot = host.admit(&source, contest).map_err(|error| error.at(source.to_string()))?;
-    Ok((source.default_name(), bot))
+    let [title, _] = bot.credits();
+    Ok((
+        title
+            .filter(|_| matches!(source, Source::File(_)))
+            .unwrap_or_else(|| source.default_name()),
+        bot,
+    ))
 }

@@ -12,6 +12,7 @@ mod tape;
 use std::cell::RefCell;
 use std::io::Cursor;
 
+use arena_corewar::Corewar;
 use arena_game::Rules;
 use arena_orts::Orts;
 use arena_referee::replay::{Header, Reader, ReplayError};
@@ -34,6 +35,7 @@ type Opened = Result<(Opening, Box<dyn Show>), ReplayError>;
 fn open_game(header: Header, reader: Reader<'static>) -> Opened {
     match &*header.terms.game {
         Orts::NAME => Tape::open::<Orts>(header, reader),
+        Corewar::NAME => Tape::open::<Corewar>(header, reader),
         _ => Err(header.terms.too_new()),
     }
 }

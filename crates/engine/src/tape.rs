@@ -19,6 +19,10 @@ pub(crate) struct Tape<G: Spectacle> {
     playback: Option<Playback<'static, G>>,
     /// By tick.
     moves: Vec<Move<G::Action>>,
+    /// In a game whose ticks have moments, where each tick starts on the timeline.
+    chapters: Vec<u32>,
+    /// The end of the timeline so far.
+    loaded: u32,
     /// The game at every `spacing`-th tick.
     snapshots: Vec<G>,
     spacing: usize,
@@ -44,13 +48,15 @@ impl<G: Spectacle + 'static> Tape<G> {
         let opening = Opening {
             game: header.terms.game,
             seats: header.seats,
-            fuel_per_tick: Some(header.terms.limits.fuel_per_tick),
+            fuel_per_tick: G::HAS_FUEL.then_some(header.terms.limits.fuel_per_tick),
             gauges: G::GAUGES,
             stage: to_json(&game.stage()),
         };
         let mut tape = Self {
             playback: Some(playback),
             moves: Vec::new(),
+            chapters: Vec::new(),
+            loaded: 0,
             snapshots: vec![game.clone()],
             spacing: FIRST_SPACING,
             cursor: game,
@@ -64,7 +70,7 @@ impl<G: Spectacle + 'static> Tape<G> {
 
     fn load_tick(&mut self, mut playback: Playback<'static, G>) -> Result<(), ReplayError> {
         let game = playback.game();
-        let tick = game.tick();
+        let tick = self.loaded;
         let gauges: Vec<_> = (0..self.seats()).map(|seat| game.gauges(seat)).collect();
         if let Some(outcome) = game.outcome() {
             self.unreported.sample(tick, |seat| (gauges[seat].clone(), 0));
@@ -78,10 +84,23 @@ impl<G: Spectacle + 'static> Tape<G> {
             let fuel = |seat| step.turns.iter().find(|it| it.seat == seat).map_or(0, |it| it.fuel);
             self.unreported.sample(tick, |seat| (gauges[seat].clone(), fuel(seat)));
             self.moves.push(Move { faulted: step.faulted, actions });
+            self.extend_timeline(playback.game());
             self.take_snapshot(playback.game());
         }
         self.playback = Some(playback);
         Ok(())
+    }
+
+    fn extend_timeline(&mut self, game: &G) {
+        let Some(moments) = game.moments() else { return self.loaded += 1 };
+        if self.chapters.is_empty() {
+            // Such ticks are few, and dear to play again.
+            self.spacing = 1;
+        }
+        let start = self.loaded + u32::from(!self.chapters.is_empty());
+        self.chapters.push(start);
+        self.unreported.chapters.push(start);
+        self.loaded = start + moments - 1;
     }
 
     fn take_snapshot(&mut self, game: &G) {
@@ -134,23 +153,28 @@ impl<G: Spectacle + 'static> Tape<G> {
 
 impl<G: Spectacle + 'static> Show for Tape<G> {
     fn load(&mut self, ticks: u32) -> Progress {
-        for _ in 0..ticks {
-            let Some(playback) = self.playback.take() else { break };
+        let goal = self.loaded.saturating_add(ticks);
+        while self.loaded < goal
+            && let Some(playback) = self.playback.take()
+        {
             self.unreported.error = self.load_tick(playback).err().map(|error| error.to_string());
         }
-        self.unreported.loaded = self.moves.len() as u32;
+        self.unreported.loaded = self.loaded;
         let empty = Progress::new(G::GAUGES.len(), self.seats());
         std::mem::replace(&mut self.unreported, empty)
     }
 
     fn frame(&mut self, tick: u32, seat: Option<usize>) -> Result<Frame, &'static str> {
-        if tick as usize > self.moves.len() {
+        if tick > self.loaded {
             return Err("that tick is not loaded");
         } else if seat.is_some_and(|seat| seat >= self.seats()) {
             return Err("the game has no such seat");
         }
-        self.wind_to(tick as usize);
-        let game = self.end.as_ref().filter(|end| end.tick() == tick).unwrap_or(&self.cursor);
-        Ok(Frame { tick, checksum: game.checksum(), scene: to_json(&game.scene(seat)) })
+        let begun = self.chapters.partition_point(|&start| start <= tick);
+        let moment = self.chapters[..begun].last().map(|start| tick - start);
+        self.wind_to(if moment.is_some() { begun } else { tick as usize });
+        let game = self.end.as_ref().filter(|_| tick == self.loaded).unwrap_or(&self.cursor);
+        let scene = moment.map_or_else(|| game.scene(seat), |moment| game.moment(moment));
+        Ok(Frame { tick, checksum: game.checksum(), scene: to_json(&scene) })
     }
 }

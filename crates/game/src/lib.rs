@@ -4,6 +4,7 @@
 //! no I/O, no floats, no clock, and no randomness but what a [`Seed`] gives. The
 //! [`conformance`] suite checks a game against the promises made here.
 
+mod assembled;
 mod checksum;
 pub mod conformance;
 mod outcome;
@@ -16,6 +17,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use assembled::{Assembled, Entry};
 pub use checksum::{Checksum, Checksummer};
 use outcome::explain_summed_ranks;
 pub use outcome::{Outcome, Placing, Score, Verdict, entrant_in, rank_by};
@@ -38,6 +40,10 @@ pub trait Rules: Default + Serialize + DeserializeOwned + Send + Sync + 'static 
     const VERSION: u32;
     /// How many may play.
     const SEATS: RangeInclusive<usize>;
+    /// What people call a tick.
+    const TICK: &'static str = "tick";
+    /// If no seat has an advantage, a meeting on a hill is one game and not several bouts.
+    const SEATS_ARE_EQUAL: bool = false;
 
     /// Checks that every setting is in range. No other method need cope with rules that fail.
     fn validate(&self) -> Result<(), SettingError>;

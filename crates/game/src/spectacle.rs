@@ -11,6 +11,8 @@ pub trait Spectacle: Game + Clone {
 
     /// The titles of the charts.
     const GAUGES: &'static [&'static str];
+    /// False if the game runs its entrants itself.
+    const HAS_FUEL: bool = true;
 
     fn stage(&self) -> Self::Stage;
 
@@ -19,4 +21,16 @@ pub trait Spectacle: Game + Clone {
 
     /// The present value of each of [`Spectacle::GAUGES`].
     fn gauges(&self, seat: usize) -> Vec<Score>;
+
+    /// In a game whose ticks are long enough to watch, how many moments the last one had.
+    ///
+    /// The viewer's timeline then counts those, and each tick is a chapter of it.
+    fn moments(&self) -> Option<u32> {
+        None
+    }
+
+    /// One of those [moments](Spectacle::moments).
+    fn moment(&self, _index: u32) -> Self::Scene {
+        self.scene(None)
+    }
 }

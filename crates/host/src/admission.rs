@@ -4,14 +4,17 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use arena_game::Seed;
-use arena_player::{HostError, Player};
+use arena_game::{Entry, Seed};
+use arena_player::{HostError, Player, excerpt};
 use arena_sandbox::{CompileLimits, Compiler, GuestLimits, LoadError, Program, Sandbox};
 use arena_tournament::config::{Limits, suggest};
 
+use crate::messenger::Messenger;
 use crate::process::Process;
+use crate::source::is_bot_file;
 use crate::{Contest, Error, GameInfo, Source};
 
 /// The sandbox, with this user's cache of compiled code.
@@ -20,9 +23,10 @@ pub struct Host {
 }
 
 /// A bot that has been admitted.
-pub struct Bot(Runner);
+#[derive(Clone)]
+pub struct Bot(Arc<Runner>);
 
-/// What is known of a sandboxed bot's file.
+/// What is known of a bot's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ModuleInfo {
     pub bytes: u64,
@@ -33,6 +37,7 @@ pub struct ModuleInfo {
 
 enum Runner {
     Sandboxed(Program, ModuleInfo),
+    Assembled(Entry<String>, ModuleInfo),
     Native { command: String, dir: PathBuf },
 }
 
@@ -42,6 +47,9 @@ pub enum AdmissionError {
     /// There is nothing to examine.
     #[error("{0}")]
     Unreadable(String),
+    /// The game does not take this source.
+    #[error("{0}")]
+    Refused(String),
     #[error(transparent)]
     Load(#[from] LoadError),
 }
@@ -70,6 +78,21 @@ impl Host {
 
     /// Reads, compiles and links a bot. Nothing in it runs.
     pub fn admit(&self, source: &Source, contest: &Contest) -> Result<Bot, AdmissionError> {
+        self.admit_in_class(source, None, contest)
+    }
+
+    pub(crate) fn admit_in_class(
+        &self,
+        source: &Source,
+        class: Option<&str>,
+        contest: &Contest,
+    ) -> Result<Bot, AdmissionError> {
+        if class.is_some() && contest.game.source.is_none() {
+            return Err(AdmissionError::Unreadable(format!(
+                "{} has no classes; remove `class`",
+                contest.game.name
+            )));
+        }
         let guards = contest.limits.guards;
         let limits = CompileLimits {
             module_mb: guards.module_mb,
@@ -85,23 +108,48 @@ impl Host {
                 ));
             }
             Source::Exec { command, dir } => {
-                return Ok(Bot(Runner::Native { command: command.clone(), dir: dir.clone() }));
+                return Ok(Bot(
+                    Runner::Native { command: command.clone(), dir: dir.clone() }.into()
+                ));
             }
         };
-        let program = self.sandbox.load(&module, &limits)?;
-        let info = ModuleInfo {
+        let info = |is_component| ModuleInfo {
             bytes: module.len() as u64,
             hash: blake3::hash(&module),
-            is_component: program.is_component(),
+            is_component,
         };
-        Ok(Bot(Runner::Sandboxed(program, info)))
+        let runner = if let Some(kind) = &contest.game.source {
+            let entry = (kind.assemble)(&*contest.rules, &module, class);
+            Runner::Assembled(
+                entry.map_err(|it| AdmissionError::Refused(excerpt(it, 1000)))?,
+                info(false),
+            )
+        } else {
+            let program = self.sandbox.load(&module, &limits)?;
+            let info = info(program.is_component());
+            Runner::Sandboxed(program, info)
+        };
+        Ok(Bot(runner.into()))
     }
 }
 
 impl Bot {
     /// `None` for an `exec:` seat.
     pub(crate) fn module(&self) -> Option<&ModuleInfo> {
-        if let Runner::Sandboxed(_, info) = &self.0 { Some(info) } else { None }
+        match &*self.0 {
+            Runner::Sandboxed(_, info) | Runner::Assembled(_, info) => Some(info),
+            Runner::Native { .. } => None,
+        }
+    }
+
+    pub(crate) fn entry(&self) -> Option<&Entry<String>> {
+        if let Runner::Assembled(entry, _) = &*self.0 { Some(entry) } else { None }
+    }
+
+    /// What its source calls it, and its author. Both are short, and safe to print.
+    pub fn credits(&self) -> [Option<String>; 2] {
+        let credits = self.entry().map_or([&None; 2], |entry| [&entry.title, &entry.author]);
+        credits.map(|text| Some(excerpt(text.as_ref()?.replace('\t', " "), 60)))
     }
 
     /// Of its file, in hexadecimal; `None` for an `exec:` seat.
@@ -110,14 +158,15 @@ impl Bot {
     }
 
     pub(crate) fn program(&self) -> Option<&Program> {
-        if let Runner::Sandboxed(program, _) = &self.0 { Some(program) } else { None }
+        if let Runner::Sandboxed(program, _) = &*self.0 { Some(program) } else { None }
     }
 
     pub(crate) fn start(&self, seed: Seed, limits: &Limits) -> Result<Box<dyn Player>, HostError> {
         let watchdog = Duration::from_secs(limits.guards.watchdog_seconds.into());
         let limits = GuestLimits { memory_mb: limits.bot.memory_mb, watchdog };
-        Ok(match &self.0 {
+        Ok(match &*self.0 {
             Runner::Sandboxed(program, _) => Box::new(program.start(seed.to_bytes(), limits)),
+            Runner::Assembled(entry, _) => Box::new(Messenger::new(&entry.action)),
             Runner::Native { command, dir } => Box::new(
                 Process::spawn(command, dir)
                     .map_err(|error| HostError::System(error.to_string()))?,
@@ -147,16 +196,30 @@ fn read_module(
         })
     };
     let metadata = fs::metadata(path).map_err(unreadable)?;
+    if let Some(other) = GameInfo::of_source(path).filter(|other| other.name != game.name) {
+        let problem = format!(
+            "it is source for {0}, and the game is {1}; choose the game {0}",
+            other.name, game.name
+        );
+        return Err(AdmissionError::Unreadable(problem));
+    }
     // Opening a pipe or reading a device might never end.
     if !metadata.is_file() {
-        return Err(AdmissionError::Unreadable(
-            "it is not a file; give the path of a .wasm file".to_owned(),
-        ));
+        return Err(AdmissionError::Unreadable(format!(
+            "it is not a file; give the path of a .{} file",
+            game.extension()
+        )));
     }
-    limits.check_size(metadata.len()).map_err(LoadError::from)?;
-    let mut module = Vec::with_capacity(metadata.len() as usize);
+    let length = match &game.source {
+        // The game says what its limit is, once it sees a byte too many.
+        Some(kind) => metadata.len().min(kind.max_bytes as u64 + 1),
+        None => {
+            limits.check_size(metadata.len()).map(|()| metadata.len()).map_err(LoadError::from)?
+        }
+    };
+    let mut module = Vec::with_capacity(length as usize);
     File::open(path)
-        .and_then(|file| file.take(metadata.len()).read_to_end(&mut module))
+        .and_then(|file| file.take(length).read_to_end(&mut module))
         .map_err(unreadable)?;
     Ok(module)
 }
@@ -171,7 +234,7 @@ fn advice_for_missing(path: &Path, game: &GameInfo) -> String {
     let neighbours = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut modules: Vec<String> =
         neighbours.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    modules.retain(|name| name.ends_with(".wasm") || name.ends_with(".wat"));
+    modules.retain(|name| is_bot_file(Path::new(name)));
     modules.sort();
     match modules.len() {
         1..=20 => suggest(&name, modules.iter().map(String::as_str)),

@@ -9,6 +9,7 @@ use arena_referee::GameRecord;
 use arena_referee::replay::Recorder;
 use arena_store::{Archive, BoutId, Entrant, Store, StoredBout, hash_file};
 use arena_tournament::Fixture;
+use arena_tournament::hill::first_break;
 use rayon::prelude::*;
 
 use crate::{Contest, Error, Field, Host, RUNTIME, Replay, Results, Source, files_by_hash};
@@ -55,7 +56,8 @@ impl<'a> Audit<'a> {
                 ))
             };
             let source = sources.get(hash).ok_or_else(missing)?;
-            host.admit(source, self.contest).map_err(|error| error.at(source.to_string()))
+            host.admit_in_class(source, entrant.class.as_deref(), self.contest)
+                .map_err(|error| error.at(source.to_string()))
         };
         let bots =
             self.archive.manifest.entrants.par_iter().map(admit).collect::<Result<_, _>>()?;
@@ -66,7 +68,7 @@ impl<'a> Audit<'a> {
 
     /// How many distinct bouts, and how many games, [`Audit::run`] checks.
     pub fn size(&self) -> (usize, usize) {
-        (self.bouts.len(), self.bouts.len() * self.archive.manifest.schedule.seats)
+        (self.bouts.len(), self.bouts.len() * self.archive.manifest.games_per_bout())
     }
 
     /// Gives everything that is wrong, each starting with the file that it is in.
@@ -166,7 +168,11 @@ impl<'a> Audit<'a> {
             (results.standings != *standings)
                 .then(|| self.in_index("the standings do not follow from the bouts")),
         );
-        for (name, expected) in results.exports() {
+        problems.extend(self.check_history());
+
+        for (name, expected) in
+            results.exports().into_iter().filter(|_| !self.archive.is_earlier_run)
+        {
             // The exports are a convenience, and may have been deleted.
             let path = self.archive.dir().join(name);
             if path.is_file() && !has_text(&path, &expected) {
@@ -174,6 +180,17 @@ impl<'a> Audit<'a> {
             }
         }
         problems
+    }
+
+    fn check_history(&self) -> Option<String> {
+        let (manifest, history) = (&self.archive.manifest, &self.archive.history);
+        let number =
+            manifest.hill.as_ref().filter(|_| !self.archive.is_earlier_run)?.number as usize;
+        let ends_here = history.len() == number && history.last() == Some(&manifest.in_brief());
+        let broken = first_break(history).or((!ends_here).then_some(number))?;
+        Some(
+            self.in_index(&format!("run {broken} of the hill does not follow from the one before")),
+        )
     }
 
     fn index_name(&self) -> impl Display {

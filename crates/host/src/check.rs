@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use arena_game::Seed;
+use arena_player::excerpt;
 use arena_referee::{GameRecord, Incident, Observer};
 use arena_sandbox::LoadError;
 
@@ -15,6 +16,8 @@ pub struct Check {
     pub refusal: Option<String>,
     /// Known once it has loaded.
     pub module: Option<ModuleInfo>,
+    /// For source that the game runs itself: completes "It is …".
+    pub summary: Option<String>,
     /// A short game with the bot in seat 0, and the game's first built-in bot in the others.
     pub trial: Option<GameRecord>,
     /// What its author may want to know, though it bars nothing.
@@ -31,6 +34,9 @@ impl Host {
         let bot = match self.admit(source, contest) {
             Err(AdmissionError::Load(LoadError::Refused(refusal))) => {
                 return Ok(Check { refusal: Some(refusal.to_string()), ..Check::default() });
+            }
+            Err(AdmissionError::Refused(refusal)) => {
+                return Ok(Check { refusal: Some(refusal), ..Check::default() });
             }
             admission => admission.map_err(|error| error.at(source.to_string()))?,
         };
@@ -51,12 +57,19 @@ impl Host {
         let fault = trial.seats[0].fault.as_ref();
         let refusal = fault.map(|fault| format!("in the trial game it had a {fault}"));
         let notes = notes(&bot, &trial, firsts);
-        Ok(Check { refusal, module: bot.module().cloned(), trial: Some(trial), notes })
+        let summary = bot.entry().map(|entry| match bot.credits() {
+            [Some(title), Some(author)] => format!("{title} by {author}, {}", entry.summary),
+            [Some(title), None] => format!("{title}, {}", entry.summary),
+            [None, _] => entry.summary.clone(),
+        });
+        Ok(Check { refusal, summary, module: bot.module().cloned(), trial: Some(trial), notes })
     }
 }
 
 fn notes(bot: &Bot, trial: &GameRecord, firsts: FirstIncidents) -> Vec<String> {
     let (seat, mut notes) = (&trial.seats[0], Vec::new());
+    let warnings = bot.entry().into_iter().flat_map(|entry| &entry.warnings);
+    notes.extend(warnings.map(|warning| format!("Warning at {}", excerpt(warning, 1000))));
     if seat.missed_ticks > 0 && seat.fault.is_none() {
         notes.push(format!(
             "It missed {} of {} ticks for lack of fuel. Ask for delta views, or spread its work over several ticks.",

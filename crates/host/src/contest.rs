@@ -57,9 +57,12 @@ impl Contest {
             );
             Error::input(dir.display(), problem)
         })?;
-        let contest = Self::from_terms(&archive.manifest.terms, archive.manifest.guards)
-            .map_err(|error| Error::Host(format!("{}: {error}", archive.index().display())))?;
-        Ok((contest, archive))
+        Ok((Self::of_archive(&archive)?, archive))
+    }
+
+    pub fn of_archive(archive: &Archive) -> Result<Self, Error> {
+        Self::from_terms(&archive.manifest.terms, archive.manifest.guards)
+            .map_err(|error| Error::Host(format!("{}: {error}", archive.index().display())))
     }
 
     pub fn terms(&self) -> Terms {

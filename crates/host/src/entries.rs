@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_tournament::config::{Config, ConfigError, Document, MAX_ENTRANTS};
+use arena_tournament::config::{Config, ConfigError, Document};
 
 use crate::Source;
 
@@ -12,6 +12,7 @@ use crate::Source;
 pub(crate) struct Candidate {
     pub name: String,
     pub source: Source,
+    pub class: Option<String>,
     /// Where it was entered, for errors.
     pub origin: String,
     /// Set for a match whose name is already taken.
@@ -61,6 +62,7 @@ pub(crate) fn candidates(
             Some(source) => candidates.push(Candidate {
                 name: entry.name.clone(),
                 source,
+                class: entry.class.clone(),
                 origin: document.origin(&key).to_owned(),
                 clash: None,
             }),
@@ -89,14 +91,16 @@ pub(crate) fn candidates(
         candidates.push(Candidate {
             name,
             source: Source::File(path),
+            class: None,
             origin: document.origin("entries").to_owned(),
             clash,
         });
     }
-    if candidates.len() > MAX_ENTRANTS {
+    let limit = config.format.max_entrants();
+    if candidates.len() > limit {
         return Err(fail(
             "entries",
-            format!("there are {} entries, and the limit is {MAX_ENTRANTS}", candidates.len()),
+            format!("there are {} entries, and the limit is {limit}", candidates.len()),
         ));
     }
     Ok(candidates)

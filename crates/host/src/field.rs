@@ -1,11 +1,12 @@
 use std::path::Path;
 
-use arena_game::{Outcome, Verdict, check_range};
+use arena_game::{Outcome, SettingError, Verdict, check_range};
 use arena_player::printable;
 use arena_referee::replay::Recorder;
 use arena_referee::{GameRecord, Observer, PlayError};
 use arena_store::{Entrant, Manifest, Refused};
-use arena_tournament::config::{Config, ConfigError, Document, check_name};
+use arena_tournament::config::{Config, ConfigError, Document, Format, check_name};
+use arena_tournament::hill::Run;
 use arena_tournament::{Draw, Fixture, Interruption, MAX_BOUTS, Schedule, Venue};
 use rayon::prelude::*;
 
@@ -32,6 +33,8 @@ pub struct Leniency {
 impl Field {
     /// Admits a tournament's entries, in order of name so that the file's order is moot.
     ///
+    /// For a hill, the manifest's run only says in which order they were entered; see [`NextRun`](crate::NextRun).
+    ///
     /// # Errors
     ///
     /// Lists every entry that was refused, so that one run finds them all.
@@ -44,9 +47,18 @@ impl Field {
         warn: &mut dyn FnMut(ConfigError),
     ) -> Result<(Self, Manifest), Error> {
         let contest = Contest::new(config, document)?;
-        let seats = config.seats.unwrap_or(*contest.game.seats.start());
+        let pair = (config.format == Format::Dynahill)
+            .then_some(2)
+            .filter(|it| contest.game.seats.contains(it));
+        let seats = config.seats.or(pair).unwrap_or(*contest.game.seats.start());
         check_range("seats", seats, contest.game.seats.clone())
             .map_err(|error| document.blame(error))?;
+        let is_hill = config.format == Format::Dynahill;
+        if is_hill && seats != 2 {
+            let problem =
+                format!("is dynahill, which needs games of two seats, and these have {seats}");
+            return Err(document.blame(SettingError::new("format", problem)).into());
+        }
         let candidates = candidates(config, document, base, warn)?;
         if let Some(native) = candidates
             .iter()
@@ -57,12 +69,12 @@ impl Field {
             return Err(Error::input(format!("{}: {}", native.origin, native.source), problem));
         }
 
-        let admit = |Candidate { name, source, origin, clash }: &Candidate| {
+        let admit = |Candidate { name, source, class, origin, clash }: &Candidate| {
             let problem =
                 check_name(name).err().map(|error| format!("its {error}")).or(clash.clone());
             let named = problem.map_or(Ok(()), |problem| Err(AdmissionError::Unreadable(problem)));
             named
-                .and_then(|()| host.admit(source, &contest))
+                .and_then(|()| host.admit_in_class(source, class.as_deref(), &contest))
                 .map_err(|error| error.at(format!("{origin}: {source}")))
         };
         let (mut entrants, mut refused, mut problems) = (Vec::new(), Vec::new(), Vec::new());
@@ -70,7 +82,7 @@ impl Field {
             candidates.iter().zip(candidates.par_iter().map(admit).collect::<Vec<_>>())
         {
             match admission {
-                Ok(bot) => entrants.push((candidate.name.clone(), bot)),
+                Ok(bot) => entrants.push((candidate, bot)),
                 Err(Error::Input(more)) => {
                     refused.extend(more.iter().map(|it| Refused {
                         name: printable(&candidate.name),
@@ -81,23 +93,13 @@ impl Field {
                 Err(error) => return Err(error),
             }
         }
-        entrants.sort_by(|a, b| a.0.cmp(&b.0));
+        let arrivals: Vec<&str> = entrants.iter().map(|(candidate, _)| &*candidate.name).collect();
+        entrants.sort_by_key(|(candidate, _)| &candidate.name);
         refused.sort_by(|a, b| a.name.cmp(&b.name));
 
-        let schedule =
-            Schedule { seats, positions: config.positions, max_groups: config.max_groups };
-        if let Some(last) = problems.last_mut().filter(|_| !leniency.skip_refused) {
-            if entrants.len() >= seats {
-                last.problem += "\n\nTo go on without the entries above, pass --skip-refused.";
-            }
-            return Err(Error::Input(problems));
-        } else if let Err(problem) = check_size(&schedule, entrants.len(), document) {
-            problems.push(problem);
-            return Err(Error::Input(problems));
-        }
-
-        let entrant =
-            |(name, bot): &(String, Bot)| Entrant { name: name.clone(), blake3: bot.hash() };
+        let is_one_sided = is_hill && contest.game.seats_are_equal;
+        let positions = if is_one_sided { 1 } else { config.positions };
+        let number_of = |name: &str| entrants.partition_point(|(it, _)| *it.name < *name);
         let manifest = Manifest {
             name: config.name.clone(),
             terms: contest.terms(),
@@ -105,11 +107,25 @@ impl Field {
             seed: Some(config.seed.clone()),
             numbers: config.numbers(),
             drawn: None,
-            schedule,
-            entrants: entrants.iter().map(entrant).collect(),
+            schedule: Schedule { seats, positions, max_groups: config.max_groups },
+            hill: is_hill.then(|| Run {
+                number: 0,
+                order: arrivals.into_iter().map(number_of).collect(),
+                is_one_sided,
+            }),
+            entrants: entrants.iter().map(|(candidate, bot)| entrant(candidate, bot)).collect(),
             refused,
             standings: None,
         };
+        if let Some(last) = problems.last_mut().filter(|_| !leniency.skip_refused) {
+            if entrants.len() >= seats {
+                last.problem += "\n\nTo go on without the entries above, pass --skip-refused.";
+            }
+            return Err(Error::Input(problems));
+        } else if let Err(problem) = check_size(&manifest, document) {
+            problems.push(problem);
+            return Err(Error::Input(problems));
+        }
         Ok((
             Self {
                 contest,
@@ -133,11 +149,19 @@ impl Field {
     }
 }
 
-fn check_size(
-    schedule: &Schedule,
-    entrants: usize,
-    document: &Document,
-) -> Result<(), ConfigError> {
+fn entrant(candidate: &Candidate, bot: &Bot) -> Entrant {
+    let [title, author] = bot.credits();
+    Entrant {
+        name: candidate.name.clone(),
+        blake3: bot.hash(),
+        class: candidate.class.clone(),
+        title,
+        author,
+    }
+}
+
+fn check_size(manifest: &Manifest, document: &Document) -> Result<(), ConfigError> {
+    let (schedule, entrants) = (manifest.schedule, manifest.entrants.len());
     let (key, problem) = if entrants < schedule.seats {
         let needed = schedule.seats;
         (
@@ -146,12 +170,12 @@ fn check_size(
                 "a tournament needs at least {needed} entrants, and this has {entrants}; add a [[bots]] table with a name and a source"
             ),
         )
-    } else if schedule.bouts(entrants) > MAX_BOUTS {
+    } else if manifest.most_bouts() > MAX_BOUTS {
         (
             "positions",
             format!(
                 "this makes {} bouts, and the limit is {MAX_BOUTS}; lower `positions`",
-                schedule.bouts(entrants)
+                manifest.most_bouts()
             ),
         )
     } else {

@@ -27,6 +27,8 @@ pub struct Plan {
 pub enum Reason {
     #[error("there are no results yet")]
     FirstRun,
+    #[error("it belongs to the hill's next run")]
+    NextRun,
     #[error("the {0} changed")]
     Changed(&'static str),
     #[error("{0} is new")]
@@ -49,8 +51,7 @@ impl Plan {
             Some(store) if store.has_bouts()? => store.manifest()?,
             _ => None,
         };
-        let (fixtures, identify, seats) =
-            (manifest.fixtures(), manifest.identifier(), manifest.schedule.seats);
+        let (fixtures, identify) = (manifest.fixtures(), manifest.identifier());
         let (total, mut missing) = (fixtures.len(), Vec::new());
         for fixture in fixtures {
             let id = identify(&fixture).0;
@@ -61,12 +62,15 @@ impl Plan {
                 .find(|it| it.blake3.is_none());
             let reason = match (native, store) {
                 (Some(entrant), _) => Reason::Native(entrant.name.clone()),
-                (None, Some(store)) if store.bout(id, seats)?.is_some() => {
-                    if (0..seats).all(|game| store.replay_path(id, game).is_file()) {
+                (None, Some(store)) if store.bout(id, manifest)?.is_some() => {
+                    if (0..manifest.games_per_bout())
+                        .all(|game| store.replay_path(id, game).is_file())
+                    {
                         continue;
                     }
                     Reason::ReplayLost
                 }
+                _ if manifest.hill.is_some() => Reason::NextRun,
                 _ => previous.as_ref().map_or(Reason::FirstRun, |previous| {
                     what_changed(previous, manifest, &fixture)
                 }),
@@ -94,7 +98,7 @@ impl Plan {
             unplayed.iter().map(|bout| identify(&bout.fixture).0).collect();
         drop(identify);
         let results = Results::load(&manifest, |id| {
-            if failed.contains(&id) { Ok(None) } else { store.bout(id, manifest.schedule.seats) }
+            if failed.contains(&id) { Ok(None) } else { store.bout(id, &manifest) }
         })?;
         for (name, contents) in results.exports() {
             store.export(name, &contents)?;
@@ -201,5 +205,9 @@ impl<F: Fn(&Fixture) -> (BoutId, usize) + Sync> Venue for Recording<'_, F> {
 
     fn judge(&self, games: &[Outcome]) -> Verdict {
         self.field.judge(games)
+    }
+
+    fn games_in(&self, _fixture: &Fixture) -> usize {
+        self.manifest.games_per_bout()
     }
 }

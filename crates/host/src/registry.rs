@@ -1,9 +1,11 @@
 //! The games. No other part of the host names one.
 
+use std::any::Any;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 
-use arena_game::{Game, Outcome, Rules, Seed, SettingError, Verdict};
+use arena_game::{Assembled, Entry, Game, Outcome, Rules, Seed, SettingError, Verdict};
 use arena_player::Player;
 use arena_protocol::{Answer, Limits, Message};
 use arena_referee::replay::{self, Header, Listener, Reader, Recorder, ReplayError};
@@ -12,25 +14,35 @@ use arena_tournament::config::{self, read_over, suggest};
 use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::Value;
 
-/// Embeds the bots that `cargo xtask bots` wrote to `builtin/GAME/`.
+/// Embeds the bots in `builtin/GAME/`.
 macro_rules! builtins {
-    ($game:literal, { $($name:literal: $summary:literal,)* }) => {
+    ($game:literal, $extension:literal, { $($name:literal: $summary:literal,)* }) => {
         &[$(Builtin {
             name: $name,
             summary: $summary,
-            module: include_bytes!(concat!("../builtin/", $game, "/", $name, ".wasm")),
+            module: include_bytes!(concat!("../builtin/", $game, "/", $name, ".", $extension)),
         }),*]
     };
 }
 
 /// Every game that this build can play.
-pub static GAMES: &[GameInfo] = &[GameInfo::of::<arena_orts::Orts, _>(builtins!("orts", {
-    "idle": "Does nothing",
-    "random": "Gives random legal orders",
-    "rush": "Builds barracks first and attacks with groups of marines",
-    "tanks": "Defends, climbs the tech tree and moves out with tanks",
-    "expand": "Takes further mineral clusters and wins on economy",
-}))];
+pub static GAMES: &[GameInfo] = &[
+    GameInfo::of::<arena_orts::Orts, _>(builtins!("orts", "wasm", {
+        "idle": "Does nothing",
+        "random": "Gives random legal orders",
+        "rush": "Builds barracks first and attacks with groups of marines",
+        "tanks": "Defends, climbs the tech tree and moves out with tanks",
+        "expand": "Takes further mineral clusters and wins on economy",
+    })),
+    GameInfo::assembled::<arena_corewar::Corewar, _>(builtins!("corewar", "red", {
+        "imp": "A ring of three imps, which is hard to kill",
+        "stone": "Bombs every fifth cell",
+        "paper": "Copies itself all over the core",
+        "scanner": "Looks for the enemy, stuns it and clears the core",
+        "clear": "An LP warrior that wipes the core from two places",
+        "switch": "Plays stone or paper, and remembers in p-space which one lost",
+    })),
+];
 
 /// A game, before any rules are chosen.
 pub struct GameInfo {
@@ -38,11 +50,26 @@ pub struct GameInfo {
     pub summary: &'static str,
     pub rules_version: u32,
     pub seats: RangeInclusive<usize>,
+    /// What people call a tick.
+    pub tick: &'static str,
+    pub seats_are_equal: bool,
+    /// Set if its entrants are not wasm.
+    pub source: Option<SourceKind>,
     /// The first is the opponent in a trial game.
     pub builtins: &'static [Builtin],
     pub schemas: fn() -> Schemas,
     pub(crate) read_rules: fn(&Value) -> Result<Arc<dyn AnyRules>, SettingError>,
 }
+
+/// The source that a game takes in place of wasm.
+pub struct SourceKind {
+    pub extension: &'static str,
+    pub max_bytes: usize,
+    pub(crate) assemble: Assembler,
+}
+
+/// [`Assembled::assemble`], with the action as JSON.
+type Assembler = fn(&dyn Any, &[u8], Option<&str>) -> Result<Entry<String>, String>;
 
 /// JSON Schemas, generated from the types that are read and written.
 pub struct Schemas {
@@ -54,7 +81,7 @@ pub struct Schemas {
     pub tournament: Schema,
 }
 
-/// A bot that ships with the program. It runs in the sandbox like any other.
+/// A bot that ships with the program. It is admitted and run like any other.
 pub struct Builtin {
     pub name: &'static str,
     pub summary: &'static str,
@@ -72,6 +99,36 @@ impl GameInfo {
         })
     }
 
+    /// The game whose source has the extension of `path`.
+    pub fn of_source(path: &Path) -> Option<&'static Self> {
+        let extension = path.extension()?;
+        GAMES
+            .iter()
+            .find(|game| game.source.is_some() && extension.eq_ignore_ascii_case(game.extension()))
+    }
+
+    /// Of an entrant's file.
+    pub fn extension(&self) -> &'static str {
+        self.source.as_ref().map_or("wasm", |source| source.extension)
+    }
+
+    const fn assembled<R, G>(builtins: &'static [Builtin]) -> Self
+    where
+        R: Assembled<Game = G> + JsonSchema,
+        G: Game<Setup: JsonSchema, View: JsonSchema, Event: JsonSchema, Action: JsonSchema>,
+    {
+        let assemble: Assembler = |rules, source, class| {
+            let rules: &R = rules.downcast_ref().expect("the rules are this game's");
+            let Entry { action, summary, title, author, warnings } =
+                rules.assemble(source, class)?;
+            let action = serde_json::to_string(&action).expect("actions serialise");
+            Ok(Entry { action, summary, title, author, warnings })
+        };
+        let source =
+            SourceKind { extension: R::EXTENSION, max_bytes: R::MAX_SOURCE_BYTES, assemble };
+        Self { source: Some(source), ..Self::of::<R, G>(builtins) }
+    }
+
     const fn of<R, G>(builtins: &'static [Builtin]) -> Self
     where
         R: Rules<Game = G> + JsonSchema,
@@ -82,6 +139,9 @@ impl GameInfo {
             summary: R::SUMMARY,
             rules_version: R::VERSION,
             seats: R::SEATS,
+            tick: R::TICK,
+            seats_are_equal: R::SEATS_ARE_EQUAL,
+            source: None,
             builtins,
             schemas: || Schemas {
                 message: schema_for!(Message<G::Setup, G::View, G::Event>),
@@ -98,7 +158,7 @@ impl GameInfo {
 }
 
 /// [`Rules`] with the game's types erased.
-pub(crate) trait AnyRules: Send + Sync {
+pub(crate) trait AnyRules: Any + Send + Sync {
     fn play(
         &self,
         position: Seed,

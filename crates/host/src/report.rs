@@ -1,8 +1,11 @@
 //! The shapes of JSON output. Outside programs read these, so fields are only ever added.
 
+use std::ops::Range;
+
 use arena_game::Checksum;
 use arena_referee::{GameRecord, SeatRecord};
 use arena_store::{Manifest, Refused};
+use arena_tournament::hill::Decision;
 use arena_tournament::{Bout, Record, Standing};
 use serde::Serialize;
 
@@ -38,11 +41,19 @@ impl<'a> GameJson<'a> {
 
 #[derive(Serialize)]
 pub struct RunJson<'a> {
+    #[serde(flatten)]
+    hill: Option<HillJson<'a>>,
     standings: &'a [Standing],
     cross_table: &'a [Vec<Record>],
     bouts: Vec<BoutJson<'a>>,
     refused: &'a [Refused],
     identical: Vec<Vec<&'a str>>,
+}
+
+#[derive(Serialize)]
+struct HillJson<'a> {
+    run: u32,
+    seed: Option<&'a str>,
 }
 
 impl<'a> RunJson<'a> {
@@ -51,10 +62,27 @@ impl<'a> RunJson<'a> {
             let game_ids = (0..bout.games.len()).map(|rotation| results.game_id(index, rotation));
             BoutJson::new(bout, &results.names, Some(game_ids.collect()))
         };
+        let bouts = |range: Range<usize>| range.map(|index| bout((index, &results.bouts[index])));
+        let meeting = |decision: &'a Decision| {
+            Some(BoutJson {
+                winner: Some(&results.names[decision.winner]),
+                reason: &decision.reason,
+                uncounted_for: (!decision.counts_for_lower)
+                    .then(|| &*results.names[decision.entrants[1]]),
+                ..bouts(decision.bouts.clone()).reduce(BoutJson::followed_by)?
+            })
+        };
         Self {
+            hill: manifest
+                .hill
+                .as_ref()
+                .map(|run| HillJson { run: run.number, seed: manifest.seed.as_deref() }),
             standings: &results.standings,
             cross_table: &results.cross_table,
-            bouts: results.bouts.iter().enumerate().map(bout).collect(),
+            bouts: match manifest.hill {
+                Some(_) => results.decisions.iter().filter_map(meeting).collect(),
+                None => bouts(0..results.bouts.len()).collect(),
+            },
             refused: &manifest.refused,
             identical: manifest.identical_entrants(),
         }
@@ -71,6 +99,9 @@ pub struct BoutJson<'a> {
     /// They name the replays. Bouts that are not stored have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     game_ids: Option<Vec<String>>,
+    /// On a hill, the bottom entry, in the meeting that counts only for its opponent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uncounted_for: Option<&'a str>,
 }
 
 impl<'a> BoutJson<'a> {
@@ -90,6 +121,13 @@ impl<'a> BoutJson<'a> {
             reason: &bout.verdict.reason,
             games: bout.games.iter().enumerate().map(game).collect(),
             game_ids,
+            uncounted_for: None,
         }
+    }
+
+    fn followed_by(mut self, next: Self) -> Self {
+        self.games.extend(next.games);
+        self.game_ids.get_or_insert_default().extend(next.game_ids.into_iter().flatten());
+        self
     }
 }

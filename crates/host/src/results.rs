@@ -1,6 +1,7 @@
 use std::convert::Infallible;
 
 use arena_store::{Archive, BoutId, Manifest, Store, StoredBout};
+use arena_tournament::hill::Decision;
 use arena_tournament::{Bout, Record, Standing, cross_table, export, standings};
 
 /// A tournament's stored bouts, and what they add up to.
@@ -10,7 +11,9 @@ pub struct Results {
     /// In the order of the schedule.
     pub bouts: Vec<Bout>,
     pub standings: Vec<Standing>,
-    /// With rows and columns in the order of the standings.
+    /// A hill's meetings.
+    pub decisions: Vec<Decision>,
+    /// With rows and columns in the order of the standings. A hill has none.
     pub cross_table: Vec<Vec<Record>>,
     /// For each bout, its id and which of its games is stored first.
     ids: Vec<(BoutId, usize)>,
@@ -43,14 +46,18 @@ impl Results {
                 ids.push((id, first));
             }
         }
-        let standings = standings(&names, &bouts);
-        Ok(Self {
-            cross_table: cross_table(&names, &standings, &bouts),
-            names,
-            bouts,
-            standings,
-            ids,
-        })
+        let (standings, decisions, cross_table) = match &manifest.hill {
+            Some(run) => {
+                let decisions = run.decide(&bouts, manifest.schedule.positions, &manifest.draw());
+                (run.standings(&names, &bouts, &decisions), decisions, Vec::new())
+            }
+            None => {
+                let standings = standings(&names, &bouts);
+                let cross_table = cross_table(&names, &standings, &bouts);
+                (standings, Vec::new(), cross_table)
+            }
+        };
+        Ok(Self { names, bouts, standings, decisions, cross_table, ids })
     }
 
     /// The id of game number `rotation` of the bout at `index`.
@@ -65,16 +72,18 @@ impl Results {
     }
 
     /// The CSV files of a results folder.
-    pub fn exports(&self) -> [(&'static str, Vec<u8>); 3] {
-        [
+    pub fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
+        let replay_of = |index, rotation| self.replay_name(index, rotation);
+        let mut files = vec![
             ("standings.csv", export::standings_csv(&self.standings)),
-            ("cross-table.csv", export::cross_table_csv(&self.standings, &self.cross_table)),
-            (
-                "games.csv",
-                export::games_csv(&self.names, &self.bouts, |index, rotation| {
-                    self.replay_name(index, rotation)
-                }),
-            ),
-        ]
+            ("games.csv", export::games_csv(&self.names, &self.bouts, replay_of)),
+        ];
+        if !self.cross_table.is_empty() {
+            files.push((
+                "cross-table.csv",
+                export::cross_table_csv(&self.standings, &self.cross_table),
+            ));
+        }
+        files
     }
 }

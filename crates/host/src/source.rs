@@ -4,7 +4,7 @@ use std::{fmt, fs};
 
 use arena_store::hash_file;
 
-use crate::Error;
+use crate::{Error, GameInfo};
 
 /// How deep into a folder of bots to look.
 const MAX_DEPTH: usize = 3;
@@ -68,15 +68,17 @@ pub fn files_by_hash(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Error> {
     Ok(files.into_iter().filter_map(|path| Some((hash_file(&path).ok()?, path))).collect())
 }
 
+pub(crate) fn is_bot_file(path: &Path) -> bool {
+    let is = |extension| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    is("wasm") || is("wat") || GameInfo::of_source(path).is_some()
+}
+
 fn modules_under(dir: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
     let mut modules = Vec::new();
     for path in fs::read_dir(dir)?.flatten().map(|entry| entry.path()) {
-        let is_module = path
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("wasm") || it.eq_ignore_ascii_case("wat"));
         if path.is_dir() && depth > 0 {
             modules.extend(modules_under(&path, depth - 1).unwrap_or_default());
-        } else if is_module && path.is_file() {
+        } else if is_bot_file(&path) && path.is_file() {
             modules.push(path);
         }
     }

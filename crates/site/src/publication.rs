@@ -52,6 +52,7 @@ impl Publication {
     ) -> Result<Self, Error> {
         archive.make_public(EDITION, disclosure.seed);
         let mut site = Site::new(contest, archive.manifest.clone(), Results::of(&archive));
+        site.history.clone_from(&archive.history);
         let mut files = BTreeMap::new();
         for (id, bout) in archive.bouts() {
             for (game, hash) in bout.replays.iter().enumerate() {
@@ -90,7 +91,8 @@ impl Publication {
             // GitHub Pages would otherwise run the site through Jekyll, which is slow.
             (".nojekyll", Content::Data(Vec::new())),
         ];
-        let tables = site.results.exports().map(|(name, csv)| (name, Content::Data(csv)));
+        let tables =
+            site.results.exports().into_iter().map(|(name, csv)| (name, Content::Data(csv)));
         files.extend(others.into_iter().chain(tables).map(|(name, it)| (name.to_owned(), it)));
         files.extend(site.pages().into_iter().map(|page| (site.path(page), Content::Page(page))));
         Ok(Self { site, files })

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use arena_host::{Contest, Results};
 use arena_store::Manifest;
 use arena_tournament::Standing;
+use arena_tournament::hill::{Decision, PastRun};
 use maud::Markup;
 
 use crate::pages;
@@ -28,6 +29,8 @@ pub(crate) struct Site {
     pub contest: Contest,
     pub manifest: Manifest,
     pub results: Results,
+    /// A hill's runs.
+    pub history: Vec<PastRun>,
     /// The ids of the games whose logs and drawings are published.
     pub noted_games: BTreeSet<String>,
     /// The path of each published bot, by its hash.
@@ -63,6 +66,7 @@ impl Site {
         }
         Self {
             keys: names.iter().map(|name| key(name)).collect(),
+            history: Vec::new(),
             noted_games: BTreeSet::new(),
             modules: BTreeMap::new(),
             contest,
@@ -77,7 +81,7 @@ impl Site {
 
     pub(crate) fn pages(&self) -> Vec<Page> {
         let mut pages = vec![Page::Leaderboard, Page::Rules];
-        pages.extend(self.has_opponents().then_some(Page::CrossTable));
+        pages.extend(self.has_cross_table().then_some(Page::CrossTable));
         pages.extend((0..self.order.len()).map(Page::Bot));
         pages.extend(self.pairings.keys().map(|&(a, b)| Page::Pairing(a, b)));
         for (index, bout) in self.results.bouts.iter().enumerate() {
@@ -108,6 +112,16 @@ impl Site {
 
     pub(crate) fn has_opponents(&self) -> bool {
         self.manifest.schedule.seats > 1
+    }
+
+    pub(crate) fn has_cross_table(&self) -> bool {
+        self.has_opponents() && self.manifest.hill.is_none()
+    }
+
+    /// On a hill, how their meeting came out.
+    pub(crate) fn decision_between(&self, a: usize, b: usize) -> Option<&Decision> {
+        let (decisions, bout) = (&self.results.decisions, *self.bouts_between(a, b).first()?);
+        decisions.get(decisions.partition_point(|decision| decision.bouts.end <= bout))
     }
 
     pub(crate) fn standing(&self, entrant: usize) -> &Standing {

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use arena_referee::GameRecord;
+use arena_tournament::hill::PastRun;
 use serde::{Deserialize, Serialize};
 
 use crate::{BoutId, DATABASE, Manifest, Store, StoreError, StoredBout, io, to_json};
@@ -23,7 +24,13 @@ pub struct Archive {
     /// Which edition of the pages a site has. `None` for a results folder.
     pub edition: Option<String>,
     pub manifest: Manifest,
+    /// Of a hill: every finished run, this one included.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<PastRun>,
     bouts: BTreeMap<BoutId, StoredBout>,
+    /// It is not the run that the folder's history and exports end with.
+    #[serde(skip)]
+    pub is_earlier_run: bool,
     /// The file that it was read from.
     #[serde(skip)]
     index: PathBuf,
@@ -33,19 +40,41 @@ impl Archive {
     /// `None` if `dir` is neither a results folder with results nor a site.
     pub fn open(dir: &Path) -> Result<Option<Self>, StoreError> {
         match Store::read(dir)? {
-            Some(store) => store.manifest()?.map(|it| Self::of_store(&store, it)).transpose(),
+            Some(store) => {
+                let Some(manifest) = store.manifest()? else { return Ok(None) };
+                let mut archive = Self::of_store(&store, manifest)?;
+                for run in (1..).map_while(|number| store.run(number).transpose()) {
+                    archive.history.push(run?.in_brief());
+                }
+                Ok(Some(archive))
+            }
             None if dir.join(SITE_INDEX).is_file() => Self::of_site(dir.join(SITE_INDEX)).map(Some),
             None => Ok(None),
         }
     }
 
+    /// An earlier run of the hill in a results folder, with no history. A site has none of these.
+    pub fn earlier_run(&self, number: u32) -> Result<Option<Self>, StoreError> {
+        let Some(store) = Store::read(self.dir())? else { return Ok(None) };
+        let archive = store.run(number)?.map(|it| Self::of_store(&store, it)).transpose()?;
+        Ok(archive.map(|archive| Self { is_earlier_run: true, ..archive }))
+    }
+
     fn of_store(store: &Store, manifest: Manifest) -> Result<Self, StoreError> {
         let mut bouts = BTreeMap::new();
         for id in manifest.distinct_bouts().into_keys() {
-            bouts.extend(store.bout(id, manifest.schedule.seats)?.map(|bout| (id, bout)));
+            bouts.extend(store.bout(id, &manifest)?.map(|bout| (id, bout)));
         }
         let index = store.dir().join(DATABASE);
-        Ok(Self { arena_site: SITE_FORMAT, edition: None, manifest, bouts, index })
+        Ok(Self {
+            arena_site: SITE_FORMAT,
+            edition: None,
+            manifest,
+            history: Vec::new(),
+            bouts,
+            is_earlier_run: false,
+            index,
+        })
     }
 
     fn of_site(index: PathBuf) -> Result<Self, StoreError> {
@@ -69,7 +98,7 @@ impl Archive {
         let archive: Self = serde_json::from_slice(json).map_err(|it| damaged(it.to_string()))?;
         archive.manifest.validate().map_err(damaged)?;
         for (&id, bout) in &archive.bouts {
-            bout.validate(id, archive.manifest.schedule.seats).map_err(damaged)?;
+            bout.validate(id, &archive.manifest).map_err(damaged)?;
         }
         Ok(Self { index, edition: archive.edition.or(Some(String::new())), ..archive })
     }

@@ -46,13 +46,15 @@ pub struct StoredBout {
 }
 
 impl StoredBout {
-    fn validate(&self, id: BoutId, seats: usize) -> Result<(), String> {
-        let lengths = [self.verdict.ranks.len(), self.games.len(), self.replays.len()];
-        let mut lengths = lengths.into_iter().chain(self.games.iter().map(|game| game.seats.len()));
-        if lengths.all(|length| length == seats) {
+    fn validate(&self, id: BoutId, manifest: &Manifest) -> Result<(), String> {
+        let (seats, games) = (manifest.schedule.seats, manifest.games_per_bout());
+        let is_whole = [self.games.len(), self.replays.len()] == [games; 2]
+            && self.verdict.ranks.len() == seats
+            && self.games.iter().all(|game| game.seats.len() == seats);
+        if is_whole {
             Ok(())
         } else {
-            Err(format!("bout {id} does not have {seats} seats"))
+            Err(format!("bout {id} does not have {seats} seats in each of its games"))
         }
     }
 }
@@ -106,16 +108,48 @@ impl Store {
 
     /// The tournament of the last run.
     pub fn manifest(&self) -> Result<Option<Manifest>, StoreError> {
-        let manifest: Option<Manifest> = self.select("SELECT manifest FROM tournament", [])?;
-        manifest.iter().try_for_each(Manifest::validate).map_err(|cause| self.damage(cause))?;
-        Ok(manifest)
+        self.select_manifest("SELECT manifest FROM tournament", [])
     }
 
+    /// A finished run of a hill also joins its history.
     pub fn set_manifest(&self, manifest: &Manifest) -> Result<(), StoreError> {
-        self.execute(
-            "INSERT OR REPLACE INTO tournament (id, manifest) VALUES (1, ?)",
-            [to_json(manifest)],
-        )
+        let (json, mut database) = (to_json(manifest), self.database());
+        let mut set = || {
+            let transaction = database.transaction()?;
+            transaction.execute(
+                "INSERT OR REPLACE INTO tournament (id, manifest) VALUES (1, ?)",
+                [&json],
+            )?;
+            if let Some(run) = manifest.hill.as_ref().filter(|_| manifest.standings.is_some()) {
+                transaction.execute(
+                    "INSERT INTO runs (number, manifest) VALUES (?, ?)",
+                    (run.number, &json),
+                )?;
+            }
+            transaction.commit()
+        };
+        set().map_err(sql(&self.dir.join(DATABASE)))
+    }
+
+    /// The hill's finished run with this number.
+    pub fn run(&self, number: u32) -> Result<Option<Manifest>, StoreError> {
+        self.select_manifest("SELECT manifest FROM runs WHERE number = ?", [number])
+    }
+
+    /// The hill's last finished run.
+    pub fn last_run(&self) -> Result<Option<Manifest>, StoreError> {
+        self.select_manifest("SELECT manifest FROM runs ORDER BY number DESC LIMIT 1", [])
+    }
+
+    /// The hill's secret. If it has none yet, `proposed` becomes that.
+    pub fn hill_seed(&self, proposed: &str) -> Result<String, StoreError> {
+        if self.lock.is_some() {
+            self.execute(
+                "INSERT OR IGNORE INTO hill (id, seed) VALUES (1, ?)",
+                [to_json(&proposed)],
+            )?;
+        }
+        Ok(self.select("SELECT seed FROM hill", [])?.unwrap_or_else(|| proposed.to_owned()))
     }
 
     /// Whether any bout is stored.
@@ -123,11 +157,11 @@ impl Store {
         Ok(self.select::<bool>("SELECT 'true' FROM bouts LIMIT 1", [])?.is_some())
     }
 
-    /// The bout `id`, which has `seats` seats.
-    pub fn bout(&self, id: BoutId, seats: usize) -> Result<Option<StoredBout>, StoreError> {
+    /// One of the bouts of `manifest`.
+    pub fn bout(&self, id: BoutId, manifest: &Manifest) -> Result<Option<StoredBout>, StoreError> {
         let bout: Option<StoredBout> =
             self.select("SELECT result FROM bouts WHERE id = ?", [id.to_string()])?;
-        bout.iter().try_for_each(|it| it.validate(id, seats)).map_err(|it| self.damage(it))?;
+        bout.iter().try_for_each(|it| it.validate(id, manifest)).map_err(|it| self.damage(it))?;
         Ok(bout)
     }
 
@@ -177,6 +211,16 @@ impl Store {
         let path = self.dir.join(name);
         let draft = path.with_extension(UNFINISHED);
         fs::write(&draft, contents).and_then(|()| fs::rename(&draft, &path)).map_err(io(&path))
+    }
+
+    fn select_manifest(
+        &self,
+        query: &str,
+        parameters: impl rusqlite::Params,
+    ) -> Result<Option<Manifest>, StoreError> {
+        let manifest: Option<Manifest> = self.select(query, parameters)?;
+        manifest.iter().try_for_each(Manifest::validate).map_err(|cause| self.damage(cause))?;
+        Ok(manifest)
     }
 
     fn select<T: DeserializeOwned>(

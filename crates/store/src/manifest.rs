@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use arena_referee::replay::{self, Header, Participant, Terms};
-use arena_tournament::config::{Guards, MAX_ENTRANTS};
+use arena_tournament::config::{Format, Guards};
+use arena_tournament::hill::{PastPlace, PastRun, Run};
 use arena_tournament::{Draw, Fixture, MAX_BOUTS, Schedule, Standing};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -23,6 +24,9 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub drawn: Option<Draw>,
     pub schedule: Schedule,
+    /// Set if this is a run of a hill. Its seed is then the run's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hill: Option<Run>,
     /// In order of name.
     pub entrants: Vec<Entrant>,
     /// Entries that failed admission and were left out.
@@ -36,6 +40,14 @@ pub struct Entrant {
     pub name: String,
     /// Of its file; `None` for a native process.
     pub blake3: Option<String>,
+    /// The class that the organiser gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// What its source calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,7 +108,8 @@ impl Manifest {
     }
 
     pub(crate) fn make_public(&mut self, reveals_seed: bool) {
-        if !reveals_seed {
+        // The seed of a run says nothing about that of the next.
+        if !reveals_seed && self.hill.is_none() {
             self.drawn = Some(self.draw().sealed(self.schedule.positions));
             (self.seed, self.numbers) = (None, Vec::new());
         }
@@ -105,7 +118,32 @@ impl Manifest {
     }
 
     pub fn fixtures(&self) -> Vec<Fixture> {
-        self.schedule.fixtures(self.entrants.len(), &self.draw())
+        match &self.hill {
+            Some(run) => run.fixtures(self.schedule.positions),
+            None => self.schedule.fixtures(self.entrants.len(), &self.draw()),
+        }
+    }
+
+    pub fn games_per_bout(&self) -> usize {
+        if self.hill.as_ref().is_some_and(|run| run.is_one_sided) { 1 } else { self.schedule.seats }
+    }
+
+    /// The entrant called `name`, and its number.
+    pub fn entrant(&self, name: &str) -> Option<(usize, &Entrant)> {
+        let index = self.entrants.binary_search_by_key(&name, |entrant| &entrant.name).ok()?;
+        Some((index, &self.entrants[index]))
+    }
+
+    /// What the history of a hill keeps of this run.
+    pub fn in_brief(&self) -> PastRun {
+        let place = |it: &Standing| PastPlace {
+            name: it.name.clone(),
+            previous_rank: it.previous_rank.unwrap_or(it.rank),
+            wins: it.record.wins,
+            losses: it.record.losses,
+        };
+        let places = self.standings.iter().flatten().map(place).collect();
+        PastRun { seed: self.seed.clone().unwrap_or_default(), places }
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -121,10 +159,10 @@ impl Manifest {
         let draw = self.draw();
         move |fixture| {
             let identity = |entrant: usize| {
-                let Entrant { name, blake3 } = &self.entrants[entrant];
-                blake3.as_ref().ok_or(name)
+                let Entrant { name, blake3, class, .. } = &self.entrants[entrant];
+                (blake3.as_ref().ok_or(name), class)
             };
-            let seatings = (0..fixture.entrants.len())
+            let seatings = (0..self.games_per_bout())
                 .map(|game| (fixture.seating(game).into_iter().map(identity).collect(), game));
             let (bots, first): (Vec<_>, usize) = seatings.min().expect("a bout has a game");
             let mut hasher = terms.clone();
@@ -164,15 +202,32 @@ impl Manifest {
         groups
     }
 
+    /// At least as many as there are fixtures, and found without listing them.
+    pub fn most_bouts(&self) -> u64 {
+        match self.hill {
+            Some(_) => Run::most_bouts(self.entrants.len(), self.schedule.positions),
+            None => self.schedule.bouts(self.entrants.len()),
+        }
+    }
+
     /// Checks what the other methods rely on, since a manifest may come from anyone.
     pub(crate) fn validate(&self) -> Result<(), String> {
         let (entrants, Schedule { seats, positions, .. }) = (self.entrants.len(), self.schedule);
-        let is_sound = entrants <= MAX_ENTRANTS
-            && self.numbers.len() <= MAX_ENTRANTS
+        let format = if self.hill.is_some() { Format::Dynahill } else { Format::RoundRobin };
+        let is_hill = |run: &Run| {
+            let mut order = run.order.clone();
+            order.sort_unstable();
+            seats == 2
+                && self.seed.is_some()
+                && run.number < u32::MAX
+                && order.into_iter().eq(0..entrants)
+        };
+        let is_sound = entrants.max(self.numbers.len()) <= format.max_entrants()
+            && self.hill.iter().all(is_hill)
             && (1..=entrants.min(64)).contains(&seats)
             && positions > 0
             && self.draw().covers(positions)
-            && self.schedule.bouts(entrants) <= MAX_BOUTS
+            && self.most_bouts() <= MAX_BOUTS
             && self.entrants.is_sorted_by(|a, b| a.name < b.name);
         if is_sound {
             Ok(())

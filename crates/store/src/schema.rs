@@ -15,7 +15,9 @@ const APPLICATION_ID: u32 = 0x6172_6e61;
 const STEPS: &[M] = &[M::up(
     "PRAGMA application_id = 0x61726e61;
      CREATE TABLE tournament (id INTEGER PRIMARY KEY CHECK (id = 1), manifest TEXT NOT NULL) STRICT;
-     CREATE TABLE bouts (id TEXT PRIMARY KEY, result TEXT NOT NULL) STRICT;",
+     CREATE TABLE bouts (id TEXT PRIMARY KEY, result TEXT NOT NULL) STRICT;
+     CREATE TABLE hill (id INTEGER PRIMARY KEY CHECK (id = 1), seed TEXT NOT NULL) STRICT;
+     CREATE TABLE runs (number INTEGER PRIMARY KEY, manifest TEXT NOT NULL) STRICT;",
 )];
 
 /// `None` for a database that was created and never written.

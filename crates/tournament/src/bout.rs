@@ -14,6 +14,11 @@ pub trait Venue: Sync {
 
     /// Applies the game's own rule for judging a bout.
     fn judge(&self, games: &[Outcome]) -> Verdict;
+
+    /// How many of its rotations a bout plays.
+    fn games_in(&self, fixture: &Fixture) -> usize {
+        fixture.entrants.len()
+    }
 }
 
 /// Why a game has no result.
@@ -106,7 +111,7 @@ pub fn play_bouts(
             return unplayed(entrant, None);
         }
         let mut games = Vec::new();
-        for rotation in 0..fixture.entrants.len() {
+        for rotation in 0..venue.games_in(fixture) {
             match venue.play(fixture, rotation) {
                 Ok(game) => games.push(game),
                 Err(Interruption::Fatal(cause)) => return Err(cause),

@@ -40,6 +40,16 @@ impl Draw {
         }
     }
 
+    /// The secret from which a hill derives the seed of each run.
+    pub fn hill_seed(&self) -> Seed {
+        self.groups().derive("hill", 0)
+    }
+
+    /// 0 or 1, to decide a level meeting that began with this position.
+    pub(crate) fn coin(&self, position: u32) -> usize {
+        self.position(position).derive("coin", 0).rng().below(2)
+    }
+
     /// It does not depend on how many positions are played.
     ///
     /// # Panics

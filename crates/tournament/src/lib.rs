@@ -6,6 +6,7 @@ mod bout;
 pub mod config;
 mod draw;
 pub mod export;
+pub mod hill;
 pub mod ratings;
 mod schedule;
 pub mod sprt;

@@ -25,6 +25,12 @@ pub struct Standing {
     pub missed_ticks: u64,
     pub rejected_actions: u64,
     pub fuel: FuelUse,
+    /// On a hill, the title of its line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// On a hill, its rank before the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous_rank: Option<u32>,
 }
 
 /// Results against one opponent at a time: a bout of four seats counts three times.
@@ -54,6 +60,18 @@ impl Record {
             .for_each(|(.., halves)| self.count(halves));
     }
 
+    /// Of `entrant` against `opponent`.
+    pub fn between<'a>(
+        bouts: impl Iterator<Item = &'a Bout>,
+        entrant: usize,
+        opponent: usize,
+    ) -> Self {
+        let mut record = Self::default();
+        let own = bouts.flat_map(meetings).filter(|&(a, b, _)| (a, b) == (entrant, opponent));
+        own.for_each(|(.., halves)| record.count(halves));
+        record
+    }
+
     pub fn bouts(&self) -> u32 {
         self.wins + self.ties + self.losses
     }
@@ -75,9 +93,44 @@ impl Record {
 /// Ranks by points, then by bouts among the level entrants, then by Sonneborn-Berger: the sum,
 /// over an entrant's bouts, of the points that it took times the opponent's total.
 pub fn standings(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
+    let mut table = tally(names, bouts);
+    let mut scores = vec![Vec::new(); names.len()];
+    for (.., entrant, seat) in bouts.iter().flat_map(Bout::seats) {
+        scores[entrant].push(seat.placing.score);
+    }
+    bouts
+        .iter()
+        .flat_map(meetings)
+        .for_each(|(entrant, _, halves)| table[entrant].record.count(halves));
+
+    let opponents = bouts.first().map_or(1, |bout| bout.fixture.entrants.len() as i64 - 1);
+    let ratings = rate(
+        names.len(),
+        bouts.iter().map(|bout| (&bout.fixture.entrants[..], &bout.verdict.ranks[..])),
+    );
+    for (entrant, (standing, rating)) in table.iter_mut().zip(ratings).enumerate() {
+        standing.rating = (standing.record.bouts() > 0).then_some(rating);
+        standing.points = match opponents {
+            0 => Score::mean(&scores[entrant]),
+            _ => Score::ratio(standing.record.half_points() as i64, 2 * opponents),
+        };
+    }
+
+    let mut merits: Vec<_> = table.iter().map(|standing| (standing.points, 0, 0)).collect();
+    for (entrant, opponent, halves) in bouts.iter().flat_map(meetings) {
+        let (points, among_level, sonneborn_berger) = &mut merits[entrant];
+        *among_level += if *points == table[opponent].points { halves } else { 0 };
+        *sonneborn_berger += u64::from(halves) * table[opponent].record.half_points();
+    }
+    table.iter_mut().zip(rank_by(&merits)).for_each(|(standing, rank)| standing.rank = rank);
+    table.sort_by_key(|standing| standing.rank);
+    table
+}
+
+/// By entrant, all that says how it behaved and nothing of how it did.
+pub(crate) fn tally(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
     let mut table: Vec<_> =
         names.iter().map(|name| Standing { name: name.clone(), ..Standing::default() }).collect();
-    let mut scores = vec![Vec::new(); names.len()];
     let mut ticks = vec![0; names.len()];
     let seats = bouts.iter().flat_map(|bout| {
         bout.seats().map(|(game, _, entrant, seat)| (&bout.games[game], entrant, seat))
@@ -95,35 +148,8 @@ pub fn standings(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
             per_tick: per_tick.saturating_add(seat.fuel.total.saturating_sub(seat.fuel.start)),
             max: max.max(seat.fuel.max),
         };
-        scores[entrant].push(seat.placing.score);
     }
-    bouts
-        .iter()
-        .flat_map(meetings)
-        .for_each(|(entrant, _, halves)| table[entrant].record.count(halves));
-
-    let opponents = bouts.first().map_or(1, |bout| bout.fixture.entrants.len() as i64 - 1);
-    let ratings = rate(
-        names.len(),
-        bouts.iter().map(|bout| (&bout.fixture.entrants[..], &bout.verdict.ranks[..])),
-    );
-    for (entrant, (standing, rating)) in table.iter_mut().zip(ratings).enumerate() {
-        standing.fuel.per_tick /= ticks[entrant].max(1);
-        standing.rating = (standing.record.bouts() > 0).then_some(rating);
-        standing.points = match opponents {
-            0 => Score::mean(&scores[entrant]),
-            _ => Score::ratio(standing.record.half_points() as i64, 2 * opponents),
-        };
-    }
-
-    let mut merits: Vec<_> = table.iter().map(|standing| (standing.points, 0, 0)).collect();
-    for (entrant, opponent, halves) in bouts.iter().flat_map(meetings) {
-        let (points, among_level, sonneborn_berger) = &mut merits[entrant];
-        *among_level += if *points == table[opponent].points { halves } else { 0 };
-        *sonneborn_berger += u64::from(halves) * table[opponent].record.half_points();
-    }
-    table.iter_mut().zip(rank_by(&merits)).for_each(|(standing, rank)| standing.rank = rank);
-    table.sort_by_key(|standing| standing.rank);
+    table.iter_mut().zip(ticks).for_each(|(it, ticks)| it.fuel.per_tick /= ticks.max(1));
     table
 }
 

@@ -12,7 +12,7 @@ use crate::terminal::{self, counted, hanging, rounded};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A .wasm or .wat file, builtin:NAME, or exec:COMMAND
+    /// A .wasm, .wat or .red file, builtin:NAME, or exec:COMMAND
     bot: String,
     #[command(flatten)]
     contest: ContestArgs,
@@ -22,7 +22,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (_, contest) = args.contest.load()?;
+    let (_, contest) = args.contest.load(&args.bot)?;
     let source = Source::parse(&args.bot, Path::new(""));
     let check = setup::host("")?.check(&source, &contest)?;
     if args.json {
@@ -48,7 +48,11 @@ fn describe(source: &Source, check: &Check, contest: &Contest) -> String {
         None => format!("{source} is admitted to {}.", contest.game.name),
         Some(refusal) => format!("{source} is refused: {}", hanging(refusal)),
     }];
-    if let (Some(module), Some(trial)) = (&check.module, &check.trial) {
+    if let Some(summary) = &check.summary {
+        paragraphs.push(format!(
+            "It is {summary}. Replays hold its assembled code, so it is public once it plays."
+        ));
+    } else if let (Some(module), Some(trial)) = (&check.module, &check.trial) {
         let form = if module.is_component { "preview 2 component" } else { "preview 1 module" };
         let ticks = counted(trial.ticks as usize, "tick");
         paragraphs.push(format!(

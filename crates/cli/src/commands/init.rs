@@ -50,10 +50,17 @@ fn template(game: &GameInfo, seed: u128) -> String {
             bot.name, bot.summary
         )
     };
-    format!(
-        include_str!("tournament.template.toml"),
-        game = game.name,
-        seed = seed,
-        bots = game.builtins.iter().map(entry).collect::<String>(),
-    )
+    let (bots, extension) = (game.builtins.iter().map(entry).collect::<String>(), game.extension());
+    let (is_wasm, game) = (game.source.is_none(), game.name);
+    if is_wasm {
+        format!(include_str!("tournament.template.toml"), game = game, seed = seed, bots = bots)
+    } else {
+        format!(
+            include_str!("hill.template.toml"),
+            game = game,
+            seed = seed,
+            bots = bots,
+            extension = extension
+        )
+    }
 }

@@ -9,6 +9,7 @@ pub(crate) mod init;
 pub(crate) mod new;
 pub(crate) mod play;
 pub(crate) mod publish;
+pub(crate) mod redcode;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod schema;

@@ -29,6 +29,13 @@ fn languages() -> impl TypedValueParser<Value = &'static Language> {
 
 pub(crate) fn execute(args: Args) -> Result<()> {
     let game = GameInfo::find(&args.game).map_err(|error| bad_input("--game", error))?;
+    if let Some(source) = &game.source {
+        let problem = format!(
+            "its entries need no kit: write a .{} file, and try it with `arena check`",
+            source.extension
+        );
+        return Err(bad_input(game.name, problem));
+    }
     args.lang.create(&args.dir, game.name).map_err(blame)?;
     let (dir, opponent) =
         (args.dir.display(), game.builtins.get(1).unwrap_or(&game.builtins[0]).name);

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use arena_host::Bot;
 use arena_host::report::GameJson;
+use arena_host::{Bot, GameInfo};
 use arena_referee::replay::{self, Header, Participant};
 use arena_referee::{GameRecord, SeatRecord};
 
@@ -17,7 +17,7 @@ use crate::viewing;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// One bot a seat: a .wasm or .wat file, builtin:NAME, or exec:COMMAND (no sandbox, no fuel)
+    /// One bot a seat: a .wasm, .wat or .red file, builtin:NAME, or exec:COMMAND (no sandbox, no fuel)
     #[arg(required = true, value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
@@ -40,7 +40,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (config, contest) = args.contest.load()?;
+    let (config, contest) = args
+        .contest
+        .load(args.bots.iter().find(|it| !it.starts_with("builtin:")).unwrap_or(&args.bots[0]))?;
     if !contest.game.seats.contains(&args.bots.len()) {
         let problem = format!(
             "it has {}, and you gave {}; `arena games` lists built-in opponents",
@@ -128,7 +130,10 @@ pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {
     let mut text = format!(
         "{}: {result} after {}\n\n{table}",
         record.game,
-        counted(record.ticks as usize, "tick")
+        counted(
+            record.ticks as usize,
+            GameInfo::find(&record.game).map_or("tick", |game| game.tick)
+        )
     );
     for (index, (seat, name)) in seats() {
         if let Some(fault) = &seat.fault {

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use arena_host::report::RunJson;
-use arena_host::{Field, Leniency, Plan, Reason};
+use arena_host::{Field, Leniency, NextRun, Plan, Reason};
 use arena_player::printable;
 use arena_store::{Manifest, Store};
 use arena_tournament::Fixture;
@@ -26,6 +26,9 @@ pub(crate) struct Args {
     out: PathBuf,
     #[command(flatten)]
     jobs: JobsArg,
+    /// How many runs to advance a DynaHill by [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    runs: Option<u32>,
     /// Say what would be played and why, and write no results
     #[arg(long)]
     dry_run: bool,
@@ -62,32 +65,41 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     if args.out.is_file() {
         return Err(bad_input(args.out.display(), "it is a file; --out takes a folder"));
     }
-    if args.dry_run {
-        return dry_run(
-            &Plan::new(&manifest, Store::read(&args.out)?.as_ref())?,
-            &manifest,
-            args.json,
-        );
+    if args.runs.is_some() && manifest.hill.is_none() {
+        return Err(bad_input(
+            "--runs",
+            "it is for format = \"dynahill\"; a round robin has one run",
+        ));
+    }
+    let store = if args.dry_run { Store::read(&args.out)? } else { Some(Store::write(&args.out)?) };
+    let holds_hill = store.as_ref().map(Store::last_run).transpose()?.flatten().is_some();
+    if holds_hill && manifest.hill.is_none() {
+        let problem = "it holds a hill; give the round robin another folder, with --out";
+        return Err(bad_input(args.out.display(), problem));
     }
 
-    let store = Store::write(&args.out)?;
-    let plan = Plan::new(&manifest, Some(&store))?;
-    if needs_confirming(&plan, &manifest) && !args.redraw {
-        let problem = format!(
-            "the contestants' numbers have changed, which redraws every position and sets aside the results in {}; \
-             pass --redraw to confirm. To drop an entrant and keep the draw, set withdrawn = true",
-            args.out.display()
-        );
-        return Err(bad_input(args.file.display(), problem));
-    }
-    if plan.previous.as_ref().is_some_and(|previous| previous.draw() != manifest.draw()) {
-        eprintln!("The seed or the numbers have changed, so every position is redrawn.");
-    }
-    let progress = terminal::progress(plan.missing.len(), "bouts");
-    let outcome =
-        plan.carry_out(&field, manifest.clone(), &store, |bouts| progress.inc(bouts as u64));
-    progress.finish_and_clear();
-    let (results, unplayed) = outcome?;
+    let mut runs_left = args.runs.unwrap_or(1);
+    let (manifest, results, unplayed) = loop {
+        let next = manifest.hill.as_ref().map(|_| NextRun::new(&field, &manifest, store.as_ref()));
+        let next = next.transpose()?;
+        next.iter().flat_map(|it| &it.notices).for_each(|it| eprintln!("{}", printable(it)));
+        let (field, manifest) =
+            next.as_ref().map_or((&field, &manifest), |it| (&it.field, &it.manifest));
+        let plan = Plan::new(manifest, store.as_ref())?;
+        let Some(store) = store.as_ref().filter(|_| !args.dry_run) else {
+            return dry_run(&plan, manifest, args.json);
+        };
+        confirm_draw(&plan, manifest, &args)?;
+        let progress = terminal::progress(plan.missing.len(), "bouts");
+        let outcome =
+            plan.carry_out(field, manifest.clone(), store, |bouts| progress.inc(bouts as u64));
+        progress.finish_and_clear();
+        let (results, unplayed) = outcome?;
+        runs_left -= 1;
+        if runs_left == 0 || !unplayed.is_empty() {
+            break (manifest.clone(), results, unplayed);
+        }
+    };
 
     if args.json {
         json::print(&RunJson::new(&manifest, &results))?;
@@ -100,9 +112,27 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     Ok(())
 }
 
+fn confirm_draw(plan: &Plan, manifest: &Manifest, args: &Args) -> Result<()> {
+    if needs_confirming(plan, manifest) && !args.redraw {
+        let problem = format!(
+            "the contestants' numbers have changed, which redraws every position and sets aside the results in {}; \
+             pass --redraw to confirm. To drop an entrant and keep the draw, set withdrawn = true",
+            args.out.display()
+        );
+        return Err(bad_input(args.file.display(), problem));
+    }
+    if manifest.hill.is_none()
+        && plan.previous.as_ref().is_some_and(|it| it.draw() != manifest.draw())
+    {
+        eprintln!("The seed or the numbers have changed, so every position is redrawn.");
+    }
+    Ok(())
+}
+
 /// A new number can slip in with a late entry, so it is not taken as meant.
 fn needs_confirming(plan: &Plan, manifest: &Manifest) -> bool {
-    plan.previous.as_ref().is_some_and(|previous| previous.numbers != manifest.numbers)
+    manifest.hill.is_none()
+        && plan.previous.as_ref().is_some_and(|previous| previous.numbers != manifest.numbers)
 }
 
 fn dry_run(plan: &Plan, manifest: &Manifest, as_json: bool) -> Result<()> {

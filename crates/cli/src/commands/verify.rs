@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use arena_host::{Audit, Contest, Error};
 use arena_site::Publication;
+use arena_store::Archive;
 use serde_json::json;
 
 use crate::failure::Failed;
@@ -70,16 +71,30 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 
 fn audit(args: &Args) -> Result<Findings> {
     let (contest, archive) = Contest::open_archive(&args.dir)?;
-    let mut audit = Audit::new(&contest, &archive);
-    if let Some(bots) = &args.bots {
-        audit.use_bots(&setup::host("")?, bots)?;
+    let host = args.bots.as_ref().map(|_| setup::host("")).transpose()?;
+    let mut findings = Findings::default();
+    let mut check = |contest: &Contest, archive: &Archive| {
+        let mut audit = Audit::new(contest, archive);
+        if let Some((host, bots)) = host.as_ref().zip(args.bots.as_ref()) {
+            audit.use_bots(host, bots)?;
+        }
+        let (bouts, games) = audit.size();
+        let progress = terminal::progress(bouts, "bouts");
+        let problems = audit.run(|| progress.inc(1));
+        progress.finish_and_clear();
+        findings.games += games;
+        problems.map(|problems| findings.problems.extend(problems))
+    };
+    check(&contest, &archive)?;
+    let last_run = archive.manifest.hill.as_ref().map_or(1, |run| run.number);
+    for earlier in (1..last_run).map_while(|number| archive.earlier_run(number).transpose()) {
+        let earlier = earlier.map_err(Error::from)?;
+        check(&Contest::of_archive(&earlier)?, &earlier)?;
     }
-    let (bouts, games) = audit.size();
-    let progress = terminal::progress(bouts, "bouts");
-    let problems = audit.run(|| progress.inc(1));
-    progress.finish_and_clear();
 
-    let mut findings = Findings { games, problems: problems?, notes: Vec::new() };
+    if last_run > 1 && archive.edition.is_some() {
+        findings.notes.push("A site has the games of a hill's last run only. For earlier runs, the movement was checked against the records.");
+    }
     if archive.manifest.seed.is_none() {
         findings
             .notes

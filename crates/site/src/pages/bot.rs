@@ -1,7 +1,8 @@
 use arena_referee::Fault;
+use arena_store::Entrant;
 use maud::{Markup, html};
 
-use super::{Here, points, record, record_bar};
+use super::{Here, hill, points, record, record_bar};
 use crate::layout::{figures, isolated, isolated_text, table};
 use crate::site::Page;
 use crate::words::{grouped, rounded};
@@ -10,10 +11,15 @@ const MAX_FAULTS_LISTED: usize = 50;
 
 pub(super) fn render(here: Here, entrant: usize) -> Markup {
     let standing = here.standing(entrant);
-    let mut summary = vec![
-        ("Rank", html! { (standing.rank) small { " of " (here.order.len()) } }),
-        ("Points", html! { (points(standing.points)) }),
-    ];
+    let mut summary = vec![("Rank", html! { (standing.rank) small { " of " (here.order.len()) } })];
+    match &standing.title {
+        Some(title) => summary.extend([
+            ("Title", html! { (title) }),
+            ("Last run", html! { (standing.record.wins) "–" (standing.record.losses) }),
+        ]),
+        None => summary.push(("Points", html! { (points(standing.points)) })),
+    }
+    let Entrant { blake3, title, author, .. } = &here.manifest.entrants[entrant];
     if let Some(rating) = standing.rating {
         summary.push(("Won–tied–lost", html! { (record(&standing.record)) }));
         summary
@@ -26,8 +32,16 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
     };
     let content = html! {
         h1 { (here.name(entrant)) }
+        @if title.is_some() || author.is_some() {
+            p.lead {
+                @if let Some(title) = title { (isolated(title)) " " }
+                @if let Some(author) = author { "by " (isolated(author)) }
+            }
+        }
         (figures(summary))
-        @if here.has_opponents() {
+        @if here.manifest.hill.is_some() {
+            (hill::career(here, entrant))
+        } @else if here.has_opponents() {
             h2 { "By opponent" } (opponents(here, entrant))
         } @else {
             h2 { "By position" } (here.bout_list(&here.bouts_of[entrant]))
@@ -41,10 +55,13 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
                 ("Rejected actions", html! { (grouped(standing.rejected_actions)) }),
             ]))
         }
-        h2 { "Faults" }
-        (faults(here, entrant))
-        h2 { "Module" }
-        @match &here.manifest.entrants[entrant].blake3 {
+        @if here.contest.game.source.is_none() {
+            h2 { "Faults" } (faults(here, entrant))
+            h2 { "Module" }
+        } @else {
+            h2 { "Source" }
+        }
+        @match blake3 {
             Some(hash) => {
                 p { "The BLAKE3 hash of its file is " code.hash { (hash) } }
                 @if let Some(path) = here.modules.get(hash) { p { a download href=(here.url(path)) { "Download it" } } }

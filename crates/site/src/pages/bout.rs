@@ -1,13 +1,14 @@
+use arena_tournament::Bout;
 use maud::{Markup, html};
 
-use super::Here;
+use super::{Here, hill};
 use crate::layout::isolated;
 use crate::site::Page;
 use crate::viewer::versus_text;
 use crate::words::{grouped, rounded};
 
 pub(super) fn render(here: Here, index: usize) -> Markup {
-    let fixture = &here.results.bouts[index].fixture;
+    let Bout { fixture, games, .. } = &here.results.bouts[index];
     let content = html! {
         h1 {
             @for (seat, &entrant) in fixture.entrants.iter().enumerate() {
@@ -17,13 +18,14 @@ pub(super) fn render(here: Here, index: usize) -> Markup {
         }
         p.lead {
             "Position " (fixture.position)
-            @if let [a, b] = fixture.entrants[..] {
+            @if let ([a, b], 2) = (&fixture.entrants[..], games.len()) {
                 ", played once from each side · "
-                a href=(here.link(Page::Pairing(a, b))) { "All their bouts" }
+                a href=(here.link(Page::Pairing(*a, *b))) { "All their bouts" }
             }
         }
         p.panel.verdict { strong { (here.verdict(index)) "." } " " (here.explanation(index)) }
-        div.games { @for rotation in 0..fixture.entrants.len() { (card(here, index, rotation)) } }
+        @if let [a, b] = fixture.entrants[..] { (hill::coin(here, a, b)) }
+        div.games { @for rotation in 0..games.len() { (card(here, index, rotation)) } }
     };
     let title = versus_text(&here.names(&fixture.entrants));
     here.frame(&format!("{title}, position {}", fixture.position), content)
@@ -34,7 +36,7 @@ fn card(here: Here, index: usize, rotation: usize) -> Markup {
     let (watch, number) = (here.link(Page::Game(index, rotation)), rotation + 1);
     html! {
         section.panel.game {
-            h2 { "Game " (number) " " small { (grouped(game.ticks.into())) @if game.ticks == 1 { " tick" } @else { " ticks" } } }
+            h2 { "Game " (number) " " small { (grouped(game.ticks.into())) " " (here.contest.game.tick) @if game.ticks != 1 { "s" } } }
             // The button below leads to the same place.
             a.poster href=(watch) tabindex="-1" aria-hidden="true" {
                 div data-poster=(here.sources(index, rotation).to_json()) {}

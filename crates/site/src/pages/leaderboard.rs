@@ -1,24 +1,31 @@
 use arena_tournament::ratings::Rating;
 use maud::{Markup, html};
 
-use super::{Here, points, record_bar};
+use super::{Here, hill, points, record_bar};
 use crate::layout::{isolated, table};
 use crate::site::Page;
 use crate::words::{counted, grouped};
 
 pub(super) fn render(here: Here) -> Markup {
     let games: usize = here.results.bouts.iter().map(|bout| bout.games.len()).sum();
+    let is_hill = here.manifest.hill.is_some();
     let content = html! {
         h1 { "Leaderboard" }
         p.lead {
             a href=(here.link(Page::Rules)) { (here.contest.game.name) } " · "
             (counted(here.order.len(), "bot")) " · "
-            (counted(here.manifest.schedule.positions as usize, "position")) " · "
+            @match &here.manifest.hill {
+                Some(run) => { "run " (run.number) }
+                None => (counted(here.manifest.schedule.positions as usize, "position")),
+            }
+            " · "
             (grouped(games as u64)) @if games == 1 { " game" } @else { " games" }
         }
-        (standings(here))
+        @if is_hill { (hill::ranking(here)) } @else { (standings(here)) }
         p.note {
-            @if here.has_opponents() {
+            @if is_hill {
+                "The left entry of a line is above the right. A result is the last run’s victories and defeats, with the places moved."
+            } @else if here.has_opponents() {
                 "A won bout is 1 point, and a tie is half. The dot is a bot’s rating, and the bar its 95% interval."
             } @else {
                 "Points are the mean score over all positions."
@@ -26,10 +33,11 @@ pub(super) fn render(here: Here) -> Markup {
         }
         (highlight(here))
         (entry_notes(here))
+        @if is_hill { h2 { "The climb" } (hill::climbs(here, &here.order)) }
         h2 { "Downloads" }
         ul.downloads {
             @for file in ["standings.csv", "cross-table.csv", "games.csv", "standings.json", "results.json"] {
-                li { a download href=(here.url(file)) { (file) } }
+                @if !is_hill || file != "cross-table.csv" { li { a download href=(here.url(file)) { (file) } } }
             }
         }
     };

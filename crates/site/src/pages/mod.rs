@@ -4,6 +4,7 @@ mod bot;
 mod bout;
 mod cross_table;
 mod game;
+mod hill;
 mod leaderboard;
 mod pairing;
 mod rules;
@@ -71,7 +72,7 @@ impl Here<'_> {
         };
         let tabs = [
             Some((Page::Leaderboard, "Leaderboard")),
-            self.has_opponents().then_some((Page::CrossTable, "Cross table")),
+            self.has_cross_table().then_some((Page::CrossTable, "Cross table")),
             Some((Page::Rules, "Rules")),
         ];
         let body = html! {

@@ -11,19 +11,12 @@ pub(super) fn render(here: Here) -> Markup {
         h1 { "Rules" }
         p.lead { (here.contest.game.name) ", rules version " (terms.rules_version) ": " (here.contest.game.summary) "." }
         h2 { "Format" }
-        p {
-            "A round robin on " (counted(manifest.schedule.positions as usize, "position")) ", with "
-            (counted(manifest.schedule.seats, "seat")) " to a game. "
-            @if here.has_opponents() {
-                "A bout is one position, played once from each seat and judged as a whole. Level bots are separated by "
-                "their bouts against each other, and then by Sonneborn-Berger. Ratings are a Bradley-Terry fit on the Elo scale."
-            } @else {
-                "Everyone plays the same positions, and the highest mean score wins."
-            }
+        p { (format(here)) }
+        @if here.contest.game.source.is_none() {
+            h2 { "Limits" }
+            p { "Bots run in a sandbox, and fuel is their only clock: one unit is about one WebAssembly instruction. The runtime is " (terms.runtime) "." }
+            (limits(here))
         }
-        h2 { "Limits" }
-        p { "Bots run in a sandbox, and fuel is their only clock: one unit is about one WebAssembly instruction. The runtime is " (terms.runtime) "." }
-        (limits(here))
         h2 { "Settings" }
         (settings("Settings", &terms.rules))
         h2 #verify { "Verifying the results" }
@@ -46,6 +39,27 @@ pub(super) fn render(here: Here) -> Markup {
         }
     };
     here.frame("Rules", content)
+}
+
+fn format(here: Here) -> Markup {
+    let schedule = here.manifest.schedule;
+    html! {
+        @if let Some(run) = &here.manifest.hill {
+            "A DynaHill. Newcomers enter at the bottom, and nobody is pushed off. In each run an entry meets 15 neighbours, and a meeting is "
+            @if run.is_one_sided { "one game" } @else { (counted(schedule.positions as usize, "bout")) }
+            " on fresh positions. A coin decides a level one. An entry then aims for its place less its victories plus its defeats. "
+            "This site has the games of the last run, and the records of all."
+        } @else {
+            "A round robin on " (counted(schedule.positions as usize, "position")) ", with "
+            (counted(schedule.seats, "seat")) " to a game. "
+            @if here.has_opponents() {
+                "A bout is one position, played once from each seat and judged as a whole. Level bots are separated by "
+                "their bouts against each other, and then by Sonneborn-Berger. Ratings are a Bradley-Terry fit on the Elo scale."
+            } @else {
+                "Everyone plays the same positions, and the highest mean score wins."
+            }
+        }
+    }
 }
 
 fn limits(here: Here) -> Markup {
@@ -101,7 +115,7 @@ fn grid(label: &str, tables: &Value) -> Markup {
 
 fn setting(value: &Value) -> Markup {
     match value {
-        Value::Null => html! {},
+        Value::Null => html! { "–" },
         Value::String(text) => isolated(&arena_player::excerpt(text, 200)),
         _ => isolated(
             &value.as_u64().map_or_else(|| arena_player::excerpt(value.to_string(), 200), grouped),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use arena_game::{SettingError, check_range};
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 pub use document::{ConfigError, Document, MAX_FILE_BYTES};
@@ -19,7 +19,6 @@ pub use overlay::{read_over, suggest};
 use crate::Draw;
 
 const MAX_POSITIONS: u32 = 100_000;
-pub const MAX_ENTRANTS: usize = 2000;
 const MAX_NAME_CHARS: usize = 64;
 
 /// A tournament, checked as far as is possible without knowing the game or opening a file.
@@ -27,6 +26,7 @@ const MAX_NAME_CHARS: usize = 64;
 pub struct Config {
     pub name: String,
     pub game: String,
+    pub format: Format,
     pub positions: u32,
     /// `None` for the fewest that the game allows.
     pub seats: Option<usize>,
@@ -52,12 +52,32 @@ pub struct Entry {
     pub number: Option<i64>,
     /// It plays no games, but its number stays in the draw.
     pub withdrawn: bool,
+    /// In a game whose entries are source in several classes, this entry's, whatever its source says.
+    #[serde(deserialize_with = "number_or_text")]
+    #[schemars(with = "Option<Value>", extend("type" = ["string", "number"]))]
+    pub class: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+fn number_or_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let text =
+        |value: Value| value.as_str().map_or(value.to_string(), |it| it.trim().to_lowercase());
+    Ok(Option::deserialize(deserializer)?.map(text))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Format {
+pub enum Format {
     RoundRobin,
+    Dynahill,
+}
+
+impl Format {
+    pub fn max_entrants(self) -> usize {
+        match self {
+            Self::RoundRobin => 2000,
+            Self::Dynahill => crate::hill::MAX_ENTRIES,
+        }
+    }
 }
 
 /// A tournament for arena.
@@ -155,10 +175,11 @@ impl Config {
             _ => return Err(SettingError::new("seed", "must be a number or text in quotes")),
         };
         let limits = Limits::read(&file.limits.into()).map_err(|error| error.within("limits"))?;
-        if file.bots.len() > MAX_ENTRANTS {
+        let limit = file.format.max_entrants();
+        if file.bots.len() > limit {
             return Err(SettingError::new(
                 "bots",
-                format!("has {} entries, and the limit is {MAX_ENTRANTS}", file.bots.len()),
+                format!("has {} entries, and the limit is {limit}", file.bots.len()),
             ));
         }
         let mut names = BTreeMap::new();
@@ -170,6 +191,7 @@ impl Config {
         Ok(Self {
             name: file.name,
             game: file.game,
+            format: file.format,
             positions: file.positions,
             seats: file.seats,
             max_groups: file.max_groups,

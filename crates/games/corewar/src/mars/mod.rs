@@ -1,0 +1,182 @@
+//! The simulator, which Core War calls a MARS.
+
+mod cell;
+mod execute;
+mod machine;
+mod pspace;
+mod routines;
+
+use std::ops::Range;
+
+use cell::Cell;
+use execute::Step;
+use machine::Machine;
+use pspace::PSpace;
+pub use routines::simplest;
+
+use crate::{Instruction, Opcode, Parameters, Warrior};
+
+/// The modulus and the multiplier of Park and Miller's generator, which places the second warrior.
+const MODULUS: u64 = (1 << 31) - 1;
+const MULTIPLIER: u64 = 16_807;
+
+/// How often the simulator asks whether a round must end in a tie.
+const CYCLES_BETWEEN_CHECKS: usize = 256;
+
+/// Two warriors, and all that lasts from one round to the next.
+#[derive(Clone, Debug)]
+pub struct Battle {
+    parameters: Parameters,
+    /// Each warrior's start and its code.
+    warriors: [(u16, Vec<Cell>); 2],
+    pspace: PSpace,
+    /// If so, the end of a round that must be a tie can still change a later one.
+    uses_pspace: bool,
+    seed: u64,
+}
+
+/// How a round ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Round {
+    /// `None` for a tie.
+    pub winner: Option<usize>,
+    /// The cycles that were begun. Each warrior executes one instruction in a cycle.
+    pub cycles: u32,
+}
+
+/// A round, stopped at some cycle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    pub core: Vec<Instruction>,
+    /// Each warrior's processes, the next to run first.
+    pub processes: [Vec<usize>; 2],
+}
+
+/// Hears what happens in a round. `()` hears nothing, and costs nothing.
+pub trait Tracer {
+    /// The warrior in `seat` is about to execute the cell at `address`.
+    fn execute(&mut self, _seat: usize, _cycle: u32, _address: usize) {}
+
+    /// That instruction wrote to the cell at `address`.
+    fn write(&mut self, _address: usize) {}
+}
+
+impl Tracer for () {}
+
+impl Battle {
+    /// `position` is pMARS's `-F`: where the second warrior is in the first round, and the seed of
+    /// the others. It is at least `distance`, and the warriors must fit the valid `parameters`.
+    pub fn new(
+        parameters: Parameters,
+        warriors: [&Warrior; 2],
+        position: u32,
+        shares_pspace: bool,
+    ) -> Self {
+        let mut pspace = PSpace::new(parameters.pspace_size, shares_pspace);
+        (0..2).for_each(|seat| *pspace.cell(seat, 0) = (parameters.core_size - 1) as u16);
+        let has =
+            |opcode| warriors.iter().flat_map(|it| &it.code).any(|it| it.word.opcode == opcode);
+        Self {
+            parameters,
+            warriors: warriors
+                .map(|it| (it.start, it.code.iter().copied().map(Cell::new).collect())),
+            pspace,
+            uses_pspace: has(Opcode::Stp),
+            seed: (position - parameters.distance).into(),
+        }
+    }
+
+    /// The cells that each warrior is loaded into in the next round.
+    pub fn places(&self) -> [Range<usize>; 2] {
+        let Parameters { core_size, distance, .. } = self.parameters;
+        let second = u64::from(distance) + self.seed % u64::from(core_size - 2 * distance + 1);
+        [(0, 0), (1, second as usize)]
+            .map(|(seat, first)| first..first + self.warriors[seat].1.len())
+    }
+
+    pub fn play_round(&mut self) -> Round {
+        let (first, may_stop_early) = (self.pspace.first_seat, !self.uses_pspace);
+        let (loser, cycles) =
+            self.in_next_round(|machine, parameters| run(machine, parameters, may_stop_early));
+        for mover in 0..2 {
+            let survivors = loser.map_or(2, |loser| u32::from(loser != mover));
+            *self.pspace.cell(mover, 0) = (survivors % self.parameters.core_size) as u16;
+        }
+        self.seed = self.seed * MULTIPLIER % MODULUS;
+        self.pspace.first_seat ^= 1;
+        Round { winner: loser.map(|loser| loser ^ first ^ 1), cycles }
+    }
+
+    /// Plays at most `cycles` of the next round, slowly and on a copy of the battle.
+    pub fn preview(&self, cycles: u32, tracer: &mut impl Tracer) -> Snapshot {
+        let first = self.pspace.first_seat;
+        self.clone().in_next_round(|machine, parameters| {
+            let (size, room) = (parameters.core_size as usize, 2 * parameters.processes as usize);
+            // By mover: the slot of its next process, and its first free one.
+            let mut queues = [0..2, 1..3];
+            for step in 0..2 * cycles.min(parameters.cycles) as usize {
+                let (pc, queue) = (usize::from(*machine.slot(step)) % size, &mut queues[step % 2]);
+                tracer.execute(step % 2 ^ first, (step / 2) as u32, pc);
+                let (word, tail, last_slot) = (machine.cell(pc).word(), queue.end, step + room);
+                *queue =
+                    step + 2..Step { machine, tracer, size, pc, tail, last_slot }.execute(word);
+                if queue.start == queue.end {
+                    break;
+                }
+            }
+            queues.rotate_left(first);
+            let mut process = |slot| usize::from(*machine.slot(slot)) % size;
+            let processes = queues.map(|slots| slots.step_by(2).map(&mut process).collect());
+            Snapshot {
+                core: machine.core[..size].iter().map(Cell::instruction).collect(),
+                processes,
+            }
+        })
+    }
+
+    /// Both warriors' p-spaces, one after the other.
+    pub fn pspaces(&self) -> impl Iterator<Item = u16> {
+        self.pspace.contents()
+    }
+
+    fn in_next_round<R>(&mut self, play: impl FnOnce(&mut Machine, &Parameters) -> R) -> R {
+        let (size, places) = (self.parameters.core_size as usize, self.places());
+        Machine::with(|machine| {
+            machine.core[..size].fill(Cell::new(Instruction::EMPTY));
+            machine.core[size..size + 2].fill(Cell::PAST_THE_END);
+            for (seat, ((start, code), place)) in self.warriors.iter().zip(places).enumerate() {
+                *machine.slot(seat ^ self.pspace.first_seat) =
+                    ((place.start + usize::from(*start)) % size) as u16;
+                machine.core[place].copy_from_slice(code);
+            }
+            std::mem::swap(&mut machine.pspace, &mut self.pspace);
+            let result = play(machine, &self.parameters);
+            std::mem::swap(&mut machine.pspace, &mut self.pspace);
+            result
+        })
+    }
+}
+
+/// Plays a loaded round. Gives the mover that lost, if one did, and the cycles that were begun.
+fn run(
+    machine: &mut Machine,
+    parameters: &Parameters,
+    may_stop_early: bool,
+) -> (Option<usize>, u32) {
+    let (size, room) = (parameters.core_size as usize, 2 * parameters.processes as usize);
+    let (end, mut step, mut tails) = (2 * parameters.cycles as usize, 0, [2, 3]);
+    // A cycle ends at most one process of each. So once both queues reach past the end, it is a tie.
+    while step < end && !(may_stop_early && tails[0].min(tails[1]) > end + 1) {
+        for _ in 0..((end - step) / 2).min(CYCLES_BETWEEN_CHECKS) {
+            for (mover, tail) in tails.iter_mut().enumerate() {
+                let pc = usize::from(*machine.slot(step));
+                *tail = routines::run(machine, pc, *tail, size, step + room);
+                step += 1;
+                if *tail == step + 1 {
+                    return (Some(mover), step.div_ceil(2) as u32);
+                }
+            }
+        }
+    }
+    (None, parameters.cycles)
+}

@@ -1,0 +1,117 @@
+//! Works out a hill's next run from its last one and from who is entered now.
+
+use arena_game::Seed;
+use arena_store::{Entrant, Manifest, Store};
+use arena_tournament::hill::Run;
+
+use crate::{Error, Field};
+
+/// A run that is ready to be planned.
+pub struct NextRun {
+    pub field: Field,
+    pub manifest: Manifest,
+    /// What the organiser should hear of.
+    pub notices: Vec<String>,
+}
+
+impl NextRun {
+    /// `field` and `entered` are what [`Field::admit`] gave for a hill. A `store` that can be
+    /// written fixes the hill's seed.
+    ///
+    /// # Errors
+    ///
+    /// When an entry that is on the hill has changed, or is now refused.
+    pub fn new(field: &Field, entered: &Manifest, store: Option<&Store>) -> Result<Self, Error> {
+        let arrivals = entered.hill.as_ref().expect("it was admitted to a hill");
+        let current =
+            store.map(Store::manifest).transpose()?.flatten().filter(|it| it.hill.is_some());
+        let last = store.map(Store::last_run).transpose()?.flatten();
+        if let Some((store, last)) = store.zip(last.as_ref()) {
+            check_unchanged(last, entered)
+                .map_err(|problem| Error::input(store.dir().display(), problem))?;
+        }
+
+        let mut notices = Vec::new();
+        let proposed = entered.draw().hill_seed().to_string();
+        let seed = store.map(|it| it.hill_seed(&proposed)).transpose()?.unwrap_or(proposed.clone());
+        if seed != proposed {
+            notices.push(
+                "A hill keeps the seed that it began with, so the new seed or numbers are ignored."
+                    .to_owned(),
+            );
+        }
+        let is_entered =
+            |entrant: &Entrant| entered.entrant(&entrant.name).is_some_and(|(_, it)| it == entrant);
+        let interrupted =
+            current.filter(|it| it.standings.is_none() && it.entrants.iter().all(is_entered));
+        let names: Vec<&str> = match &interrupted {
+            Some(run) => {
+                notices.push("Going on with the run that was interrupted.".to_owned());
+                run.hill
+                    .iter()
+                    .flat_map(|it| &it.order)
+                    .map(|&it| &*run.entrants[it].name)
+                    .collect()
+            }
+            None => {
+                let standings = last.iter().flat_map(|last| last.standings.iter().flatten());
+                let (stayers, retired): (Vec<&str>, _) =
+                    standings.map(|it| &*it.name).partition(|name| entered.entrant(name).is_some());
+                notices.extend(retired.iter().map(|name| format!("{name} has retired.")));
+                let is_new =
+                    |name: &&str| last.as_ref().is_none_or(|last| last.entrant(name).is_none());
+                let newcomers = arrivals.order.iter().map(|&it| &*entered.entrants[it].name);
+                stayers.into_iter().chain(newcomers.filter(is_new)).collect()
+            }
+        };
+
+        let mut members: Vec<usize> =
+            names.iter().filter_map(|name| Some(entered.entrant(name)?.0)).collect();
+        let from_the_top = members.clone();
+        members.sort_unstable();
+        let order = from_the_top.iter().map(|entrant| members.partition_point(|it| it < entrant));
+        let number =
+            last.as_ref().and_then(|last| last.hill.as_ref()).map_or(1, |run| run.number + 1);
+        let manifest = Manifest {
+            seed: Some(Seed::from_text(&seed).derive("run", number.into()).to_string()),
+            numbers: Vec::new(),
+            hill: Some(Run { number, order: order.collect(), ..*arrivals }),
+            entrants: members.iter().map(|&entrant| entered.entrants[entrant].clone()).collect(),
+            ..entered.clone()
+        };
+        let field = Field {
+            contest: field.contest.clone(),
+            draw: manifest.draw().into_owned(),
+            bots: members.iter().map(|&entrant| field.bots[entrant].clone()).collect(),
+        };
+        Ok(Self { field, manifest, notices })
+    }
+}
+
+fn check_unchanged(last: &Manifest, entered: &Manifest) -> Result<(), String> {
+    if last.terms.game != entered.terms.game {
+        return Err(format!(
+            "it holds a hill of {}; start the new hill in another folder, with --out",
+            last.terms.game
+        ));
+    }
+    let problem = |old: &Entrant| {
+        let name = &old.name;
+        let what = match entered.entrant(name) {
+            Some((_, new)) if (&new.blake3, &new.class) != (&old.blake3, &old.class) => {
+                "has changed"
+            }
+            None if entered.refused.iter().any(|it| it.name == *name) => "is now refused",
+            _ => return None,
+        };
+        Some(format!("{name} is on the hill, and its source {what}"))
+    };
+    match last.entrants.iter().filter_map(problem).collect::<Vec<_>>() {
+        problems if problems.is_empty() => Ok(()),
+        problems => Err(format!(
+            "{}. An entry cannot be replaced: restore it, or retire it with withdrawn = true and enter the \
+             new version under a new name",
+            problems.join("; ")
+        )),
+    }
+}

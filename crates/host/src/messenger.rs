@@ -1,0 +1,45 @@
+//! Takes the seat of an entry that the game runs itself.
+
+use arena_player::{HostError, Output, Player, Status};
+
+/// Answers `start`, hands in one action at the first tick, and uses no fuel.
+pub(crate) struct Messenger {
+    /// The next is last.
+    answers: Vec<String>,
+    is_asked: bool,
+}
+
+impl Messenger {
+    /// `action` is JSON.
+    pub(crate) fn new(action: &str) -> Self {
+        Self {
+            answers: vec![format!("{{\"actions\":[{action}]}}"), "{}".to_owned()],
+            is_asked: false,
+        }
+    }
+}
+
+impl Player for Messenger {
+    fn grant(&mut self, _tick: u32, _fuel: u64) {}
+
+    fn charge(&mut self, _fuel: u64) {}
+
+    fn fuel_used(&self) -> u64 {
+        0
+    }
+
+    fn send(&mut self, _bytes: &[u8]) {
+        self.is_asked = true;
+    }
+
+    fn close(&mut self) {}
+
+    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+        if std::mem::take(&mut self.is_asked) {
+            output
+                .stdout
+                .extend(self.answers.pop().as_deref().unwrap_or("{}").bytes().chain([b'\n']));
+        }
+        Ok(Status::Blocked)
+    }
+}
