@@ -38,7 +38,6 @@ test("a visitor goes from a poster to the end of a battle", async ({ page, viewe
   await expect.poll(() => viewer.tick()).toBeGreaterThan(100);
   await expect(viewer.panel("Charts").getByRole("heading", { level: 3 })).toHaveText([
     "Rounds won",
-    "Ties",
   ]);
   await expect(viewer.panel("Log")).toBeHidden();
 

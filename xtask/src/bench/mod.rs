@@ -1,5 +1,6 @@
 //! Measures the release binary, for docs/performance.md.
 
+mod corewar;
 mod fuel;
 mod kits;
 mod results;
@@ -25,6 +26,8 @@ pub(crate) enum Table {
     Fuel,
     /// Needs every kit's toolchain
     Kits,
+    /// Needs a headless pMARS in PMARS, and public warriors in ARENA_TEST_DATA
+    Corewar,
 }
 
 /// Prints `tables`, or all of them if there are none.
@@ -36,6 +39,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
         Table::Speed => speed::print(&bench),
         Table::Results => results::print(&bench),
         Table::Site => site::print(&bench),
+        Table::Corewar => corewar::print(&bench),
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),
     })

@@ -16,6 +16,6 @@ pub use admission::{Class, Contender};
 pub use assembler::{Assembly, Diagnostic, MAX_SOURCE_BYTES, assemble};
 pub use game::CorewarGame;
 pub use instruction::{Instruction, Mode, Modifier, Opcode, Warrior, Word};
-pub use mars::{Battle, Round, Snapshot, Tracer, simplest};
+pub use mars::{Battle, Round, Snapshot, Tracer};
 pub use parameters::Parameters;
 pub use rules::Corewar;

@@ -21,8 +21,8 @@ pub struct Corewar {
     pub length: u32,
     /// The least distance between the warriors' first instructions.
     pub distance: u32,
-    /// Cells in each warrior's p-space.
-    pub pspace_size: u32,
+    /// Cells in each warrior's p-space; by default a 16th of the core.
+    pub pspace_size: Option<u32>,
     /// The class of a warrior whose `;redcode` line gives none that is clear.
     pub class: Option<Class>,
     /// A warrior must start with `;redcode-94` or `;redcode-lp`, and not even assert `MAXPROCESSES`.
@@ -31,14 +31,14 @@ pub struct Corewar {
 
 impl Default for Corewar {
     fn default() -> Self {
-        let Parameters { core_size, cycles, pspace_size, .. } = Parameters::default();
+        let Parameters { core_size, cycles, .. } = Parameters::default();
         Self {
             rounds: 250,
             core_size,
             cycles,
             length: 200,
             distance: 200,
-            pspace_size,
+            pspace_size: None,
             class: None,
             strict: false,
         }
@@ -48,6 +48,7 @@ impl Default for Corewar {
 impl Corewar {
     pub(crate) fn parameters(&self, processes: u32) -> Parameters {
         let Self { rounds, core_size, cycles, length, distance, pspace_size, .. } = *self;
+        let pspace_size = pspace_size.unwrap_or(Parameters::default_pspace_size(core_size));
         Parameters { core_size, cycles, processes, length, distance, pspace_size, rounds }
     }
 }

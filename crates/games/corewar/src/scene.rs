@@ -63,7 +63,7 @@ impl Spectacle for CorewarGame {
     type Stage = Stage;
     type Scene = Scene;
 
-    const GAUGES: &'static [&'static str] = &["Rounds won", "Ties"];
+    const GAUGES: &'static [&'static str] = &["Rounds won"];
     const HAS_FUEL: bool = false;
 
     fn stage(&self) -> Stage {
@@ -79,7 +79,7 @@ impl Spectacle for CorewarGame {
     }
 
     fn gauges(&self, seat: usize) -> Vec<Score> {
-        [self.wins[seat], self.ties].map(|count| Score::ratio(count.into(), 1)).into()
+        vec![Score::ratio(self.wins[seat].into(), 1)]
     }
 
     fn moments(&self) -> Option<u32> {

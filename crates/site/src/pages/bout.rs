@@ -17,7 +17,7 @@ pub(super) fn render(here: Here, index: usize) -> Markup {
             }
         }
         p.lead {
-            "Position " (fixture.position)
+            (here.bout_label(index))
             @if let ([a, b], 2) = (&fixture.entrants[..], games.len()) {
                 ", played once from each side · "
                 a href=(here.link(Page::Pairing(*a, *b))) { "All their bouts" }
@@ -28,7 +28,7 @@ pub(super) fn render(here: Here, index: usize) -> Markup {
         div.games { @for rotation in 0..games.len() { (card(here, index, rotation)) } }
     };
     let title = versus_text(&here.names(&fixture.entrants));
-    here.frame(&format!("{title}, position {}", fixture.position), content)
+    here.frame(&format!("{title} · {}", here.bout_label(index)), content)
 }
 
 fn card(here: Here, index: usize, rotation: usize) -> Markup {

@@ -11,7 +11,7 @@ pub(super) fn render(here: Here, index: usize, rotation: usize) -> Markup {
         div.headline {
             h1 { (versus(&sources.names)) }
             p {
-                a href=(here.link(Page::Bout(index))) { "Position " (bout.fixture.position) }
+                a href=(here.link(Page::Bout(index))) { (here.bout_label(index)) }
                 @if next != rotation { " · " a href=(here.link(Page::Game(index, next))) { "Go to game " (next + 1) } }
             }
         }

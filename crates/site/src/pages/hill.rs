@@ -65,7 +65,7 @@ pub(super) fn climbs(here: Here, entrants: &[usize]) -> Markup {
     let (width, height) = (MARGIN + PLOT_WIDTH + LABEL_WIDTH, y(rows as u32) + ROW);
     let ranks_apart = (ROW / row).ceil() as usize;
     html! {
-        div.panel.scroll role="region" aria-label="Chart" tabindex="0" {
+        div.panel.scroll.latest role="region" aria-label="Chart" tabindex="0" {
             svg.climbs viewBox={ "0 0 " (width) " " (height) } role="img" aria-label="Rank after each run" {
                 @for run in (0..=runs.len()).rev().step_by(runs.len().div_ceil(14).max(1)) {
                     line x1=(x(run)) x2=(x(run)) y1=(MARGIN - 10.0) y2=(height - 10.0) {}

@@ -112,6 +112,16 @@ impl Here<'_> {
         }
     }
 
+    /// What sets a bout apart from the others of the same entrants.
+    fn bout_label(&self, bout: usize) -> String {
+        let position = self.results.bouts[bout].fixture.position;
+        match (&self.manifest.hill, self.manifest.schedule.positions) {
+            (None, _) => format!("Position {position}"),
+            (Some(run), 1) => format!("Run {}", run.number),
+            (Some(run), bouts) => format!("Run {}, bout {}", run.number, position % bouts + 1),
+        }
+    }
+
     /// Who won a bout.
     fn verdict(&self, bout: usize) -> Markup {
         let bout = &self.results.bouts[bout];
@@ -136,7 +146,7 @@ impl Here<'_> {
             ul.panel.rows {
                 @for &bout in bouts {
                     li {
-                        a href=(self.link(Page::Bout(bout))) { "Position " (self.results.bouts[bout].fixture.position) }
+                        a href=(self.link(Page::Bout(bout))) { (self.bout_label(bout)) }
                         div { strong { (self.verdict(bout)) "." } " " span.muted { (self.explanation(bout)) } }
                     }
                 }

@@ -7,14 +7,14 @@ use std::hint::{cold_path, select_unpredictable};
 
 use super::Tracer;
 use super::cell::Field;
-use super::machine::Machine;
+use super::machine::{Machine, Shape};
 use crate::{Mode, Modifier, Opcode, Word};
 
 /// One process, about to run.
 pub(super) struct Step<'a, T> {
     pub machine: &'a mut Machine,
     pub tracer: &'a mut T,
-    pub size: usize,
+    pub shape: Shape,
     pub pc: usize,
     /// The warrior's first free slot in the queue. It is odd for the one that moves second.
     pub tail: usize,
@@ -63,7 +63,7 @@ impl<T: Tracer> Step<'_, T> {
     #[inline(always)]
     pub(super) fn execute(mut self, word: Word) -> usize {
         let Word { opcode, modifier, a_mode, b_mode } = word;
-        let (size, next) = (self.size, self.pc + 1);
+        let (size, next) = (self.shape.size, self.pc + 1);
         let [a, b] = self.copy(self.pc).numbers;
         let (source, target) = (self.operand(a_mode, a), self.operand(b_mode, b));
         let jump_if = |holds| if holds { source.address } else { next };
@@ -74,7 +74,7 @@ impl<T: Tracer> Step<'_, T> {
             Opcode::Jmp => source.address,
             Opcode::Spl => {
                 let tail = self.push(next);
-                *self.machine.slot(tail) = source.address as u16;
+                *self.machine.slot(tail, self.shape) = source.address as u16;
                 return tail + 2 * usize::from(tail <= self.last_slot);
             }
             Opcode::Mov if modifier == Modifier::I => {
@@ -158,7 +158,7 @@ impl<T: Tracer> Step<'_, T> {
         let operand = self.copy(self.add(pointer, offset));
         if matches!(mode, Mode::APostincrement | Mode::BPostincrement) {
             let mut incremented = offset + 1;
-            if incremented == self.size {
+            if incremented == self.shape.size {
                 cold_path();
                 incremented = 0;
             }
@@ -177,7 +177,7 @@ impl<T: Tracer> Step<'_, T> {
     #[inline(always)]
     fn decrement(&mut self, address: usize, field: Field) -> usize {
         let number = self.machine.cell(address).get(field);
-        let decremented = select_unpredictable(number == 0, self.size, number) - 1;
+        let decremented = select_unpredictable(number == 0, self.shape.size, number) - 1;
         self.write(address, field, decremented);
         decremented
     }
@@ -190,14 +190,14 @@ impl<T: Tracer> Step<'_, T> {
 
     #[inline(always)]
     fn push(&mut self, pc: usize) -> usize {
-        *self.machine.slot(self.tail) = pc as u16;
+        *self.machine.slot(self.tail, self.shape) = pc as u16;
         self.tail + 2
     }
 
     /// With no division and no branch. The sum must be below twice the size.
     #[inline(always)]
     fn add(&self, a: usize, b: usize) -> usize {
-        let (wrapped, is_within) = (a + b).overflowing_sub(self.size);
+        let (wrapped, is_within) = (a + b).overflowing_sub(self.shape.size);
         select_unpredictable(is_within, a + b, wrapped)
     }
 }

@@ -10,9 +10,8 @@ use std::ops::Range;
 
 use cell::Cell;
 use execute::Step;
-use machine::Machine;
+use machine::{Machine, Shape};
 use pspace::PSpace;
-pub use routines::simplest;
 
 use crate::{Instruction, Opcode, Parameters, Warrior};
 
@@ -21,7 +20,7 @@ const MODULUS: u64 = (1 << 31) - 1;
 const MULTIPLIER: u64 = 16_807;
 
 /// How often the simulator asks whether a round must end in a tie.
-const CYCLES_BETWEEN_CHECKS: usize = 256;
+const STEPS_BETWEEN_CHECKS: usize = 512;
 
 /// Two warriors, and all that lasts from one round to the next.
 #[derive(Clone, Debug)]
@@ -97,7 +96,11 @@ impl Battle {
     pub fn play_round(&mut self) -> Round {
         let (first, may_stop_early) = (self.pspace.first_seat, !self.uses_pspace);
         let (loser, cycles) =
-            self.in_next_round(|machine, parameters| run(machine, parameters, may_stop_early));
+            self.in_next_round(|machine, parameters| match Shape::of(parameters) {
+                // The usual shape gets its own copy of the loop, in which it is a constant.
+                Shape::USUAL => run(machine, Shape::USUAL, parameters, may_stop_early),
+                shape => run(machine, shape, parameters, may_stop_early),
+            });
         for mover in 0..2 {
             let survivors = loser.map_or(2, |loser| u32::from(loser != mover));
             *self.pspace.cell(mover, 0) = (survivors % self.parameters.core_size) as u16;
@@ -111,21 +114,23 @@ impl Battle {
     pub fn preview(&self, cycles: u32, tracer: &mut impl Tracer) -> Snapshot {
         let first = self.pspace.first_seat;
         self.clone().in_next_round(|machine, parameters| {
-            let (size, room) = (parameters.core_size as usize, 2 * parameters.processes as usize);
+            let (shape @ Shape { size, .. }, room) =
+                (Shape::of(parameters), 2 * parameters.processes as usize);
             // By mover: the slot of its next process, and its first free one.
             let mut queues = [0..2, 1..3];
             for step in 0..2 * cycles.min(parameters.cycles) as usize {
-                let (pc, queue) = (usize::from(*machine.slot(step)) % size, &mut queues[step % 2]);
+                let (pc, queue) =
+                    (usize::from(*machine.slot(step, shape)) % size, &mut queues[step % 2]);
                 tracer.execute(step % 2 ^ first, (step / 2) as u32, pc);
                 let (word, tail, last_slot) = (machine.cell(pc).word(), queue.end, step + room);
                 *queue =
-                    step + 2..Step { machine, tracer, size, pc, tail, last_slot }.execute(word);
+                    step + 2..Step { machine, tracer, shape, pc, tail, last_slot }.execute(word);
                 if queue.start == queue.end {
                     break;
                 }
             }
             queues.rotate_left(first);
-            let mut process = |slot| usize::from(*machine.slot(slot)) % size;
+            let mut process = |slot| usize::from(*machine.slot(slot, shape)) % size;
             let processes = queues.map(|slots| slots.step_by(2).map(&mut process).collect());
             Snapshot {
                 core: machine.core[..size].iter().map(Cell::instruction).collect(),
@@ -140,12 +145,12 @@ impl Battle {
     }
 
     fn in_next_round<R>(&mut self, play: impl FnOnce(&mut Machine, &Parameters) -> R) -> R {
-        let (size, places) = (self.parameters.core_size as usize, self.places());
+        let (shape @ Shape { size, .. }, places) = (Shape::of(&self.parameters), self.places());
         Machine::with(|machine| {
             machine.core[..size].fill(Cell::new(Instruction::EMPTY));
             machine.core[size..size + 2].fill(Cell::PAST_THE_END);
             for (seat, ((start, code), place)) in self.warriors.iter().zip(places).enumerate() {
-                *machine.slot(seat ^ self.pspace.first_seat) =
+                *machine.slot(seat ^ self.pspace.first_seat, shape) =
                     ((place.start + usize::from(*start)) % size) as u16;
                 machine.core[place].copy_from_slice(code);
             }
@@ -158,23 +163,45 @@ impl Battle {
 }
 
 /// Plays a loaded round. Gives the mover that lost, if one did, and the cycles that were begun.
+#[inline(always)]
 fn run(
     machine: &mut Machine,
+    shape: Shape,
     parameters: &Parameters,
     may_stop_early: bool,
 ) -> (Option<usize>, u32) {
-    let (size, room) = (parameters.core_size as usize, 2 * parameters.processes as usize);
-    let (end, mut step, mut tails) = (2 * parameters.cycles as usize, 0, [2, 3]);
+    let (end, room) = (2 * parameters.cycles as usize, 2 * parameters.processes as usize);
+    let (mut step, mut first_tail, mut second_tail) = (0, 2, 3);
     // A cycle ends at most one process of each. So once both queues reach past the end, it is a tie.
-    while step < end && !(may_stop_early && tails[0].min(tails[1]) > end + 1) {
-        for _ in 0..((end - step) / 2).min(CYCLES_BETWEEN_CHECKS) {
-            for (mover, tail) in tails.iter_mut().enumerate() {
-                let pc = usize::from(*machine.slot(step));
-                *tail = routines::run(machine, pc, *tail, size, step + room);
-                step += 1;
-                if *tail == step + 1 {
-                    return (Some(mover), step.div_ceil(2) as u32);
-                }
+    while step < end && !(may_stop_early && first_tail.min(second_tail) > end + 1) {
+        let pause = end.min(step + STEPS_BETWEEN_CHECKS);
+        // Written out for both warriors, so that the CPU predicts each one's branches apart.
+        while step != pause {
+            let (first, second) = (*machine.slot(step, shape), *machine.slot(step + 1, shape));
+            let (pc, last_slot) = (first.into(), step + room);
+            step += 2;
+            first_tail = routines::run(Step {
+                machine,
+                tracer: &mut (),
+                shape,
+                pc,
+                tail: first_tail,
+                last_slot,
+            });
+            if first_tail == step {
+                return (Some(0), (step / 2) as u32);
+            }
+            let (pc, last_slot) = (second.into(), last_slot + 1);
+            second_tail = routines::run(Step {
+                machine,
+                tracer: &mut (),
+                shape,
+                pc,
+                tail: second_tail,
+                last_slot,
+            });
+            if second_tail == step + 1 {
+                return (Some(1), (step / 2) as u32);
             }
         }
     }

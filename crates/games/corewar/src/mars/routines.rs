@@ -1,51 +1,46 @@
 //! A routine for each of the commonest words, with all decoding done at compile time.
-//!
-//! Calls through a table beat one large `match`, which the compiler fills with spills and jumps.
-
-use seq_macro::seq;
 
 use super::execute::Step;
-use super::machine::Machine;
+use super::machine::{Machine, Shape};
 use crate::{Mode, Modifier, Opcode, Word};
 
-/// Takes the fields of a [`Step`], so that they travel in registers, and gives the new tail.
-type Routine = fn(&mut Machine, usize, usize, usize, usize) -> usize;
-
-/// The words that 620 public warriors execute most, after [`simplest`]. They make 99.8% of steps.
-const COMMON: [Word; 254] = parse(include_bytes!("common_words.txt"));
+/// From `common_words.txt`. They make 99.8% of real warriors' steps.
+const COMMON: [Word; 254] = include!(concat!(env!("OUT_DIR"), "/words.rs"));
 const GENERAL: u8 = 254;
 pub(super) const WRAP: u8 = 255;
 
-static ROUTINES: [Routine; 256] = seq!(N in 0..254 { [#(specialised::<N>,)* general, wrap] });
-
+/// As [`Step::execute`], for whatever word is there.
 #[inline(always)]
-pub(super) fn run(
-    machine: &mut Machine,
-    pc: usize,
-    tail: usize,
-    size: usize,
-    last_slot: usize,
-) -> usize {
-    ROUTINES[usize::from(machine.cell(pc).routine())](machine, pc, tail, size, last_slot)
+pub(super) fn run(step: Step<()>) -> usize {
+    let routine = step.machine.cell(step.pc).routine();
+    include!(concat!(env!("OUT_DIR"), "/common.rs"))
 }
 
-fn specialised<const N: usize>(
-    machine: &mut Machine,
-    pc: usize,
-    tail: usize,
-    size: usize,
-    last_slot: usize,
-) -> usize {
-    Step { machine, tracer: &mut (), size, pc, tail, last_slot }.execute(const { COMMON[N] })
+/// Passes the fields one by one, so that they stay in registers.
+#[inline(always)]
+fn call_rare(Step { machine, pc, tail, shape, last_slot, .. }: Step<()>) -> usize {
+    #[inline(never)]
+    fn rare(
+        machine: &mut Machine,
+        pc: usize,
+        tail: usize,
+        shape: Shape,
+        last_slot: usize,
+    ) -> usize {
+        let routine = machine.cell(pc).routine();
+        let step = Step { machine, tracer: &mut (), shape, pc, tail, last_slot };
+        include!(concat!(env!("OUT_DIR"), "/rare.rs"))
+    }
+    rare(machine, pc, tail, shape, last_slot)
 }
 
-fn general(machine: &mut Machine, pc: usize, tail: usize, size: usize, last_slot: usize) -> usize {
-    let word = machine.cell(pc).word();
-    Step { machine, tracer: &mut (), size, pc, tail, last_slot }.execute(word)
+fn general(step: Step<()>) -> usize {
+    let word = step.machine.cell(step.pc).word();
+    step.execute(word)
 }
 
-fn wrap(machine: &mut Machine, pc: usize, tail: usize, size: usize, last_slot: usize) -> usize {
-    run(machine, pc - size, tail, size, last_slot)
+fn wrap(step: Step<()>) -> usize {
+    general(Step { pc: step.pc - step.shape.size, ..step })
 }
 
 pub(super) fn number_of(word: Word) -> u8 {
@@ -54,7 +49,7 @@ pub(super) fn number_of(word: Word) -> u8 {
 }
 
 /// One word for all that behave alike.
-pub fn simplest(Word { opcode, modifier, a_mode, b_mode }: Word) -> Word {
+fn simplest(Word { opcode, modifier, a_mode, b_mode }: Word) -> Word {
     use Modifier::{A, AB, B, BA, F, I, X};
     use Opcode::*;
     let opcode = if opcode == Cmp { Seq } else { opcode };
@@ -76,20 +71,15 @@ pub fn simplest(Word { opcode, modifier, a_mode, b_mode }: Word) -> Word {
     Word { opcode, modifier, a_mode, b_mode }
 }
 
-/// Reads words such as `MOV.I$<`, with white space between them.
-const fn parse<const COUNT: usize>(text: &[u8]) -> [Word; COUNT] {
-    let (mut words, mut count, mut rest) = ([Word::unpack(0); COUNT], 0, text.trim_ascii());
-    while !rest.is_empty() {
-        let (opcode, after_opcode) = rest.split_at(3);
-        let after_dot = after_opcode.split_at(1).1;
-        let (modifier, modes) = after_dot.split_at(1 + after_dot[1].is_ascii_alphabetic() as usize);
-        words[count] = Word {
-            opcode: Opcode::find(opcode).unwrap(),
-            modifier: Modifier::find(modifier).unwrap(),
-            a_mode: Mode::find(&[modes[0]]).unwrap(),
-            b_mode: Mode::find(&[modes[1]]).unwrap(),
-        };
-        (count, rest) = (count + 1, modes.split_at(2).1.trim_ascii_start());
+/// Reads a word such as `MOV.I$<`.
+const fn spelled(text: &[u8]) -> Word {
+    let (opcode, [b'.', modifier @ .., a_mode, b_mode]) = text.split_at(3) else {
+        panic!("not a word")
+    };
+    Word {
+        opcode: Opcode::find(opcode).unwrap(),
+        modifier: Modifier::find(modifier).unwrap(),
+        a_mode: Mode::find(&[*a_mode]).unwrap(),
+        b_mode: Mode::find(&[*b_mode]).unwrap(),
     }
-    words
 }
