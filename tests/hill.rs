@@ -165,3 +165,21 @@ fn a_hill_is_published_with_its_history_and_without_its_secret() {
     let ran = folder.write("site/audit.json", audit.to_string()).arena("verify site");
     assert!(ran.status == Some(1) && ran.stdout.contains("run 1 of the hill"), "{}", ran.stdout);
 }
+
+#[test]
+fn a_lost_replay_is_restored_without_a_run_and_a_changed_secret_is_found() {
+    let folder = crowd(3, "");
+    folder.arena("run --runs 2").ok();
+    let replays = folder.files("results/replays");
+    for name in replays.keys().take(4) {
+        std::fs::remove_file(folder.path(&format!("results/replays/{name}"))).unwrap();
+    }
+    assert!(folder.arena("verify").stdout.contains("--runs 0"));
+    assert_eq!(folder.arena("run --runs 0 --json").json(), json!({"restored": 4}));
+    assert!(folder.files("results/replays") == replays);
+    folder.arena("verify").ok();
+
+    let database = rusqlite::Connection::open(folder.path("results/results.db")).unwrap();
+    database.execute("UPDATE hill SET seed = '\"other\"'", []).unwrap();
+    assert!(folder.arena("verify").stdout.contains("the seed of run 1 does not follow"));
+}

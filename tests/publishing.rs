@@ -164,6 +164,9 @@ fn a_damaged_or_missing_replay_is_not_published() {
     folder.arena("publish").fails(2, &[&name, "is missing"]);
     folder.arena("run").ok();
     folder.arena("publish").ok();
+    let database = rusqlite::Connection::open(folder.path("results/results.db")).unwrap();
+    database.execute("DELETE FROM bouts", []).unwrap();
+    folder.arena("publish").fails(2, &["do not follow"]);
     folder.arena("verify site").ok();
 }
 
@@ -218,6 +221,8 @@ fn verify_finds_whatever_was_changed_on_a_site() {
     }
     fs::remove_file(folder.path("site/rules.html")).unwrap();
     assert!(problems(&folder, "site").contains("rules.html: it is missing"));
+    fs::copy(folder.path("results/results.db"), folder.path("site/results.db")).unwrap();
+    assert!(problems(&folder, "site").contains("remove one of the two"));
 }
 
 #[test]
@@ -244,6 +249,7 @@ fn a_site_verifies_after_a_checkout_on_windows_and_under_a_later_version() {
         texts["standings.json"].replace("\"faults\":0", "\"faults\":1"),
     );
     assert!(problems(&folder, "site").contains("standings.json"));
+    assert!(problems(folder.write("site/standings.json", "{}"), "site").contains("standings.json"));
 }
 
 /// What an exported page gives its viewer.

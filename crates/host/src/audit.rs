@@ -9,7 +9,7 @@ use arena_referee::GameRecord;
 use arena_referee::replay::Recorder;
 use arena_store::{Archive, BoutId, Entrant, Store, StoredBout, hash_file};
 use arena_tournament::Fixture;
-use arena_tournament::hill::first_break;
+use arena_tournament::hill::{Run, first_break};
 use rayon::prelude::*;
 
 use crate::{Contest, Error, Field, Host, RUNTIME, Replay, Results, Source, files_by_hash};
@@ -85,6 +85,9 @@ impl<'a> Audit<'a> {
 
     fn check_bout(&self, id: BoutId, fixture: &Fixture) -> Result<Vec<String>, Error> {
         let Some(stored) = self.archive.bout(id) else {
+            if self.archive.manifest.standings.is_none() {
+                return Ok(Vec::new());
+            }
             let names: Vec<&str> = fixture
                 .entrants
                 .iter()
@@ -168,7 +171,7 @@ impl<'a> Audit<'a> {
             (results.standings != *standings)
                 .then(|| self.in_index("the standings do not follow from the bouts")),
         );
-        problems.extend(self.check_history());
+        problems.extend(self.check_history().into_iter().chain(self.check_run_seed()));
 
         for (name, expected) in
             results.exports().into_iter().filter(|_| !self.archive.is_earlier_run)
@@ -180,6 +183,14 @@ impl<'a> Audit<'a> {
             }
         }
         problems
+    }
+
+    fn check_run_seed(&self) -> Option<String> {
+        let (manifest, secret) = (&self.archive.manifest, self.archive.hill_seed.as_ref()?);
+        let number = manifest.hill.as_ref()?.number;
+        (manifest.seed != Some(Run::seed(secret, number))).then(|| {
+            self.in_index(&format!("the seed of run {number} does not follow from the hill's"))
+        })
     }
 
     fn check_history(&self) -> Option<String> {

@@ -1,10 +1,9 @@
 //! Works out a hill's next run from its last one and from who is entered now.
 
-use arena_game::Seed;
 use arena_store::{Entrant, Manifest, Store};
 use arena_tournament::hill::Run;
 
-use crate::{Error, Field};
+use crate::{Error, Field, Plan};
 
 /// A run that is ready to be planned.
 pub struct NextRun {
@@ -23,8 +22,12 @@ impl NextRun {
     /// When an entry that is on the hill has changed, or is now refused.
     pub fn new(field: &Field, entered: &Manifest, store: Option<&Store>) -> Result<Self, Error> {
         let arrivals = entered.hill.as_ref().expect("it was admitted to a hill");
-        let current =
-            store.map(Store::manifest).transpose()?.flatten().filter(|it| it.hill.is_some());
+        let current = store.map(Store::manifest).transpose()?.flatten();
+        if let Some(store) = store.filter(|_| current.as_ref().is_some_and(|it| it.hill.is_none()))
+        {
+            let problem = "it holds a round robin; give the hill another folder, with --out";
+            return Err(Error::input(store.dir().display(), problem));
+        }
         let last = store.map(Store::last_run).transpose()?.flatten();
         if let Some((store, last)) = store.zip(last.as_ref()) {
             check_unchanged(last, entered)
@@ -42,8 +45,16 @@ impl NextRun {
         }
         let is_entered =
             |entrant: &Entrant| entered.entrant(&entrant.name).is_some_and(|(_, it)| it == entrant);
-        let interrupted =
-            current.filter(|it| it.standings.is_none() && it.entrants.iter().all(is_entered));
+        let mut interrupted = current.filter(|it| it.standings.is_none());
+        if interrupted.take_if(|run| !run.entrants.iter().all(is_entered)).is_some() {
+            notices.push(
+                "An entry of the interrupted run has left or changed, so that run starts again."
+                    .to_owned(),
+            );
+        }
+        if last.as_ref().is_some_and(|last| last.terms != entered.terms) {
+            notices.push("The rules or the limits are not those of the last run.".to_owned());
+        }
         let names: Vec<&str> = match &interrupted {
             Some(run) => {
                 notices.push("Going on with the run that was interrupted.".to_owned());
@@ -73,7 +84,7 @@ impl NextRun {
         let number =
             last.as_ref().and_then(|last| last.hill.as_ref()).map_or(1, |run| run.number + 1);
         let manifest = Manifest {
-            seed: Some(Seed::from_text(&seed).derive("run", number.into()).to_string()),
+            seed: Some(Run::seed(&seed, number)),
             numbers: Vec::new(),
             hill: Some(Run { number, order: order.collect(), ..*arrivals }),
             entrants: members.iter().map(|&entrant| entered.entrants[entrant].clone()).collect(),
@@ -86,6 +97,35 @@ impl NextRun {
         };
         Ok(Self { field, manifest, notices })
     }
+}
+
+/// Plays again those bouts of a hill's finished runs whose replays are lost, and says how many.
+///
+/// It passes over a run whose rules, or some of whose entries, are no longer those of `entered`.
+pub fn restore_replays(field: &Field, entered: &Manifest, store: &Store) -> Result<usize, Error> {
+    let mut restored = 0;
+    for run in (1..).map_while(|number| store.run(number).transpose()) {
+        let run = run?;
+        let bot = |old: &Entrant| {
+            let (index, _) = entered
+                .entrant(&old.name)
+                .filter(|&(_, new)| new == old && new.blake3.is_some())?;
+            Some(field.bots[index].clone())
+        };
+        let is_whole =
+            |id| (0..run.games_per_bout()).all(|game| store.replay_path(id, game).is_file());
+        if !run.distinct_bouts().into_keys().all(is_whole)
+            && run.terms == entered.terms
+            && let Some(bots) = run.entrants.iter().map(bot).collect()
+        {
+            let field =
+                Field { contest: field.contest.clone(), draw: run.draw().into_owned(), bots };
+            let plan = Plan::new(&run, Some(store))?;
+            restored += plan.missing.len();
+            restored -= plan.play(&field, &run, store, |_| {})?.len();
+        }
+    }
+    Ok(restored)
 }
 
 fn check_unchanged(last: &Manifest, entered: &Manifest) -> Result<(), String> {

@@ -28,13 +28,17 @@ pub use audit::{Audit, has_text};
 pub use check::Check;
 pub use contest::{Contest, RUNTIME};
 pub use field::{Field, Leniency};
-pub use hill::NextRun;
+pub use hill::{NextRun, restore_replays};
 pub use plan::{Plan, Reason};
 pub use process::exit_with_children;
 pub use registry::{Builtin, GAMES, GameInfo, Schemas, SourceKind};
 pub use replay::{Replay, notes_path};
 pub use results::Results;
 pub use source::{Source, files_by_hash};
+
+/// What to do about a replay that is damaged.
+pub const REPAIR_ADVICE: &str =
+    "delete it, and `arena run` plays it again; on a hill, add --runs 0";
 
 /// Why nothing could be played.
 #[derive(Debug, thiserror::Error)]

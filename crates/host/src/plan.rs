@@ -108,7 +108,7 @@ impl Plan {
         Ok((results, unplayed))
     }
 
-    fn play(
+    pub(crate) fn play(
         self,
         field: &Field,
         manifest: &Manifest,

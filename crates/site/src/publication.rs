@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use arena_host::report::RunJson;
-use arena_host::{Contest, Error, Results, files_by_hash, has_text, notes_path};
-use arena_store::{Archive, SITE_INDEX, Store, hash_file};
+use arena_host::{Contest, Error, REPAIR_ADVICE, Results, files_by_hash, has_text, notes_path};
+use arena_store::{Archive, Entrant, SITE_INDEX, Store, hash_file};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -53,6 +53,10 @@ impl Publication {
         archive.make_public(EDITION, disclosure.seed);
         let mut site = Site::new(contest, archive.manifest.clone(), Results::of(&archive));
         site.history.clone_from(&archive.history);
+        if archive.manifest.standings.as_ref() != Some(&site.results.standings) {
+            let problem = "its standings do not follow from its bouts; `arena verify` says more";
+            return Err(Error::input(archive.index().display(), problem));
+        }
         let mut files = BTreeMap::new();
         for (id, bout) in archive.bouts() {
             for (game, hash) in bout.replays.iter().enumerate() {
@@ -151,7 +155,19 @@ impl Publication {
                 if path.exists() { "does not follow from the bouts" } else { "is missing" };
             (!holds).then(|| format!("{}: it {problem}", path.display()))
         };
-        self.files.par_iter().filter_map(check).collect()
+        let mut problems: Vec<String> = self.files.par_iter().filter_map(check).collect();
+        for path in
+            fs::read_dir(dir.join(MODULES)).into_iter().flatten().flatten().map(|it| it.path())
+        {
+            let name = format!("{MODULES}/{}", path.file_name().unwrap_or_default().display());
+            let is_claimed =
+                |it: &Entrant| it.blake3.as_ref().is_some_and(|hash| name.contains(hash));
+            if self.site.manifest.entrants.iter().any(is_claimed) && !self.files.contains_key(&name)
+            {
+                problems.insert(0, format!("{}: it has been changed", path.display()));
+            }
+        }
+        problems
     }
 
     fn bytes(&self, content: &Content) -> Result<Vec<u8>, Error> {
@@ -170,10 +186,8 @@ pub(crate) fn notes_name(replay_name: &str) -> String {
 }
 
 fn read_checked(path: &Path, hash: Option<&str>) -> Result<Vec<u8>, Error> {
-    let problem = |problem: String| {
-        let advice = "`arena run` plays a deleted replay again";
-        Error::input(path.display(), format!("{problem}; {advice}"))
-    };
+    let problem =
+        |problem: String| Error::input(path.display(), format!("{problem}; {REPAIR_ADVICE}"));
     let unreadable = |error| problem(format!("cannot read it: {error}"));
     if !path.is_file() {
         return Err(problem("it is missing".to_owned()));
@@ -190,7 +204,11 @@ fn has_older_json(path: &Path, expected: &[u8]) -> bool {
     fn is_within(old: &Value, new: &Value) -> bool {
         match (old, new) {
             (Value::Object(old), Value::Object(new)) => {
-                old.iter().all(|(key, old)| new.get(key).is_some_and(|new| is_within(old, new)))
+                // Versions add a field here and there. A file that lacks most has been gutted.
+                2 * old.len() > new.len()
+                    && old
+                        .iter()
+                        .all(|(key, old)| new.get(key).is_some_and(|new| is_within(old, new)))
             }
             (Value::Array(old), Value::Array(new)) => {
                 old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_within(old, new))

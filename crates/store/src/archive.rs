@@ -28,6 +28,9 @@ pub struct Archive {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<PastRun>,
     bouts: BTreeMap<BoutId, StoredBout>,
+    /// Of a hill in a results folder, the secret that its runs' seeds come from.
+    #[serde(skip)]
+    pub hill_seed: Option<String>,
     /// It is not the run that the folder's history and exports end with.
     #[serde(skip)]
     pub is_earlier_run: bool,
@@ -40,6 +43,11 @@ impl Archive {
     /// `None` if `dir` is neither a results folder with results nor a site.
     pub fn open(dir: &Path) -> Result<Option<Self>, StoreError> {
         match Store::read(dir)? {
+            // Otherwise a sound database would vouch for pages that were never looked at.
+            Some(_) if dir.join(SITE_INDEX).exists() => Err(StoreError::Damaged {
+                path: dir.join(SITE_INDEX),
+                cause: format!("a site has no {DATABASE} beside this file; remove one of the two"),
+            }),
             Some(store) => {
                 let Some(manifest) = store.manifest()? else { return Ok(None) };
                 let mut archive = Self::of_store(&store, manifest)?;
@@ -65,13 +73,14 @@ impl Archive {
         for id in manifest.distinct_bouts().into_keys() {
             bouts.extend(store.bout(id, &manifest)?.map(|bout| (id, bout)));
         }
-        let index = store.dir().join(DATABASE);
+        let (index, manifest_is_hill) = (store.dir().join(DATABASE), manifest.hill.is_some());
         Ok(Self {
             arena_site: SITE_FORMAT,
             edition: None,
             manifest,
             history: Vec::new(),
             bouts,
+            hill_seed: manifest_is_hill.then(|| store.hill_seed("")).transpose()?,
             is_earlier_run: false,
             index,
         })

@@ -133,12 +133,17 @@ impl Store {
 
     /// The hill's finished run with this number.
     pub fn run(&self, number: u32) -> Result<Option<Manifest>, StoreError> {
-        self.select_manifest("SELECT manifest FROM runs WHERE number = ?", [number])
+        let run = self.select_manifest("SELECT manifest FROM runs WHERE number = ?", [number])?;
+        if run.iter().all(|it| it.hill.as_ref().is_some_and(|it| it.number == number)) {
+            Ok(run)
+        } else {
+            Err(self.damage(format!("run {number} of the hill has another number")))
+        }
     }
 
     /// The hill's last finished run.
     pub fn last_run(&self) -> Result<Option<Manifest>, StoreError> {
-        self.select_manifest("SELECT manifest FROM runs ORDER BY number DESC LIMIT 1", [])
+        self.run(self.select("SELECT json(count(*)) FROM runs", [])?.unwrap_or(0))
     }
 
     /// The hill's secret. If it has none yet, `proposed` becomes that.

@@ -116,7 +116,9 @@ impl Flags {
                 let random =
                     getrandom::u32().map_err(|it| anyhow!("cannot get a random seed: {it}"))?;
                 let position = distance + 1 + random % (1 << 30);
-                eprintln!("To play this battle again, add -F {position}");
+                if self.rounds > 0 {
+                    eprintln!("To play this battle again, add -F {position}");
+                }
                 Ok(position)
             }
         }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use arena_host::report::RunJson;
-use arena_host::{Field, Leniency, NextRun, Plan, Reason};
+use arena_host::{Field, Leniency, NextRun, Plan, Reason, restore_replays};
 use arena_player::printable;
 use arena_store::{Manifest, Store};
 use arena_tournament::Fixture;
@@ -26,8 +26,8 @@ pub(crate) struct Args {
     out: PathBuf,
     #[command(flatten)]
     jobs: JobsArg,
-    /// How many runs to advance a DynaHill by [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    /// How many runs to advance a DynaHill by; 0 only plays lost replays again [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "dry_run")]
     runs: Option<u32>,
     /// Say what would be played and why, and write no results
     #[arg(long)]
@@ -76,6 +76,16 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     if holds_hill && manifest.hill.is_none() {
         let problem = "it holds a hill; give the round robin another folder, with --out";
         return Err(bad_input(args.out.display(), problem));
+    }
+
+    if let Some(store) = store.as_ref().filter(|_| args.runs == Some(0)) {
+        let restored = restore_replays(&field, &manifest, store)?;
+        return Ok(match args.json {
+            true => json::print(&json!({"restored": restored})),
+            false => {
+                terminal::print(format!("Restored the replays of {}.", counted(restored, "bout")))
+            }
+        }?);
     }
 
     let mut runs_left = args.runs.unwrap_or(1);

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use arena_host::{Audit, Contest, Error};
+use arena_host::{Audit, Contest, Error, REPAIR_ADVICE};
 use arena_site::Publication;
-use arena_store::Archive;
+use arena_store::{Archive, DATABASE};
 use serde_json::json;
 
 use crate::failure::Failed;
@@ -60,11 +60,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         ))?;
         notes.iter().try_for_each(terminal::print)?;
     } else {
-        terminal::print(format!(
-            "{}\nNot verified: {}. If a replay was damaged by accident, delete it and `arena run` plays it again.",
-            problems.join("\n"),
-            counted(problems.len(), "problem")
-        ))?;
+        let count = counted(problems.len(), "problem");
+        terminal::print(format!("{}\nNot verified: {count}.", problems.join("\n")))?;
+        if args.dir.join(DATABASE).exists() && problems.iter().any(|it| it.contains(".replay: ")) {
+            terminal::print(format!("If a replay was damaged by accident, {REPAIR_ADVICE}."))?;
+        }
     }
     if problems.is_empty() { Ok(()) } else { Err(Failed.into()) }
 }
@@ -105,7 +105,7 @@ fn audit(args: &Args) -> Result<Findings> {
         let has_our_pages = Publication::is_current(&archive);
         findings.problems = Publication::of_site(contest, archive)?.check(&args.dir, has_our_pages);
         if !has_our_pages {
-            findings.notes.push("Another version of arena wrote the pages, so only the data was checked: trust standings.json over them.");
+            findings.notes.push("Another version of arena wrote the pages, so only the data was checked: trust standings.csv over them.");
         }
     }
     Ok(findings)

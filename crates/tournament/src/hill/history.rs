@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::climb;
+use super::pairing::OPPONENTS;
 use crate::Record;
 
 /// A finished run, in brief.
@@ -34,7 +35,11 @@ pub fn first_break(history: &[PastRun]) -> Option<usize> {
         before.sort_by_key(|place| place.previous_rank);
         let record = |it: &&PastPlace| Record { wins: it.wins, ties: 0, losses: it.losses };
         let after = climb(&before.iter().map(record).collect::<Vec<_>>());
+        let meetings = (before.len() as u64).saturating_sub(1).min(OPPONENTS as u64);
         before.iter().zip(1..).all(|(place, rank)| place.previous_rank == rank)
+            && before
+                .iter()
+                .all(|place| u64::from(place.wins) + u64::from(place.losses) == meetings)
             && before.is_sorted_by_key(|it| ranks.get(&*it.name).copied().unwrap_or(usize::MAX))
             && after.into_iter().map(|place| before[place]).eq(&run.places)
     };

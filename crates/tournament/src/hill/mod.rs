@@ -6,6 +6,7 @@ mod pairing;
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use arena_game::Seed;
 use serde::{Deserialize, Serialize};
 
 pub use history::{PastPlace, PastRun, first_break};
@@ -46,6 +47,11 @@ pub struct Decision {
 }
 
 impl Run {
+    /// The seed of the run with this `number`. It does not lead back to the hill's `secret`.
+    pub fn seed(secret: &str, number: u32) -> String {
+        Seed::from_text(secret).derive("run", number.into()).to_string()
+    }
+
     /// Each meeting has `positions` bouts, on positions of its own.
     pub fn fixtures(&self, positions: u32) -> Vec<Fixture> {
         let bouts = |(meeting, index): (Meeting, u32)| {

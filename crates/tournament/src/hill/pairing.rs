@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 /// Opponents in one run.
-const OPPONENTS: usize = 15;
+pub(super) const OPPONENTS: usize = 15;
 /// All who are this close meet.
 const NEAR: usize = OPPONENTS / 2;
 

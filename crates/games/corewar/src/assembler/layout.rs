@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::source::{Content, Line, Token};
-use super::symbols::{MAX_DEPTH, Symbol, Symbols, check_nesting};
+use super::symbols::{MAX_DEPTH, Symbol, Symbols, check_nesting, length};
 use super::{Assembly, Diagnostic};
 use crate::Opcode;
 
@@ -84,6 +84,7 @@ impl Layout {
     fn statement(&mut self, tokens: &[Token], following: &mut &[Line]) -> Result<(), String> {
         // The text of an `EQU` is kept as written.
         let (head, tail) = tokens.split_at(keyword_at(tokens).map_or(tokens.len(), |at| at + 1));
+        self.symbols.spend(tail.len())?;
         let head = self.symbols.apply_counters(head)?;
         let mut is_repeat = false;
         for (index, token) in head.iter().enumerate() {
@@ -125,7 +126,7 @@ impl Layout {
             return Err(format!("`{name}` is defined already"));
         }
         check_nesting(name, &self.open)?;
-        self.symbols.spend(text.iter().map(|line| line.len() + 1).sum::<usize>() + rest.len())?;
+        self.symbols.spend(text.iter().map(|line| length(line) + 1).sum::<usize>() + rest.len())?;
         let mut lines = text.to_vec();
         lines.last_mut().into_iter().for_each(|last| last.extend_from_slice(&rest));
         self.open.push(name.clone());
@@ -205,13 +206,13 @@ impl Layout {
         if self.symbols.counters.len() == MAX_DEPTH {
             return Err(format!("FORs are nested more than {MAX_DEPTH} deep"));
         }
-        let length = body_length(following);
-        self.symbols.spend(length.unwrap_or(following.len()))?;
-        if length.is_none() {
+        let end = body_length(following);
+        if end.is_none() {
             self.warn("this FOR has no ROF".to_owned());
             count = count.min(1);
         }
-        let body = &following[..length.unwrap_or(following.len())];
+        let body = &following[..end.unwrap_or(following.len())];
+        self.symbols.spend(body.iter().map(Line::length).sum())?;
         *following = following.get(body.len() + 1..).unwrap_or_default();
 
         let line = self.line;

@@ -30,6 +30,13 @@ pub(super) struct Line {
     pub content: Content,
 }
 
+impl Line {
+    /// About what reading it costs.
+    pub(super) fn length(&self) -> usize {
+        1 + if let Content::Code(tokens) = &self.content { tokens.len() } else { 0 }
+    }
+}
+
 impl Token {
     pub(super) fn is(&self, keyword: &str) -> bool {
         matches!(self, Self::Name(name) if name.eq_ignore_ascii_case(keyword))
@@ -73,9 +80,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Source, Diagnostic> {
     let mut rows = text.split(if text.contains('\n') { '\n' } else { '\r' }).zip(1..);
     while let Some((row, number)) = rows.next() {
         let mut row = up_to_nul(row).to_owned();
-        while !row.contains(';') && row.ends_with('\\') {
+        let mut has_comment = row.contains(';');
+        while !has_comment
+            && row.ends_with('\\')
+            && let Some((next, _)) = rows.next()
+        {
             row.pop();
-            row += rows.next().map_or("", |(next, _)| up_to_nul(next));
+            row += up_to_nul(next);
+            has_comment = next.contains(';');
         }
         match classify(row.trim()) {
             Some(Content::Remark("redcode", _)) if tag.is_some() => break,
@@ -110,12 +122,13 @@ fn classify(row: &str) -> Option<Content> {
     let Some(comment) = row.strip_prefix(';') else {
         return Some(tokenise(row)).filter(|tokens| !tokens.is_empty()).map(Content::Code);
     };
-    let comment = comment.trim_start();
+    let (is_spaced, comment) = (comment.starts_with(char::is_whitespace), comment.trim_start());
     let (word, rest) =
         comment.split_at(comment.find(|it| !is_in_name(it)).unwrap_or(comment.len()));
     let is_word = |keyword: &&str| word.eq_ignore_ascii_case(keyword);
     match ["assert", "name", "author", "redcode"].into_iter().find(is_word)? {
         "assert" => Some(Content::Assert(tokenise(rest))),
+        "redcode" if is_spaced => None,
         keyword => Some(Content::Remark(keyword, rest.trim().to_owned())),
     }
 }

@@ -8,8 +8,8 @@ use super::expression::{self, Registers};
 use super::source::{MAX_TOKEN_CHARS, Token};
 use crate::Parameters;
 
-/// Tokens that macros may produce in all.
-const MAX_WORK: usize = 2_000_000;
+/// Characters that macros may read and produce in all.
+const MAX_WORK: usize = 4_000_000;
 /// `EQU`s and `FOR`s within each other.
 pub(super) const MAX_DEPTH: usize = 100;
 
@@ -59,11 +59,11 @@ impl Symbols {
         }
     }
 
-    pub(super) fn spend(&mut self, tokens: usize) -> Result<(), String> {
-        self.work += tokens + 1;
+    pub(super) fn spend(&mut self, characters: usize) -> Result<(), String> {
+        self.work += characters + 1;
         if self.is_spent() {
             return Err(format!(
-                "the macros expand to more than {MAX_WORK} tokens, which is the limit"
+                "the macros expand to more than {MAX_WORK} characters, which is the limit"
             ));
         }
         Ok(())
@@ -82,7 +82,7 @@ impl Symbols {
     ///
     /// A modifier is left alone, so `mov.i` works within `i for`.
     pub(super) fn apply_counters(&mut self, tokens: &[Token]) -> Result<Vec<Token>, String> {
-        self.spend(tokens.len())?;
+        self.spend(length(tokens) + tokens.len() * self.counters.len())?;
         let mut applied = Vec::with_capacity(tokens.len());
         for token in tokens {
             let is_named = |(name, _): &&(Option<Rc<str>>, i64)| matches!((name, token), (Some(name), Token::Name(it)) if name == it);
@@ -150,7 +150,10 @@ impl Symbols {
                         write!(text, "{value}")
                     }
                     _ if name.len() == 1 => write!(text, "{name}"),
-                    _ => return Err(self.undefined(name)),
+                    _ => {
+                        self.spend(self.table.len())?;
+                        return Err(self.undefined(name));
+                    }
                 },
                 _ => write!(text, "{token}"),
             };
@@ -178,4 +181,13 @@ pub(super) fn check_nesting(name: &Token, open: &[Token]) -> Result<(), String> 
     } else {
         Ok(())
     }
+}
+
+/// In characters.
+pub(super) fn length(tokens: &[Token]) -> usize {
+    let length = |token: &Token| match token {
+        Token::Name(text) | Token::Digits(text) => text.len(),
+        Token::Sign(_) => 1,
+    };
+    tokens.iter().map(length).sum()
 }

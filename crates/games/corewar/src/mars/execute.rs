@@ -16,10 +16,19 @@ pub(super) struct Step<'a, T> {
     pub tracer: &'a mut T,
     pub shape: Shape,
     pub pc: usize,
-    /// The warrior's first free slot in the queue. It is odd for the one that moves second.
-    pub tail: usize,
-    /// The last slot that the limit on processes lets it fill.
-    pub last_slot: usize,
+    pub queue: &'a mut Queue,
+    /// Which of the round's cycles this is.
+    pub cycle: usize,
+    /// 0 for the warrior that moves first, and 1 for the other.
+    pub mover: usize,
+}
+
+/// How many processes a warrior has, the running one included. One runs in each cycle, so the next
+/// free slot is that of the cycle `length` from now.
+#[derive(Clone, Copy)]
+pub(super) struct Queue {
+    pub length: usize,
+    pub limit: usize,
 }
 
 /// Where an operand points, and what was there before any increment.
@@ -59,9 +68,9 @@ impl Operand {
 }
 
 impl<T: Tracer> Step<'_, T> {
-    /// Runs the instruction, which has `word`, and gives the new tail of the queue.
+    /// Runs the instruction, which has `word`, and says whether the warrior is still alive.
     #[inline(always)]
-    pub(super) fn execute(mut self, word: Word) -> usize {
+    pub(super) fn execute(mut self, word: Word) -> bool {
         let Word { opcode, modifier, a_mode, b_mode } = word;
         let (size, next) = (self.shape.size, self.pc + 1);
         let [a, b] = self.copy(self.pc).numbers;
@@ -69,13 +78,14 @@ impl<T: Tracer> Step<'_, T> {
         let jump_if = |holds| if holds { source.address } else { next };
 
         let goes_to = match opcode {
-            Opcode::Dat => return self.tail,
+            Opcode::Dat => return self.end_process(),
             Opcode::Nop => next,
             Opcode::Jmp => source.address,
             Opcode::Spl => {
-                let tail = self.push(next);
-                *self.machine.slot(tail, self.shape) = source.address as u16;
-                return tail + 2 * usize::from(tail <= self.last_slot);
+                self.queue_at(0, next);
+                self.queue_at(1, source.address);
+                self.queue.length += usize::from(self.queue.length < self.queue.limit);
+                return true;
             }
             Opcode::Mov if modifier == Modifier::I => {
                 self.machine.cell(target.address).set_bits(source.bits);
@@ -100,7 +110,7 @@ impl<T: Tracer> Step<'_, T> {
                     },
                 );
                 if !survives {
-                    return self.tail;
+                    return self.end_process();
                 }
                 next
             }
@@ -129,7 +139,7 @@ impl<T: Tracer> Step<'_, T> {
                     (only, None) => only,
                     _ => (Field::B, Field::B),
                 };
-                let (pspace, mover) = (&mut self.machine.pspace, self.tail % 2);
+                let (pspace, mover) = (&mut self.machine.pspace, self.mover);
                 if opcode == Opcode::Ldp {
                     let value = *pspace.cell(mover, source.get(from));
                     self.write(target.address, to, value.into());
@@ -139,7 +149,8 @@ impl<T: Tracer> Step<'_, T> {
                 next
             }
         };
-        self.push(goes_to)
+        self.queue_at(0, goes_to);
+        true
     }
 
     #[inline(always)]
@@ -189,9 +200,15 @@ impl<T: Tracer> Step<'_, T> {
     }
 
     #[inline(always)]
-    fn push(&mut self, pc: usize) -> usize {
-        *self.machine.slot(self.tail, self.shape) = pc as u16;
-        self.tail + 2
+    fn queue_at(&mut self, offset: usize, pc: usize) {
+        *self.machine.slot(self.mover, self.cycle + self.queue.length + offset, self.shape) =
+            pc as u16;
+    }
+
+    #[inline(always)]
+    fn end_process(&mut self) -> bool {
+        self.queue.length -= 1;
+        self.queue.length > 0
     }
 
     /// With no division and no branch. The sum must be below twice the size.

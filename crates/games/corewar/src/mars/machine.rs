@@ -8,14 +8,14 @@ use crate::Parameters;
 
 /// Slots in the core and in the queue. Indices are masked to these, which spares checking them.
 const CELLS: usize = 1 << 16;
-const SLOTS: usize = 1 << 17;
+const SLOTS: usize = 1 << 16;
+/// Keeps the same slot of both rings out of the same set of the cache.
+const RING_GAP: usize = 1056;
 
 pub(super) struct Machine {
     pub core: [Cell; CELLS],
-    /// Both warriors' processes: a ring whose slots go to the two in turn.
-    ///
-    /// The warriors also run in turn, so the process of step n is always in slot n.
-    queue: [u16; SLOTS],
+    /// Each warrior's processes, in a ring. The one that runs in cycle n is in slot n.
+    rings: [[u16; SLOTS + RING_GAP]; 2],
     pub pspace: PSpace,
 }
 
@@ -34,11 +34,11 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub(super) const USUAL: Self = Self { size: 8000, slot_mask: (1 << 14) - 1 };
+    pub(super) const USUAL: Self = Self { size: 8000, slot_mask: (1 << 13) - 1 };
 
     pub(super) fn of(parameters: &Parameters) -> Self {
         // SPL writes its second process before it knows whether there is room.
-        let slots = (2 * parameters.processes as usize + 4).next_power_of_two();
+        let slots = (parameters.processes as usize + 2).next_power_of_two();
         Self { size: parameters.core_size as usize, slot_mask: (slots - 1) | Self::USUAL.slot_mask }
     }
 }
@@ -66,7 +66,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn slot(&mut self, step: usize, shape: Shape) -> &mut u16 {
-        &mut self.queue[(step & shape.slot_mask) % SLOTS]
+    pub(super) fn slot(&mut self, mover: usize, cycle: usize, shape: Shape) -> &mut u16 {
+        &mut self.rings[mover][(cycle & shape.slot_mask) % SLOTS]
     }
 }

@@ -9,7 +9,7 @@ mod routines;
 use std::ops::Range;
 
 use cell::Cell;
-use execute::Step;
+use execute::{Queue, Step};
 use machine::{Machine, Shape};
 use pspace::PSpace;
 
@@ -20,7 +20,7 @@ const MODULUS: u64 = (1 << 31) - 1;
 const MULTIPLIER: u64 = 16_807;
 
 /// How often the simulator asks whether a round must end in a tie.
-const STEPS_BETWEEN_CHECKS: usize = 512;
+const CYCLES_BETWEEN_CHECKS: usize = 256;
 
 /// Two warriors, and all that lasts from one round to the next.
 #[derive(Clone, Debug)]
@@ -114,24 +114,26 @@ impl Battle {
     pub fn preview(&self, cycles: u32, tracer: &mut impl Tracer) -> Snapshot {
         let first = self.pspace.first_seat;
         self.clone().in_next_round(|machine, parameters| {
-            let (shape @ Shape { size, .. }, room) =
-                (Shape::of(parameters), 2 * parameters.processes as usize);
-            // By mover: the slot of its next process, and its first free one.
-            let mut queues = [0..2, 1..3];
-            for step in 0..2 * cycles.min(parameters.cycles) as usize {
-                let (pc, queue) =
-                    (usize::from(*machine.slot(step, shape)) % size, &mut queues[step % 2]);
-                tracer.execute(step % 2 ^ first, (step / 2) as u32, pc);
-                let (word, tail, last_slot) = (machine.cell(pc).word(), queue.end, step + room);
-                *queue =
-                    step + 2..Step { machine, tracer, shape, pc, tail, last_slot }.execute(word);
-                if queue.start == queue.end {
+            let (shape @ Shape { size, .. }, limit) =
+                (Shape::of(parameters), parameters.processes as usize);
+            // By mover: the cycles that it has played, and its queue.
+            let mut movers = [(0, Queue { length: 1, limit }); 2];
+            for mover in (0..cycles.min(parameters.cycles)).flat_map(|_| 0..2) {
+                let (played, queue) = &mut movers[mover];
+                let cycle = std::mem::replace(played, *played + 1);
+                let pc = usize::from(*machine.slot(mover, cycle, shape)) % size;
+                tracer.execute(mover ^ first, cycle as u32, pc);
+                let word = machine.cell(pc).word();
+                if !(Step { machine, tracer, shape, pc, queue, cycle, mover }).execute(word) {
                     break;
                 }
             }
-            queues.rotate_left(first);
-            let mut process = |slot| usize::from(*machine.slot(slot, shape)) % size;
-            let processes = queues.map(|slots| slots.step_by(2).map(&mut process).collect());
+            let processes = [first, 1 - first].map(|mover| {
+                let (played, Queue { length, .. }) = movers[mover];
+                (played..played + length)
+                    .map(|cycle| usize::from(*machine.slot(mover, cycle, shape)) % size)
+                    .collect()
+            });
             Snapshot {
                 core: machine.core[..size].iter().map(Cell::instruction).collect(),
                 processes,
@@ -150,7 +152,7 @@ impl Battle {
             machine.core[..size].fill(Cell::new(Instruction::EMPTY));
             machine.core[size..size + 2].fill(Cell::PAST_THE_END);
             for (seat, ((start, code), place)) in self.warriors.iter().zip(places).enumerate() {
-                *machine.slot(seat ^ self.pspace.first_seat, shape) =
+                *machine.slot(seat ^ self.pspace.first_seat, 0, shape) =
                     ((place.start + usize::from(*start)) % size) as u16;
                 machine.core[place].copy_from_slice(code);
             }
@@ -170,39 +172,37 @@ fn run(
     parameters: &Parameters,
     may_stop_early: bool,
 ) -> (Option<usize>, u32) {
-    let (end, room) = (2 * parameters.cycles as usize, 2 * parameters.processes as usize);
-    let (mut step, mut first_tail, mut second_tail) = (0, 2, 3);
-    // A cycle ends at most one process of each. So once both queues reach past the end, it is a tie.
-    while step < end && !(may_stop_early && first_tail.min(second_tail) > end + 1) {
-        let pause = end.min(step + STEPS_BETWEEN_CHECKS);
+    let (end, mut cycle) = (parameters.cycles as usize, 0);
+    let [mut first, mut second] = [Queue { length: 1, limit: parameters.processes as usize }; 2];
+    // A cycle ends at most one process of each. So with more than there are cycles left, it is a tie.
+    while cycle < end && !(may_stop_early && first.length.min(second.length) > end - cycle) {
+        let pause = end.min(cycle + CYCLES_BETWEEN_CHECKS);
         // Written out for both warriors, so that the CPU predicts each one's branches apart.
-        while step != pause {
-            let (first, second) = (*machine.slot(step, shape), *machine.slot(step + 1, shape));
-            let (pc, last_slot) = (first.into(), step + room);
-            step += 2;
-            first_tail = routines::run(Step {
+        while cycle != pause {
+            let pcs = [0, 1].map(|mover| usize::from(*machine.slot(mover, cycle, shape)));
+            if !routines::run(Step {
                 machine,
                 tracer: &mut (),
                 shape,
-                pc,
-                tail: first_tail,
-                last_slot,
-            });
-            if first_tail == step {
-                return (Some(0), (step / 2) as u32);
+                pc: pcs[0],
+                queue: &mut first,
+                cycle,
+                mover: 0,
+            }) {
+                return (Some(0), cycle as u32 + 1);
             }
-            let (pc, last_slot) = (second.into(), last_slot + 1);
-            second_tail = routines::run(Step {
+            if !routines::run(Step {
                 machine,
                 tracer: &mut (),
                 shape,
-                pc,
-                tail: second_tail,
-                last_slot,
-            });
-            if second_tail == step + 1 {
-                return (Some(1), (step / 2) as u32);
+                pc: pcs[1],
+                queue: &mut second,
+                cycle,
+                mover: 1,
+            }) {
+                return (Some(1), cycle as u32 + 1);
             }
+            cycle += 1;
         }
     }
     (None, parameters.cycles)

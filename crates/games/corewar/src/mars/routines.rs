@@ -1,7 +1,6 @@
 //! A routine for each of the commonest words, with all decoding done at compile time.
 
 use super::execute::Step;
-use super::machine::{Machine, Shape};
 use crate::{Mode, Modifier, Opcode, Word};
 
 /// From `common_words.txt`. They make 99.8% of real warriors' steps.
@@ -11,35 +10,31 @@ pub(super) const WRAP: u8 = 255;
 
 /// As [`Step::execute`], for whatever word is there.
 #[inline(always)]
-pub(super) fn run(step: Step<()>) -> usize {
+pub(super) fn run(step: Step<()>) -> bool {
     let routine = step.machine.cell(step.pc).routine();
     include!(concat!(env!("OUT_DIR"), "/common.rs"))
 }
 
-/// Passes the fields one by one, so that they stay in registers.
+/// Lends only a copy of the queue, so that the main loop can keep its own in registers.
 #[inline(always)]
-fn call_rare(Step { machine, pc, tail, shape, last_slot, .. }: Step<()>) -> usize {
+fn call_rare(step: Step<()>) -> bool {
     #[inline(never)]
-    fn rare(
-        machine: &mut Machine,
-        pc: usize,
-        tail: usize,
-        shape: Shape,
-        last_slot: usize,
-    ) -> usize {
-        let routine = machine.cell(pc).routine();
-        let step = Step { machine, tracer: &mut (), shape, pc, tail, last_slot };
+    fn rare(step: Step<()>) -> bool {
+        let routine = step.machine.cell(step.pc).routine();
         include!(concat!(env!("OUT_DIR"), "/rare.rs"))
     }
-    rare(machine, pc, tail, shape, last_slot)
+    let mut queue = *step.queue;
+    let is_alive = rare(Step { queue: &mut queue, ..step });
+    step.queue.length = queue.length;
+    is_alive
 }
 
-fn general(step: Step<()>) -> usize {
+fn general(step: Step<()>) -> bool {
     let word = step.machine.cell(step.pc).word();
     step.execute(word)
 }
 
-fn wrap(step: Step<()>) -> usize {
+fn wrap(step: Step<()>) -> bool {
     general(Step { pc: step.pc - step.shape.size, ..step })
 }
 

@@ -147,6 +147,7 @@ fn the_parameters_are_predefined() {
 fn only_the_text_between_redcode_lines_and_before_end_counts() {
     check_numbers(&[
         ("From: me (a@b) / ;redcode-94 / dat 1 / ;REDCODE / dat 2", &[1]),
+        ("dat 1 / ; Redcode is fun / dat 2", &[1, 2]),
         ("dat 1 / end / Regards, (me) / ;assert 0", &[1]),
         ("dat 1\\ / +2 ;assert 0 / ;assert undefined", &[3]),
     ]);
@@ -194,6 +195,7 @@ fn an_error_gives_its_line_and_cause() {
 fn hostile_source_is_refused() {
     let doubling: String = (0..60).map(|n| format!("m{} equ m{n} m{n} / ", n + 1)).collect();
     let chain: String = (0..500).map(|n| format!("m{} equ m{n} / ", n + 1)).collect();
+    let labels: String = (0..20_000).map(|n| format!("l{n} org 0 / ")).collect();
     let lines = format!("m0 equ org 0 / {}", "equ org 0 / ".repeat(20_000));
     let long = format!("m0 equ {} / ", format!("{}+", "0".repeat(250)).repeat(1000));
     check_errors(&[
@@ -205,6 +207,14 @@ fn hostile_source_is_refused() {
         (&format!("{chain}dat m500"), 501, "nested more than"),
         (&format!("{lines}for 1000 / m0 / rof"), 20_003, "the macros expand"),
         (&format!("{long}for 1000 / ;assert m0 1 / rof"), 3, "the macros expand"),
+        (
+            &format!("for 1000000 / for 0 / {} / rof / rof", "a ".repeat(400_000)),
+            2,
+            "the macros expand",
+        ),
+        (&format!("for 1000000 / equ {} / rof", "1 ".repeat(400_000)), 2, "the macros expand"),
+        (&format!("{labels}for 400000 / ;assert zz / rof"), 20_002, "the macros expand"),
+        (&format!("dat {}1", "1\\ / ".repeat(300_000)), 1, "64 bits"),
         ("for 9000000000000000000 / rof", 1, "the macros expand"),
         ("for 99999 / for 99999 / rof / rof", 2, "the macros expand"),
         (&"for 1 / ".repeat(200), 101, "nested more than"),
