@@ -38,7 +38,7 @@ fn the_table_has_two_columns_with_titles() {
 fn each_entry_has_fifteen_meetings_and_each_has_a_winner() {
     let run = crowd(21, "rules.cycles = 300").arena("run --json").json();
     let meetings = list(&run["bouts"]);
-    assert_eq!((meetings.len(), &run["run"]), ((21 * 15 + 1) / 2, &json!(1)));
+    assert_eq!((meetings.len(), &run["run"]), ((21 * 15_usize).div_ceil(2), &json!(1)));
     for standing in list(&run["standings"]) {
         let name = &standing["name"];
         let won = meetings

@@ -6,7 +6,7 @@ use arena_tournament::{Bout, Draw, Fixture, Record, Standing};
 
 #[test]
 fn everyone_has_fifteen_near_opponents() {
-    for entries in (2..=200).chain([1000, 1001]) {
+    for entries in (2..=200).chain([1000, 1001, 100_000]) {
         let meetings = pairing(entries);
         let (mut counted, mut spare) = (vec![0; entries], Vec::new());
         for it in &meetings {

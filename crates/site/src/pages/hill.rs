@@ -15,7 +15,7 @@ const COLOURS: usize = 6;
 const ROW: f64 = 22.0;
 const PLOT_WIDTH: f64 = 640.0;
 const MARGIN: f64 = 40.0;
-const LABEL_WIDTH: f64 = 220.0;
+const LABEL_WIDTH: f64 = 170.0;
 
 /// Two entries to a line, with its title between them.
 pub(super) fn ranking(here: Here) -> Markup {

@@ -7,6 +7,9 @@ pub(super) const OPPONENTS: usize = 15;
 /// All who are this close meet.
 const NEAR: usize = OPPONENTS / 2;
 
+/// No opponent is more places away.
+const FARTHEST: usize = 20;
+
 /// Two places, counted from 0 at the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Meeting {
@@ -57,7 +60,8 @@ fn fill_up(mut pairs: BTreeSet<(usize, usize)>, entries: usize) -> BTreeSet<(usi
         // Otherwise a pair a-b makes way for u-a and v-b, as near as can be.
         let is_new = |a, b| a != b && !pairs.contains(&ordered(a, b));
         let cost = |a: usize, b: usize| (a.abs_diff(b) as i64).pow(2);
-        let (a, b) = (pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]))
+        let nearby = pairs.range((u.saturating_sub(2 * FARTHEST), 0)..(u + FARTHEST + 1, 0));
+        let (a, b) = (nearby.flat_map(|&(a, b)| [(a, b), (b, a)]))
             .filter(|&(a, b)| is_new(u, a) && is_new(v, b))
             .min_by_key(|&(a, b)| cost(u, a) + cost(v, b) - cost(a, b))
             .expect("a hill of 18 or more has such a pair");
