@@ -61,8 +61,7 @@ impl<'a> Audit<'a> {
         };
         let bots =
             self.archive.manifest.entrants.par_iter().map(admit).collect::<Result<_, _>>()?;
-        let draw = self.archive.manifest.draw().into_owned();
-        self.field = Some(Field { contest: self.contest.clone(), draw, bots });
+        self.field = Some(Field::of(self.contest, &self.archive.manifest, bots));
         Ok(())
     }
 

@@ -136,6 +136,11 @@ impl Field {
         ))
     }
 
+    /// `bots` are the entrants of `manifest`, in its order.
+    pub(crate) fn of(contest: &Contest, manifest: &Manifest, bots: Vec<Bot>) -> Self {
+        Self { contest: contest.clone(), draw: manifest.draw().into_owned(), bots }
+    }
+
     pub(crate) fn play_game(
         &self,
         fixture: &Fixture,

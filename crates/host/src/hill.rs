@@ -90,11 +90,8 @@ impl NextRun {
             entrants: members.iter().map(|&entrant| entered.entrants[entrant].clone()).collect(),
             ..entered.clone()
         };
-        let field = Field {
-            contest: field.contest.clone(),
-            draw: manifest.draw().into_owned(),
-            bots: members.iter().map(|&entrant| field.bots[entrant].clone()).collect(),
-        };
+        let bots = members.iter().map(|&entrant| field.bots[entrant].clone()).collect();
+        let field = Field::of(&field.contest, &manifest, bots);
         Ok(Self { field, manifest, notices })
     }
 }
@@ -104,7 +101,7 @@ impl NextRun {
 /// It passes over a run whose rules, or some of whose entries, are no longer those of `entered`.
 pub fn restore_replays(field: &Field, entered: &Manifest, store: &Store) -> Result<usize, Error> {
     let mut restored = 0;
-    for run in (1..).map_while(|number| store.run(number).transpose()) {
+    for run in store.runs() {
         let run = run?;
         let bot = |old: &Entrant| {
             let (index, _) = entered
@@ -112,14 +109,12 @@ pub fn restore_replays(field: &Field, entered: &Manifest, store: &Store) -> Resu
                 .filter(|&(_, new)| new == old && new.blake3.is_some())?;
             Some(field.bots[index].clone())
         };
-        let is_whole =
-            |id| (0..run.games_per_bout()).all(|game| store.replay_path(id, game).is_file());
-        if !run.distinct_bouts().into_keys().all(is_whole)
+
+        if !run.distinct_bouts().into_keys().all(|id| store.has_replays(id, &run))
             && run.terms == entered.terms
             && let Some(bots) = run.entrants.iter().map(bot).collect()
         {
-            let field =
-                Field { contest: field.contest.clone(), draw: run.draw().into_owned(), bots };
+            let field = Field::of(&field.contest, &run, bots);
             let plan = Plan::new(&run, Some(store))?;
             restored += plan.missing.len();
             restored -= plan.play(&field, &run, store, |_| {})?.len();

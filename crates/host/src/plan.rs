@@ -63,9 +63,7 @@ impl Plan {
             let reason = match (native, store) {
                 (Some(entrant), _) => Reason::Native(entrant.name.clone()),
                 (None, Some(store)) if store.bout(id, manifest)?.is_some() => {
-                    if (0..manifest.games_per_bout())
-                        .all(|game| store.replay_path(id, game).is_file())
-                    {
+                    if store.has_replays(id, manifest) {
                         continue;
                     }
                     Reason::ReplayLost
@@ -159,10 +157,10 @@ fn what_changed(before: &Manifest, now: &Manifest, fixture: &Fixture) -> Reason 
         return Reason::Changed(what);
     }
     for entrant in fixture.entrants.iter().map(|&entrant| &now.entrants[entrant]) {
-        match before.entrants.binary_search_by_key(&&entrant.name, |old| &old.name) {
-            Ok(index) if before.entrants[index] == *entrant => {}
-            Ok(_) => return Reason::ChangedEntrant(entrant.name.clone()),
-            Err(_) => return Reason::NewEntrant(entrant.name.clone()),
+        match before.entrant(&entrant.name) {
+            Some((_, old)) if old == entrant => {}
+            Some(_) => return Reason::ChangedEntrant(entrant.name.clone()),
+            None => return Reason::NewEntrant(entrant.name.clone()),
         }
     }
     if before.standings.is_some() || fixture.position >= before.schedule.positions {

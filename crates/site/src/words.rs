@@ -13,7 +13,16 @@ pub fn rounded(count: u64) -> String {
 
 /// Such as `1 game` or `2 games`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{count} {noun}{}", plural_ending(count as u64))
+}
+
+/// Such as `1 game` or `20,200 games`.
+pub(crate) fn counted_in_groups(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), plural_ending(count))
+}
+
+fn plural_ending(count: u64) -> &'static str {
+    if count == 1 { "" } else { "s" }
 }
 
 /// Such as `20,000,000`.

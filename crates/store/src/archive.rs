@@ -1,8 +1,7 @@
 //! A tournament with all its bouts, read from a results folder or a published site.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use arena_referee::GameRecord;
@@ -51,7 +50,7 @@ impl Archive {
             Some(store) => {
                 let Some(manifest) = store.manifest()? else { return Ok(None) };
                 let mut archive = Self::of_store(&store, manifest)?;
-                for run in (1..).map_while(|number| store.run(number).transpose()) {
+                for run in store.runs() {
                     archive.history.push(run?.in_brief());
                 }
                 Ok(Some(archive))
@@ -96,8 +95,7 @@ impl Archive {
         if fs::metadata(&index).map_err(io(&index))?.len() > MAX_INDEX_BYTES {
             return Err(damaged(format!("it is over {} GiB", MAX_INDEX_BYTES >> 30)));
         }
-        let mut bytes = Vec::new();
-        File::open(&index).and_then(|mut it| it.read_to_end(&mut bytes)).map_err(io(&index))?;
+        let bytes = fs::read(&index).map_err(io(&index))?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         if let Ok(Version { arena_site: version }) = serde_json::from_slice(json)
             && version > SITE_FORMAT

@@ -132,13 +132,18 @@ impl Store {
     }
 
     /// The hill's finished run with this number.
-    pub fn run(&self, number: u32) -> Result<Option<Manifest>, StoreError> {
+    fn run(&self, number: u32) -> Result<Option<Manifest>, StoreError> {
         let run = self.select_manifest("SELECT manifest FROM runs WHERE number = ?", [number])?;
         if run.iter().all(|it| it.hill.as_ref().is_some_and(|it| it.number == number)) {
             Ok(run)
         } else {
             Err(self.damage(format!("run {number} of the hill has another number")))
         }
+    }
+
+    /// The hill's finished runs, from the first.
+    pub fn runs(&self) -> impl Iterator<Item = Result<Manifest, StoreError>> {
+        (1..).map_while(|number| self.run(number).transpose())
     }
 
     /// The hill's last finished run.
@@ -177,6 +182,11 @@ impl Store {
 
     pub fn replay_path(&self, id: BoutId, game: usize) -> PathBuf {
         self.dir.join(Self::replay_name(&id.game(game)))
+    }
+
+    /// Whether every replay of one of the bouts of `manifest` is there.
+    pub fn has_replays(&self, id: BoutId, manifest: &Manifest) -> bool {
+        (0..manifest.games_per_bout()).all(|game| self.replay_path(id, game).is_file())
     }
 
     /// A file for a game's replay. It gets its real name from [`Store::add_bout`].

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{Here, hill, points, record, record_bar};
 use crate::layout::{figures, isolated, isolated_text, table};
 use crate::site::Page;
-use crate::words::{grouped, rounded};
+use crate::words::{counted_in_groups, grouped, rounded};
 
 const MAX_FAULTS_LISTED: usize = 50;
 
@@ -104,7 +104,7 @@ fn faults(here: Here, entrant: usize) -> Markup {
     html! {
         p {
             @if faults.is_empty() { "None" } @else { (grouped(standing.faults)) }
-            " in " (grouped(standing.games)) @if standing.games == 1 { " game." } @else { " games." }
+            " in " (counted_in_groups(standing.games, "game")) "."
             @if standing.faults > faults.len() as u64 { " These are the first " (faults.len()) "." }
         }
         @if !faults.is_empty() {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use super::{Here, hill, points, record_bar};
 use crate::layout::{isolated, table};
 use crate::site::Page;
-use crate::words::{counted, grouped};
+use crate::words::{counted, counted_in_groups};
 
 pub(super) fn render(here: Here) -> Markup {
     let games: usize = here.results.bouts.iter().map(|bout| bout.games.len()).sum();
@@ -19,7 +19,7 @@ pub(super) fn render(here: Here) -> Markup {
                 None => (counted(here.manifest.schedule.positions as usize, "position")),
             }
             " · "
-            (grouped(games as u64)) @if games == 1 { " game" } @else { " games" }
+            (counted_in_groups(games as u64, "game"))
         }
         @if is_hill { (hill::ranking(here)) } @else { (standings(here)) }
         p.note {
