@@ -65,17 +65,8 @@ fn each_unfit_file_is_refused_with_advice() {
 #[test]
 fn compilation_is_bounded_in_time_and_memory() {
     // Cranelift needs minutes and gigabytes for one function this deep and wide.
-    let locals: String = (0..20_000)
-        .map(|index| format!("(local.set {index} (i32.add (local.get {index}) (i32.const 1)))"))
-        .collect();
-    let bomb = format!(
-        r#"(module (func (export "_start") (local {}) {} {locals} {}))"#,
-        "i32 ".repeat(20_000),
-        "loop ".repeat(20_000),
-        "(br_if 0 (local.get 0)) end ".repeat(20_000)
-    );
     let folder = Folder::new();
-    folder.write("bomb.wat", bomb);
+    folder.write("bomb.wat", crate::wat::compiler_bomb());
     folder
         .arena(
             "play bomb.wat bomb.wat --set limits.compile_seconds=1 --set limits.compile_mb=65536",

@@ -18,6 +18,7 @@ mod publishing;
 mod redcode;
 mod replays;
 mod sandbox;
+mod serving;
 mod tournament;
 mod traffic;
 mod wat;

@@ -38,6 +38,19 @@ pub(crate) fn polite() -> String {
     module("", "")
 }
 
+/// Takes the compiler minutes and gigabytes.
+pub(crate) fn compiler_bomb() -> String {
+    let locals: String = (0..20_000)
+        .map(|index| format!("(local.set {index} (i32.add (local.get {index}) (i32.const 1)))"))
+        .collect();
+    format!(
+        r#"(module (func (export "_start") (local {}) {} {locals} {}))"#,
+        "i32 ".repeat(20_000),
+        "loop ".repeat(20_000),
+        "(br_if 0 (local.get 0)) end ".repeat(20_000)
+    )
+}
+
 /// Imports a preview 1 function under its own name.
 pub(crate) fn wasi(name: &str, parameters: &str) -> String {
     let result = if name == "proc_exit" { "" } else { "(result i32)" };

@@ -1,4 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { expectAccessible } from "./support/accessible.ts";
 import type { Page } from "@playwright/test";
 import { HOSTILE_NAME } from "./support/setup.ts";
 import { battleOf, gameOf, pagesIn, siteUrl } from "./support/site.ts";
@@ -34,13 +34,6 @@ function coreWarPages(): string[] {
   ];
 }
 
-async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  const findings = violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  expect.soft(findings, page.url()).toEqual([]);
-}
 
 async function expectSound(page: Page): Promise<void> {
   await expectAccessible(page);

@@ -9,6 +9,7 @@ mod sources;
 mod viewer;
 mod wasm;
 #[path = "../../tests/wat.rs"]
+#[expect(dead_code, reason = "some are only for tests")]
 mod wat;
 
 use std::path::Path;

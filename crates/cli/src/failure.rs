@@ -18,7 +18,15 @@ pub(crate) fn bad_input(origin: impl ToString, problem: impl ToString) -> anyhow
 pub(crate) struct Failed;
 
 /// Prints `error`, and gives 2 for bad input and 1 for anything else.
-pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+pub(crate) fn report(error: anyhow::Error) -> ExitCode {
+    let error = match error.downcast() {
+        Ok(arena_server::Error::Host(error)) => error.into(),
+        Ok(refusal) => {
+            eprintln!("error: {}", printable(&refusal.to_string()));
+            return ExitCode::from(2);
+        }
+        Err(other) => other,
+    };
     // As in `arena run | head`: the reader has what it wanted.
     if error
         .downcast_ref::<io::Error>()

@@ -1,11 +1,13 @@
 //! The `arena` command: argument parsing and printing.
 
+mod client;
 mod commands;
 mod duels;
 mod failure;
 mod json;
 mod leaderboard;
 mod log;
+mod logging;
 mod replay_file;
 mod setup;
 mod terminal;
@@ -16,8 +18,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    build, check, compare, games, gauntlet, init, new, play, publish, redcode, replay, run, schema,
-    verify,
+    admin, build, check, compare, games, gauntlet, init, new, play, publish, redcode, replay, run,
+    schema, serve, submit, verify,
 };
 
 /// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
@@ -55,6 +57,12 @@ enum Command {
     Publish(publish::Args),
     /// Audit a results folder or a published site
     Verify(verify::Args),
+    /// Host a contest: take uploads, play a live ladder and serve its pages
+    Serve(serve::Args),
+    /// The organiser's tasks, which work while the server runs
+    Admin(admin::Args),
+    /// Upload a bot to a contest, with the token in ARENA_TOKEN, and wait for the verdict
+    Submit(submit::Args),
     /// Assemble Core War warriors and play them, as pMARS does
     #[command(subcommand)]
     Redcode(redcode::Args),
@@ -79,9 +87,12 @@ fn main() -> ExitCode {
         Command::Replay(args) => replay::execute(args),
         Command::Publish(args) => publish::execute(args),
         Command::Verify(args) => verify::execute(args),
+        Command::Serve(args) => serve::execute(args),
+        Command::Admin(args) => admin::execute(args),
+        Command::Submit(args) => submit::execute(args),
         Command::Redcode(args) => redcode::execute(args),
         Command::Schema(args) => schema::execute(args),
         Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),
     };
-    result.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+    result.map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }

@@ -10,6 +10,7 @@ use arena_host::{Bot, Contest, GameInfo, Host, Source};
 use arena_sandbox::Compiler;
 use arena_tournament::config::{Config, Document, MAX_FILE_BYTES};
 
+use crate::client::Client;
 use crate::failure::bad_input;
 
 pub(crate) const COMPILE_COMMAND: &str = "compile-module";
@@ -23,6 +24,9 @@ pub(crate) struct ContestArgs {
     /// Take the game, rules, limits and positions from a tournament file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Take the game, rules and limits from the contest at this address
+    #[arg(long, value_name = "URL", conflicts_with = "config")]
+    server: Option<String>,
     /// Draw positions from this number or text [default: 0]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     seed: Option<String>,
@@ -34,9 +38,11 @@ pub(crate) struct ContestArgs {
 impl ContestArgs {
     /// If nothing else names the game, the extension of `bot` may.
     pub(crate) fn load(&self, bot: &str) -> Result<(Config, Contest)> {
-        let mut document =
-            self.config.as_deref().map_or_else(|| Ok(Document::default()), read_document)?;
-        let implied = GameInfo::of_source(Path::new(bot)).filter(|_| self.config.is_none());
+        let (mut document, implied) = match (&self.config, &self.server) {
+            (Some(path), _) => (read_document(path)?, None),
+            (_, Some(url)) => (Client::new(url)?.settings()?, None),
+            _ => (Document::default(), GameInfo::of_source(Path::new(bot))),
+        };
         if let Some(game) = self.game.as_deref().or(implied.map(|game| game.name)) {
             document.set("game", game, "--game");
         }
@@ -64,12 +70,15 @@ pub(crate) struct JobsArg {
 }
 
 impl JobsArg {
+    pub(crate) fn count(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.jobs.map_or(cores, usize::from)
+    }
+
     /// Sizes the pool that compiles and plays.
     pub(crate) fn apply(&self) -> Result<()> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let jobs = self.jobs.map_or(cores, usize::from);
         rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs)
+            .num_threads(self.count())
             .build_global()
             .context("cannot start threads")
     }
@@ -99,6 +108,11 @@ pub(crate) fn host(farewell: &'static str) -> Result<Host> {
         arena_host::exit_with_children(130)
     };
     ctrlc::set_handler(on_interrupt).context("cannot handle Ctrl-C")?;
+    plain_host()
+}
+
+/// For a command that handles Ctrl-C itself.
+pub(crate) fn plain_host() -> Result<Host> {
     let program = std::env::current_exe().context("cannot find this program's own file")?;
     Ok(Host::new(Compiler::Child { program, argument: COMPILE_COMMAND })?)
 }

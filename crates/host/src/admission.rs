@@ -9,13 +9,18 @@ use std::time::Duration;
 
 use arena_game::{Entry, Seed};
 use arena_player::{HostError, Player, excerpt};
-use arena_sandbox::{CompileLimits, Compiler, GuestLimits, LoadError, Program, Sandbox};
+use arena_sandbox::{
+    CacheFolder, CompileLimits, Compiler, GuestLimits, LoadError, Program, Sandbox,
+};
+use arena_store::Entrant;
 use arena_tournament::config::{Limits, suggest};
 
 use crate::messenger::Messenger;
 use crate::process::Process;
 use crate::source::is_bot_file;
 use crate::{Contest, Error, GameInfo, Source};
+
+const DEFAULT_CACHE_MB: u32 = 2048;
 
 /// The sandbox, with this user's cache of compiled code.
 pub struct Host {
@@ -65,15 +70,20 @@ impl AdmissionError {
 }
 
 impl Host {
-    /// Caches compiled code in `ARENA_CACHE_DIR`, or else in the user's cache folder.
+    /// Caches `ARENA_CACHE_MB` of compiled code in `ARENA_CACHE_DIR`, or else in the user's cache folder.
     pub fn new(compiler: Compiler) -> Result<Self, Error> {
         let chosen =
             std::env::var_os("ARENA_CACHE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
         let cache_dir = chosen.or_else(|| Some(dirs::cache_dir()?.join("arena")));
-        Ok(Self {
-            sandbox: Sandbox::new(compiler, cache_dir)
-                .map_err(|error| Error::Host(error.to_string()))?,
-        })
+        let max_mb = match std::env::var("ARENA_CACHE_MB") {
+            Ok(text) => text
+                .trim()
+                .parse()
+                .map_err(|_| Error::input("ARENA_CACHE_MB", "it must be a whole number of MiB"))?,
+            Err(_) => DEFAULT_CACHE_MB,
+        };
+        let sandbox = Sandbox::new(compiler, cache_dir.map(|dir| CacheFolder { dir, max_mb }));
+        Ok(Self { sandbox: sandbox.map_err(|error| Error::Host(error.to_string()))? })
     }
 
     /// Reads, compiles and links a bot. Nothing in it runs.
@@ -81,7 +91,8 @@ impl Host {
         self.admit_in_class(source, None, contest)
     }
 
-    pub(crate) fn admit_in_class(
+    /// As [`Host::admit`], in the class that the organiser gave it.
+    pub fn admit_in_class(
         &self,
         source: &Source,
         class: Option<&str>,
@@ -135,7 +146,7 @@ impl Host {
 
 impl Bot {
     /// `None` for an `exec:` seat.
-    pub(crate) fn module(&self) -> Option<&ModuleInfo> {
+    pub fn module(&self) -> Option<&ModuleInfo> {
         match &*self.0 {
             Runner::Sandboxed(_, info) | Runner::Assembled(_, info) => Some(info),
             Runner::Native { .. } => None,
@@ -150,6 +161,12 @@ impl Bot {
     pub fn credits(&self) -> [Option<String>; 2] {
         let credits = self.entry().map_or([&None; 2], |entry| [&entry.title, &entry.author]);
         credits.map(|text| Some(excerpt(text.as_ref()?.replace('\t', " "), 60)))
+    }
+
+    /// How results describe it.
+    pub fn entrant(&self, name: &str, class: Option<&str>) -> Entrant {
+        let ([title, author], class) = (self.credits(), class.map(str::to_owned));
+        Entrant { name: name.to_owned(), blake3: self.hash(), class, title, author }
     }
 
     /// Of its file, in hexadecimal; `None` for an `exec:` seat.
@@ -175,7 +192,7 @@ impl Bot {
     }
 }
 
-fn builtin(game: &GameInfo, name: &str) -> Result<&'static [u8], AdmissionError> {
+pub(crate) fn builtin(game: &GameInfo, name: &str) -> Result<&'static [u8], AdmissionError> {
     game.builtins.iter().find(|bot| bot.name == name).map(|bot| bot.module).ok_or_else(|| {
         let advice = suggest(name, game.builtins.iter().map(|bot| bot.name));
         AdmissionError::Unreadable(format!("{} has no such built-in bot; {advice}", game.name))

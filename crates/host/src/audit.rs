@@ -6,7 +6,6 @@ use std::fs;
 use std::path::Path;
 
 use arena_referee::GameRecord;
-use arena_referee::replay::Recorder;
 use arena_store::{Archive, BoutId, Entrant, Store, StoredBout, hash_file};
 use arena_tournament::Fixture;
 use arena_tournament::hill::{Run, first_break};
@@ -152,7 +151,7 @@ impl<'a> Audit<'a> {
         fixture: &Fixture,
         game: usize,
     ) -> Result<GameRecord, Error> {
-        field.play_game(fixture, game, &(), &mut Recorder::default()).map_err(|error| {
+        field.play_game(fixture, game).map_err(|error| {
             Error::Host(format!(
                 "{}: {}",
                 self.archive.manifest.entrants[fixture.seating(game)[error.seat]].name,

@@ -16,6 +16,8 @@ pub struct Check {
     pub refusal: Option<String>,
     /// Known once it has loaded.
     pub module: Option<ModuleInfo>,
+    /// What its source calls it, and its author.
+    pub credits: [Option<String>; 2],
     /// For source that the game runs itself: completes "It is …".
     pub summary: Option<String>,
     /// A short game with the bot in seat 0, and the game's first built-in bot in the others.
@@ -62,7 +64,14 @@ impl Host {
             [Some(title), None] => format!("{title}, {}", entry.summary),
             [None, _] => entry.summary.clone(),
         });
-        Ok(Check { refusal, summary, module: bot.module().cloned(), trial: Some(trial), notes })
+        Ok(Check {
+            refusal,
+            credits: bot.credits(),
+            summary,
+            module: bot.module().cloned(),
+            trial: Some(trial),
+            notes,
+        })
     }
 }
 

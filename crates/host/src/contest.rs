@@ -1,12 +1,14 @@
+use std::fs::{self, File};
 use std::path::Path;
 use std::sync::Arc;
 
-use arena_game::{Outcome, Seed, Verdict};
+use arena_game::{Outcome, Seed, SettingError, Verdict, check_range};
 use arena_player::{HostError, Player};
-use arena_referee::replay::{Recorder, ReplayError, Terms};
+use arena_referee::replay::{Header, Notes, Recorder, ReplayError, Terms};
 use arena_referee::{GameRecord, Observer, PlayError, seat_seed};
 use arena_store::{Archive, DATABASE};
-use arena_tournament::config::{Config, ConfigError, Document, Guards, Limits};
+use arena_tournament::Interruption;
+use arena_tournament::config::{Config, ConfigError, Document, Format, Guards, Limits};
 
 use crate::registry::AnyRules;
 use crate::{Bot, Error, GameInfo};
@@ -34,7 +36,7 @@ impl Contest {
     }
 
     /// The contest that a replay or a results folder was played under.
-    pub(crate) fn from_terms(terms: &Terms, guards: Guards) -> Result<Self, ReplayError> {
+    pub fn from_terms(terms: &Terms, guards: Guards) -> Result<Self, ReplayError> {
         let game = GameInfo::find(&terms.game)
             .ok()
             .filter(|game| game.rules_version >= terms.rules_version);
@@ -92,6 +94,43 @@ impl Contest {
         };
         let players = bots.iter().enumerate().map(start).collect::<Result<_, _>>()?;
         self.rules.play(position, &self.limits.bot, players, observer, recorder)
+    }
+
+    /// Plays the game that `header` begins, with its replay going to `file` and its notes to `notes`.
+    pub fn record(
+        &self,
+        bots: &[&Bot],
+        header: &Header,
+        file: File,
+        notes: &Path,
+    ) -> Result<GameRecord, Interruption> {
+        let mut recorder = Recorder::new(Box::new(file), header);
+        let observer = Notes::new(header, || File::create(notes));
+        let record = self
+            .play(bots, header.position, &observer, &mut recorder)
+            .map_err(Interruption::Seat)?;
+        let fatal =
+            |path: &Path, error| Interruption::Fatal(format!("{}: {error}", path.display()));
+        recorder.finish().map_err(|error| fatal(&notes.with_extension("replay"), error))?;
+        if !observer.finish().map_err(|error| fatal(notes, error))? {
+            // An earlier attempt may have left some.
+            let _ = fs::remove_file(notes);
+        }
+        Ok(record)
+    }
+
+    /// How many seats a game of `config`'s tournament has.
+    pub fn seats(&self, config: &Config) -> Result<usize, SettingError> {
+        let is_hill = config.format == Format::Dynahill;
+        let pair = is_hill.then_some(2).filter(|it| self.game.seats.contains(it));
+        let seats = config.seats.or(pair).unwrap_or(*self.game.seats.start());
+        check_range("seats", seats, self.game.seats.clone())?;
+        if is_hill && seats != 2 {
+            let problem =
+                format!("is dynahill, which needs games of two seats, and these have {seats}");
+            return Err(SettingError::new("format", problem));
+        }
+        Ok(seats)
     }
 
     pub fn judge(&self, games: &[Outcome]) -> Verdict {

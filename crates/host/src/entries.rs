@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_tournament::config::{Config, ConfigError, Document};
+use arena_tournament::config::{Config, ConfigError, Document, check_name};
 
-use crate::Source;
+use crate::{AdmissionError, Bot, Contest, Error, Host, Source};
 
 /// An entry that is not withdrawn.
 pub(crate) struct Candidate {
@@ -17,6 +17,17 @@ pub(crate) struct Candidate {
     pub origin: String,
     /// Set for a match whose name is already taken.
     pub clash: Option<String>,
+}
+
+impl Candidate {
+    pub(crate) fn admit(&self, host: &Host, contest: &Contest) -> Result<Bot, Error> {
+        let Self { name, source, class, origin, clash } = self;
+        let problem = check_name(name).err().map(|error| format!("its {error}")).or(clash.clone());
+        problem
+            .map_or(Ok(()), |problem| Err(AdmissionError::Unreadable(problem)))
+            .and_then(|()| host.admit_in_class(source, class.as_deref(), contest))
+            .map_err(|error| error.at(format!("{origin}: {source}")))
+    }
 }
 
 /// Paths start from `base`. A `[[bots]]` table speaks for the match that has its name or its file.

@@ -1,17 +1,17 @@
 use std::path::Path;
 
-use arena_game::{Outcome, SettingError, Verdict, check_range};
+use arena_game::{Outcome, Verdict};
 use arena_player::printable;
 use arena_referee::replay::Recorder;
-use arena_referee::{GameRecord, Observer, PlayError};
-use arena_store::{Entrant, Manifest, Refused};
-use arena_tournament::config::{Config, ConfigError, Document, Format, check_name};
+use arena_referee::{GameRecord, PlayError};
+use arena_store::{Manifest, Refused};
+use arena_tournament::config::{Config, ConfigError, Document, Format};
 use arena_tournament::hill::Run;
 use arena_tournament::{Draw, Fixture, Interruption, MAX_BOUTS, Schedule, Venue};
 use rayon::prelude::*;
 
 use crate::entries::{Candidate, candidates};
-use crate::{AdmissionError, Bot, Contest, Error, Host, Source};
+use crate::{Bot, Contest, Error, Host, Source};
 
 /// Admitted bots, and what they play. As a [`Venue`] it keeps no replays.
 pub struct Field {
@@ -47,18 +47,8 @@ impl Field {
         warn: &mut dyn FnMut(ConfigError),
     ) -> Result<(Self, Manifest), Error> {
         let contest = Contest::new(config, document)?;
-        let pair = (config.format == Format::Dynahill)
-            .then_some(2)
-            .filter(|it| contest.game.seats.contains(it));
-        let seats = config.seats.or(pair).unwrap_or(*contest.game.seats.start());
-        check_range("seats", seats, contest.game.seats.clone())
-            .map_err(|error| document.blame(error))?;
+        let seats = contest.seats(config).map_err(|error| document.blame(error))?;
         let is_hill = config.format == Format::Dynahill;
-        if is_hill && seats != 2 {
-            let problem =
-                format!("is dynahill, which needs games of two seats, and these have {seats}");
-            return Err(document.blame(SettingError::new("format", problem)).into());
-        }
         let candidates = candidates(config, document, base, warn)?;
         if let Some(native) = candidates
             .iter()
@@ -69,14 +59,7 @@ impl Field {
             return Err(Error::input(format!("{}: {}", native.origin, native.source), problem));
         }
 
-        let admit = |Candidate { name, source, class, origin, clash }: &Candidate| {
-            let problem =
-                check_name(name).err().map(|error| format!("its {error}")).or(clash.clone());
-            let named = problem.map_or(Ok(()), |problem| Err(AdmissionError::Unreadable(problem)));
-            named
-                .and_then(|()| host.admit_in_class(source, class.as_deref(), &contest))
-                .map_err(|error| error.at(format!("{origin}: {source}")))
-        };
+        let admit = |candidate: &Candidate| candidate.admit(host, &contest);
         let (mut entrants, mut refused, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for (candidate, admission) in
             candidates.iter().zip(candidates.par_iter().map(admit).collect::<Vec<_>>())
@@ -113,7 +96,10 @@ impl Field {
                 order: arrivals.into_iter().map(number_of).collect(),
                 is_one_sided,
             }),
-            entrants: entrants.iter().map(|(candidate, bot)| entrant(candidate, bot)).collect(),
+            entrants: entrants
+                .iter()
+                .map(|(candidate, bot)| bot.entrant(&candidate.name, candidate.class.as_deref()))
+                .collect(),
             refused,
             standings: None,
         };
@@ -137,31 +123,22 @@ impl Field {
     }
 
     /// `bots` are the entrants of `manifest`, in its order.
-    pub(crate) fn of(contest: &Contest, manifest: &Manifest, bots: Vec<Bot>) -> Self {
+    pub fn of(contest: &Contest, manifest: &Manifest, bots: Vec<Bot>) -> Self {
         Self { contest: contest.clone(), draw: manifest.draw().into_owned(), bots }
     }
 
+    pub(crate) fn seated(&self, fixture: &Fixture, rotation: usize) -> Vec<&Bot> {
+        fixture.seating(rotation).iter().map(|&entrant| &self.bots[entrant]).collect()
+    }
+
+    /// Keeps no replay.
     pub(crate) fn play_game(
         &self,
         fixture: &Fixture,
         rotation: usize,
-        observer: &dyn Observer,
-        recorder: &mut Recorder,
     ) -> Result<GameRecord, PlayError> {
-        let bots: Vec<&Bot> =
-            fixture.seating(rotation).iter().map(|&entrant| &self.bots[entrant]).collect();
-        self.contest.play(&bots, self.draw.position(fixture.position), observer, recorder)
-    }
-}
-
-fn entrant(candidate: &Candidate, bot: &Bot) -> Entrant {
-    let [title, author] = bot.credits();
-    Entrant {
-        name: candidate.name.clone(),
-        blake3: bot.hash(),
-        class: candidate.class.clone(),
-        title,
-        author,
+        let position = self.draw.position(fixture.position);
+        self.contest.play(&self.seated(fixture, rotation), position, &(), &mut Recorder::default())
     }
 }
 
@@ -191,7 +168,7 @@ fn check_size(manifest: &Manifest, document: &Document) -> Result<(), ConfigErro
 
 impl Venue for Field {
     fn play(&self, fixture: &Fixture, rotation: usize) -> Result<GameRecord, Interruption> {
-        self.play_game(fixture, rotation, &(), &mut Recorder::default()).map_err(Interruption::Seat)
+        self.play_game(fixture, rotation).map_err(Interruption::Seat)
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {

@@ -1,12 +1,9 @@
 //! Which bouts a results folder lacks, why, and playing them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::path::Path;
 
 use arena_game::{Outcome, Verdict};
 use arena_referee::GameRecord;
-use arena_referee::replay::{Notes, Recorder};
 use arena_store::{BoutId, Manifest, Store, StoreError};
 use arena_tournament::{Fixture, Interruption, Unplayed, Venue, play_bouts};
 
@@ -185,20 +182,10 @@ impl<F: Fn(&Fixture) -> (BoutId, usize) + Sync> Venue for Recording<'_, F> {
             .store
             .create_replay(id, rotation)
             .map_err(|error| Interruption::Fatal(error.to_string()))?;
-        let path = self.store.replay_path(id, rotation);
-        let (header, notes_path) = (self.manifest.header(fixture, rotation), notes_path(&path));
-        let mut recorder = Recorder::new(Box::new(file), &header);
-        let notes = Notes::new(&header, || File::create(&notes_path));
-        let record = self.field.play_game(fixture, rotation, &notes, &mut recorder);
-        let record = record.map_err(Interruption::Seat)?;
-        let fatal =
-            |path: &Path, error| Interruption::Fatal(format!("{}: {error}", path.display()));
-        recorder.finish().map_err(|error| fatal(&path, error))?;
-        if !notes.finish().map_err(|error| fatal(&notes_path, error))? {
-            // An `exec:` seat may have left some on an earlier run.
-            let _ = fs::remove_file(&notes_path);
-        }
-        Ok(record)
+        let (bots, header) =
+            (self.field.seated(fixture, rotation), self.manifest.header(fixture, rotation));
+        let notes = notes_path(&self.store.replay_path(id, rotation));
+        self.field.contest.record(&bots, &header, file, &notes)
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {

@@ -2,7 +2,7 @@ use std::convert::Infallible;
 
 use arena_store::{Archive, BoutId, Manifest, Store, StoredBout};
 use arena_tournament::hill::Decision;
-use arena_tournament::{Bout, Record, Standing, cross_table, export, standings};
+use arena_tournament::{Bout, Record, Standing, cross_table, export, ladder, standings};
 
 /// A tournament's stored bouts, and what they add up to.
 pub struct Results {
@@ -31,8 +31,7 @@ impl Results {
         manifest: &Manifest,
         stored: impl Fn(BoutId) -> Result<Option<StoredBout>, E>,
     ) -> Result<Self, E> {
-        let (names, identify, seats) =
-            (manifest.names(), manifest.identifier(), manifest.schedule.seats);
+        let (identify, seats) = (manifest.identifier(), manifest.schedule.seats);
         let (mut bouts, mut ids) = (Vec::new(), Vec::new());
         for fixture in manifest.fixtures() {
             let (id, first) = identify(&fixture);
@@ -46,18 +45,40 @@ impl Results {
                 ids.push((id, first));
             }
         }
+        Ok(Self::new(manifest, bouts, ids, |_| {}))
+    }
+
+    /// The bouts of a server's ladder, which follow no schedule unless it is a hill.
+    pub fn of_ladder(manifest: &Manifest, bouts: impl Iterator<Item = (BoutId, Bout)>) -> Self {
+        let (ids, bouts) = bouts.map(|(id, bout)| ((id, 0), bout)).unzip();
+        Self::new(manifest, bouts, ids, ladder::rank)
+    }
+
+    fn new(
+        manifest: &Manifest,
+        bouts: Vec<Bout>,
+        ids: Vec<(BoutId, usize)>,
+        rerank: fn(&mut [Standing]),
+    ) -> Self {
+        let names = manifest.names();
         let (standings, decisions, cross_table) = match &manifest.hill {
             Some(run) => {
                 let decisions = run.decide(&bouts, manifest.schedule.positions, &manifest.draw());
                 (run.standings(&names, &bouts, &decisions), decisions, Vec::new())
             }
             None => {
-                let standings = standings(&names, &bouts);
+                let mut standings = standings(&names, &bouts);
+                rerank(&mut standings);
                 let cross_table = cross_table(&names, &standings, &bouts);
                 (standings, Vec::new(), cross_table)
             }
         };
-        Ok(Self { names, bouts, standings, decisions, cross_table, ids })
+        Self { names, bouts, standings, decisions, cross_table, ids }
+    }
+
+    /// The id of the bout at `index`.
+    pub fn bout_id(&self, index: usize) -> BoutId {
+        self.ids[index].0
     }
 
     /// The id of game number `rotation` of the bout at `index`.

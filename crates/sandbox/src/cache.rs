@@ -11,21 +11,29 @@ use std::time::SystemTime;
 
 use wasmtime::Engine;
 
-/// Past this, the entries that were used longest ago are deleted.
-const MAX_CACHE_BYTES: u64 = 2 << 30;
 const EXTENSION: &str = "cwasm";
+
+/// Where compiled code is kept.
+#[derive(Clone, Debug)]
+pub struct CacheFolder {
+    /// Whoever can write there can run native code as this user.
+    pub dir: PathBuf,
+    /// Past this many MiB, the entries that were used longest ago are deleted.
+    pub max_mb: u32,
+}
 
 pub(crate) struct Cache {
     dir: PathBuf,
+    max_bytes: u64,
     /// Covers wasmtime's version, its settings and the CPU's features.
     engine: blake3::Hash,
 }
 
 impl Cache {
-    pub(crate) fn new(dir: PathBuf, engine: &Engine) -> Self {
+    pub(crate) fn new(CacheFolder { dir, max_mb }: CacheFolder, engine: &Engine) -> Self {
         let mut hasher = Blake3(blake3::Hasher::new());
         (env!("CARGO_PKG_VERSION"), engine.precompile_compatibility_hash()).hash(&mut hasher);
-        Self { dir, engine: hasher.0.finalize() }
+        Self { dir, max_bytes: u64::from(max_mb) << 20, engine: hasher.0.finalize() }
     }
 
     pub(crate) fn read(&self, source: &[u8]) -> Option<Vec<u8>> {
@@ -40,7 +48,7 @@ impl Cache {
     }
 
     pub(crate) fn write(&self, source: &[u8], artifact: &[u8]) {
-        let _ = self.try_write(source, artifact).and_then(|()| self.evict(MAX_CACHE_BYTES));
+        let _ = self.try_write(source, artifact).and_then(|()| self.evict(self.max_bytes));
     }
 
     fn try_write(&self, source: &[u8], artifact: &[u8]) -> io::Result<()> {
@@ -101,7 +109,10 @@ mod tests {
 
     fn cache() -> (tempfile::TempDir, Cache) {
         let dir = tempfile::tempdir().unwrap();
-        let cache = Cache::new(dir.path().join("code"), &crate::engine::new().unwrap());
+        let cache = Cache::new(
+            CacheFolder { dir: dir.path().join("code"), max_mb: 1 },
+            &crate::engine::new().unwrap(),
+        );
         (dir, cache)
     }
 

@@ -22,11 +22,11 @@ mod refusal;
 mod state;
 mod stop;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use wasmtime::Engine;
 
+pub use cache::CacheFolder;
 pub use compile::{CompileLimits, Compiler, serve_compilation};
 pub use guest::Guest;
 pub use program::Program;
@@ -53,16 +53,15 @@ pub struct GuestLimits {
 }
 
 impl Sandbox {
-    /// Keeps compiled code in `cache_dir`, if given. Whoever can write there can run native code
-    /// as this user.
+    /// Keeps compiled code in `cache`, if given.
     ///
     /// # Errors
     ///
     /// When wasmtime does not support this machine.
-    pub fn new(compiler: Compiler, cache_dir: Option<PathBuf>) -> Result<Self, LoadError> {
+    pub fn new(compiler: Compiler, cache: Option<CacheFolder>) -> Result<Self, LoadError> {
         let engine = engine::new().map_err(LoadError::host)?;
         let linkers = Linkers::new(&engine).map_err(LoadError::host)?;
-        let cache = cache_dir.map(|dir| Cache::new(dir, &engine));
+        let cache = cache.map(|folder| Cache::new(folder, &engine));
         Ok(Self { engine, linkers, compiler, cache })
     }
 

@@ -24,21 +24,21 @@ pub(crate) fn document(title: &str, head: Markup, body: Markup) -> Markup {
 }
 
 /// A user's text, kept from reordering what is round it.
-pub(crate) fn isolated(text: &str) -> Markup {
+pub fn isolated(text: &str) -> Markup {
     html! { bdi { (printable(text)) } }
 }
 
 /// As [`isolated`], for a place where only plain text can go.
-pub(crate) fn isolated_text(text: &str) -> String {
+pub fn isolated_text(text: &str) -> String {
     if text.is_ascii() { printable(text) } else { format!("\u{2068}{}\u{2069}", printable(text)) }
 }
 
 /// A table that scrolls by itself on a narrow screen.
-pub(crate) fn table(label: &str, class: &str, rows: Markup) -> Markup {
+pub fn table(label: &str, class: &str, rows: Markup) -> Markup {
     html! { div.panel.scroll role="region" aria-label=(label) tabindex="0" { table class=(class) { (rows) } } }
 }
 
 /// Labelled figures in a row.
-pub(crate) fn figures<'a>(figures: impl IntoIterator<Item = (&'a str, Markup)>) -> Markup {
+pub fn figures<'a>(figures: impl IntoIterator<Item = (&'a str, Markup)>) -> Markup {
     html! { dl.figures { @for (label, value) in figures { div { dt { (label) } dd { (value) } } } } }
 }

@@ -3,9 +3,12 @@
 //! A [`Publication`] is a set of files that follows from a results folder. [`Publication::write`]
 //! puts them in a folder, and [`Publication::check`] compares them with one. Every link is
 //! relative, and no path is made from a user's text.
+//!
+//! A server renders the same [`Page`]s on demand, from a [`Site`] that is [`Live`].
 
 mod folder;
-mod layout;
+pub mod layout;
+mod live;
 mod pages;
 mod publication;
 mod site;
@@ -13,7 +16,9 @@ pub mod viewer;
 pub mod words;
 
 pub use folder::Changes;
+pub use live::Live;
 pub use publication::{Disclosure, Publication};
+pub use site::{Page, Site};
 
 /// Changes with anything that decides how a page looks.
-const EDITION: &str = env!("EDITION");
+pub const EDITION: &str = env!("EDITION");

@@ -63,8 +63,9 @@ impl Publication {
                 let name = Store::replay_name(&id.game(game));
                 let path = archive.dir().join(&name);
                 if disclosure.logs && notes_path(&path).is_file() {
-                    site.noted_games.insert(id.game(game));
-                    files.insert(notes_name(&name), Content::Copy(notes_path(&path), None));
+                    let notes = notes_path(Path::new(&name)).display().to_string();
+                    site.notes.insert(id.game(game), notes.clone());
+                    files.insert(notes, Content::Copy(notes_path(&path), None));
                 }
                 files.insert(name, Content::Copy(path, Some(hash.clone())));
             }
@@ -88,16 +89,13 @@ impl Publication {
                 "results.json",
                 to_json(serde_json::to_vec(&RunJson::new(&site.manifest, &site.results))),
             ),
-            ("assets/site.css", Content::Asset(viewer::SITE_STYLE.as_bytes())),
-            ("assets/viewer.css", Content::Asset(viewer::STYLE.as_bytes())),
-            ("assets/viewer.js", Content::Asset(viewer::SCRIPT.as_bytes())),
-            ("assets/engine.wasm", Content::Asset(viewer::ENGINE)),
             // GitHub Pages would otherwise run the site through Jekyll, which is slow.
             (".nojekyll", Content::Data(Vec::new())),
         ];
         let tables =
             site.results.exports().into_iter().map(|(name, csv)| (name, Content::Data(csv)));
         files.extend(others.into_iter().chain(tables).map(|(name, it)| (name.to_owned(), it)));
+        files.extend(viewer::ASSETS.map(|(name, it)| (name.to_owned(), Content::Asset(it))));
         files.extend(site.pages().into_iter().map(|page| (site.path(page), Content::Page(page))));
         Ok(Self { site, files })
     }
@@ -178,11 +176,6 @@ impl Publication {
             Content::Copy(path, hash) => read_checked(path, hash.as_deref()),
         }
     }
-}
-
-/// From the top of the site, given that of the replay.
-pub(crate) fn notes_name(replay_name: &str) -> String {
-    notes_path(Path::new(replay_name)).display().to_string()
 }
 
 fn read_checked(path: &Path, hash: Option<&str>) -> Result<Vec<u8>, Error> {

@@ -1,6 +1,6 @@
 //! Which pages a tournament has, and where each is.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use arena_host::{Contest, Results};
 use arena_store::Manifest;
@@ -8,11 +8,11 @@ use arena_tournament::Standing;
 use arena_tournament::hill::{Decision, PastRun};
 use maud::Markup;
 
-use crate::pages;
+use crate::{Live, pages};
 
 /// Entrants and bouts go by their indices in [`Results`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Page {
+pub enum Page {
     Leaderboard,
     CrossTable,
     Rules,
@@ -25,22 +25,23 @@ pub(crate) enum Page {
 }
 
 /// All that the pages show.
-pub(crate) struct Site {
+pub struct Site {
     pub contest: Contest,
     pub manifest: Manifest,
     pub results: Results,
     /// A hill's runs.
     pub history: Vec<PastRun>,
-    /// The ids of the games whose logs and drawings are published.
-    pub noted_games: BTreeSet<String>,
+    pub live: Option<Live>,
+    /// The path of each game's logs and drawings, by its id, where those are shown.
+    pub notes: BTreeMap<String, String>,
     /// The path of each published bot, by its hash.
-    pub modules: BTreeMap<String, String>,
+    pub(crate) modules: BTreeMap<String, String>,
     /// The entrants in the order of the standings.
     pub order: Vec<usize>,
     /// By entrant, its line of the standings.
     pub places: Vec<usize>,
     /// By entrant.
-    pub bouts_of: Vec<Vec<usize>>,
+    pub(crate) bouts_of: Vec<Vec<usize>>,
     /// By pair of entrants, the lower first.
     pairings: BTreeMap<(usize, usize), Vec<usize>>,
     /// By entrant: what stands for its name in paths.
@@ -48,7 +49,7 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    pub(crate) fn new(contest: Contest, manifest: Manifest, results: Results) -> Self {
+    pub fn new(contest: Contest, manifest: Manifest, results: Results) -> Self {
         let names = &results.names;
         let entrant_of = |it: &Standing| names.partition_point(|name| *name < it.name);
         let order: Vec<usize> = results.standings.iter().map(entrant_of).collect();
@@ -67,7 +68,8 @@ impl Site {
         Self {
             keys: names.iter().map(|name| key(name)).collect(),
             history: Vec::new(),
-            noted_games: BTreeSet::new(),
+            live: None,
+            notes: BTreeMap::new(),
             modules: BTreeMap::new(),
             contest,
             manifest,
@@ -80,8 +82,7 @@ impl Site {
     }
 
     pub(crate) fn pages(&self) -> Vec<Page> {
-        let mut pages = vec![Page::Leaderboard, Page::Rules];
-        pages.extend(self.has_cross_table().then_some(Page::CrossTable));
+        let mut pages: Vec<Page> = self.tabs().map(|(page, _)| page).collect();
         pages.extend((0..self.order.len()).map(Page::Bot));
         pages.extend(self.pairings.keys().map(|&(a, b)| Page::Pairing(a, b)));
         for (index, bout) in self.results.bouts.iter().enumerate() {
@@ -92,7 +93,7 @@ impl Site {
     }
 
     /// From the top of the site. It stays the same as other entrants come and go.
-    pub(crate) fn path(&self, page: Page) -> String {
+    pub fn path(&self, page: Page) -> String {
         match page {
             Page::Leaderboard => "index.html".to_owned(),
             Page::CrossTable => "cross-table.html".to_owned(),
@@ -106,8 +107,36 @@ impl Site {
         }
     }
 
-    pub(crate) fn render(&self, page: Page) -> Markup {
+    /// The page at `path`, unless that is a bout's or a game's.
+    pub fn find(&self, path: &str) -> Option<Page> {
+        let stem = path.rsplit('/').next()?.strip_suffix(".html")?;
+        let entrants = stem.split('-').filter_map(|key| self.keys.iter().position(|it| it == key));
+        let candidates = match entrants.collect::<Vec<_>>()[..] {
+            [entrant] => vec![Page::Bot(entrant)],
+            [a, b] if a != b => vec![Page::Pairing(a, b)],
+            _ => self.tabs().map(|(page, _)| page).collect(),
+        };
+        candidates.into_iter().find(|&page| self.path(page) == path)
+    }
+
+    pub fn render(&self, page: Page) -> Markup {
         pages::render(self, page)
+    }
+
+    /// Puts a server's own `content` in the frame. With a `path`, the page keeps itself current.
+    pub fn frame(&self, path: Option<&str>, title: &str, content: Markup) -> Markup {
+        pages::frame(self, path, title, content)
+    }
+
+    pub(crate) fn tabs(&self) -> impl Iterator<Item = (Page, &'static str)> {
+        let cross_table = self.has_cross_table().then_some((Page::CrossTable, "Cross table"));
+        [Some((Page::Leaderboard, "Leaderboard")), cross_table, Some((Page::Rules, "Rules"))]
+            .into_iter()
+            .flatten()
+    }
+
+    pub(crate) fn has_page_for(&self, entrant: usize) -> bool {
+        self.live.as_ref().is_none_or(|live| !live.absent.contains(&entrant))
     }
 
     pub(crate) fn has_opponents(&self) -> bool {
@@ -115,7 +144,9 @@ impl Site {
     }
 
     pub(crate) fn has_cross_table(&self) -> bool {
-        self.has_opponents() && self.manifest.hill.is_none()
+        self.has_opponents()
+            && self.manifest.hill.is_none()
+            && self.live.as_ref().is_none_or(|live| !live.is_hill)
     }
 
     /// On a hill, how their meeting came out.
@@ -124,7 +155,7 @@ impl Site {
         decisions.get(decisions.partition_point(|decision| decision.bouts.end <= bout))
     }
 
-    pub(crate) fn standing(&self, entrant: usize) -> &Standing {
+    pub fn standing(&self, entrant: usize) -> &Standing {
         &self.results.standings[self.places[entrant]]
     }
 
@@ -132,8 +163,11 @@ impl Site {
         self.pairings.get(&(a.min(b), a.max(b))).map_or(&[], Vec::as_slice)
     }
 
-    /// Identical files share their games, so the names count too.
     fn bout_key(&self, bout: usize) -> String {
+        if self.live.is_some() {
+            return self.results.bout_id(bout).to_string();
+        }
+        // Identical files share their games, so the names count too.
         let entrants = &self.results.bouts[bout].fixture.entrants;
         let names: String = entrants.iter().map(|&entrant| &*self.keys[entrant]).collect();
         key(&(self.results.game_id(bout, 0) + &names))

@@ -8,10 +8,24 @@ use serde::{Serialize, Serializer};
 
 use crate::layout::{document, isolated, isolated_text};
 
-pub(crate) const SITE_STYLE: &str = include_str!("../assets/site.css");
-pub(crate) const STYLE: &str = include_str!("../assets/viewer.css");
-pub(crate) const SCRIPT: &str = include_str!("../assets/viewer.js");
-pub(crate) const ENGINE: &[u8] = include_bytes!("../assets/engine.wasm");
+const SITE_STYLE: &str = include_str!("../assets/site.css");
+const STYLE: &str = include_str!("../assets/viewer.css");
+const SCRIPT: &str = include_str!("../assets/viewer.js");
+const ENGINE: &[u8] = include_bytes!("../assets/engine.wasm");
+
+/// The files that pages link to, by their paths from the top of the site.
+pub const ASSETS: [(&str, &[u8]); 4] = [
+    ("assets/site.css", SITE_STYLE.as_bytes()),
+    ("assets/viewer.css", STYLE.as_bytes()),
+    ("assets/viewer.js", SCRIPT.as_bytes()),
+    ("assets/engine.wasm", ENGINE),
+];
+
+/// Those that only [`Live`](crate::Live) pages link to.
+pub const LIVE_ASSETS: [(&str, &[u8]); 2] = [
+    ("assets/live.css", include_bytes!("../assets/live.css")),
+    ("assets/live.js", include_bytes!("../assets/live.js")),
+];
 
 /// The largest replay, or file of notes, in one page. Both together must fit a browser's string.
 pub const MAX_EMBEDDED_BYTES: u64 = 128 << 20;
@@ -58,7 +72,8 @@ pub fn standalone(replay: &[u8], notes: Option<&[u8]>, names: &[String]) -> Stri
     document(&versus_text(&sources.names), head, body).into_string()
 }
 
-pub(crate) fn versus(names: &[&str]) -> Markup {
+/// Such as "ann v bob".
+pub fn versus(names: &[&str]) -> Markup {
     html! {
         @for (index, name) in names.iter().enumerate() {
             @if index > 0 { span.versus { " v " } }

@@ -2,8 +2,11 @@
 //!
 //! A bout's replays are made durable before its row is committed, and files appear by rename. So
 //! whenever the process dies, every stored bout is whole.
+//!
+//! A server keeps a [`data`] folder instead.
 
 mod archive;
+pub mod data;
 mod manifest;
 mod schema;
 
@@ -19,7 +22,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use archive::{Archive, SITE_INDEX};
-pub use manifest::{BoutId, Entrant, Manifest, Refused};
+pub use manifest::{BoutId, Entrant, Manifest, Refused, terms_digest};
 
 /// The database's name within the folder.
 pub const DATABASE: &str = "results.db";

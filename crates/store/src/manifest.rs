@@ -3,10 +3,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::ParseIntError;
+use std::str::FromStr;
 
+use arena_game::Seed;
 use arena_referee::replay::{self, Header, Participant, Terms};
 use arena_tournament::config::{Format, Guards};
-use arena_tournament::hill::{PastPlace, PastRun, Run};
+use arena_tournament::hill::{PastRun, Run};
 use arena_tournament::{Draw, Fixture, MAX_BOUTS, Schedule, Standing};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -35,7 +38,7 @@ pub struct Manifest {
     pub standings: Option<Vec<Standing>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
     /// Of its file; `None` for a native process.
@@ -50,6 +53,19 @@ pub struct Entrant {
     pub author: Option<String>,
 }
 
+impl Entrant {
+    /// How the replay of a game between those who are `seated` begins.
+    pub fn header<'a>(
+        terms: &Terms,
+        position: Seed,
+        seated: impl Iterator<Item = &'a Self>,
+    ) -> Header {
+        let seats =
+            seated.map(|it| Participant { name: None, blake3: it.blake3.clone() }).collect();
+        Header { arena_replay: replay::VERSION, terms: terms.clone(), position, seats }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refused {
     pub name: String,
@@ -61,6 +77,15 @@ pub struct Refused {
 pub struct BoutId(u128);
 
 impl BoutId {
+    /// For a server's ladder, which plays no position twice. It does not lead back to the position.
+    pub fn of_position(position: Seed) -> Self {
+        Self::from_hash(&position.derive("bout", 0).to_bytes())
+    }
+
+    fn from_hash(hash: &[u8; 32]) -> Self {
+        Self(u128::from_be_bytes(std::array::from_fn(|index| hash[index])))
+    }
+
     /// The id of the game that is stored as number `game`.
     pub fn game(self, game: usize) -> String {
         format!("{self}-{game}")
@@ -73,6 +98,14 @@ impl fmt::Display for BoutId {
     }
 }
 
+impl FromStr for BoutId {
+    type Err = ParseIntError;
+
+    fn from_str(digits: &str) -> Result<Self, Self::Err> {
+        u128::from_str_radix(digits, 16).map(Self)
+    }
+}
+
 impl Serialize for BoutId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -81,9 +114,13 @@ impl Serialize for BoutId {
 
 impl<'de> Deserialize<'de> for BoutId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let digits = String::deserialize(deserializer)?;
-        u128::from_str_radix(&digits, 16).map(Self).map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
+}
+
+/// A short text that differs whenever the terms do.
+pub fn terms_digest(terms: &Terms) -> String {
+    blake3::hash(crate::to_json(terms).as_bytes()).to_hex()[..16].to_owned()
 }
 
 impl Manifest {
@@ -136,14 +173,10 @@ impl Manifest {
 
     /// What the history of a hill keeps of this run.
     pub fn in_brief(&self) -> PastRun {
-        let place = |it: &Standing| PastPlace {
-            name: it.name.clone(),
-            previous_rank: it.previous_rank.unwrap_or(it.rank),
-            wins: it.record.wins,
-            losses: it.record.losses,
-        };
-        let places = self.standings.iter().flatten().map(place).collect();
-        PastRun { seed: self.seed.clone().unwrap_or_default(), places }
+        PastRun::new(
+            self.seed.as_deref().unwrap_or_default(),
+            self.standings.as_deref().unwrap_or_default(),
+        )
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -168,26 +201,14 @@ impl Manifest {
             let mut hasher = terms.clone();
             serde_json::to_writer(&mut hasher, &(draw.position(fixture.position), bots))
                 .expect("they serialise");
-            let hash = hasher.finalize();
-            (
-                BoutId(u128::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index]))),
-                first,
-            )
+            (BoutId::from_hash(hasher.finalize().as_bytes()), first)
         }
     }
 
     /// How the replay of a fixture's game number `rotation` begins.
     pub fn header(&self, fixture: &Fixture, rotation: usize) -> Header {
-        let seat = |entrant: usize| Participant {
-            name: None,
-            blake3: self.entrants[entrant].blake3.clone(),
-        };
-        Header {
-            arena_replay: replay::VERSION,
-            terms: self.terms.clone(),
-            position: self.draw().position(fixture.position),
-            seats: fixture.seating(rotation).into_iter().map(seat).collect(),
-        }
+        let seated = fixture.seating(rotation).into_iter().map(|entrant| &self.entrants[entrant]);
+        Entrant::header(&self.terms, self.draw().position(fixture.position), seated)
     }
 
     /// The names of entrants whose files are the same, in groups.

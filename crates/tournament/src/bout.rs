@@ -57,6 +57,11 @@ pub struct Unplayed {
 }
 
 impl Fixture {
+    /// One whose entrants are numbered by their seats in its first game.
+    pub fn of_seats(seats: usize) -> Self {
+        Self { entrants: (0..seats).collect(), position: 0 }
+    }
+
     /// The entrants in seat order for game number `rotation`.
     pub fn seating(&self, rotation: usize) -> Vec<usize> {
         let seats = self.entrants.len();

@@ -81,7 +81,7 @@ pub fn games_csv(
 }
 
 /// A user's text, with a quote in front of anything that a spreadsheet would take for a formula.
-fn text(cell: &str) -> String {
+pub fn text(cell: &str) -> String {
     let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     // Some spreadsheets split at semicolons, so what follows one can start a cell too.
     let cell = ["=", "+", "-", "@"].iter().fold(cell.to_owned(), |cell, sign| {
@@ -90,7 +90,8 @@ fn text(cell: &str) -> String {
     if is_formula { format!("'{cell}") } else { cell }
 }
 
-fn write(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+/// Each of `rows` must be as long as the header.
+pub fn write(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in [header].into_iter().chain(rows) {
         writer.write_record(row).expect("rows are as long as the header");

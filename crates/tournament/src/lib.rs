@@ -7,6 +7,7 @@ pub mod config;
 mod draw;
 pub mod export;
 pub mod hill;
+pub mod ladder;
 pub mod ratings;
 mod schedule;
 pub mod sprt;

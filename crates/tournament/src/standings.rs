@@ -3,18 +3,20 @@
 use std::cmp::Ordering;
 
 use arena_game::{Score, rank_by};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Bout;
 use crate::ratings::{Rating, rate};
 
 /// One line of the leaderboard.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Standing {
     /// 1 is best. Entrants that no tie-break separates share a rank.
     pub rank: u32,
     pub name: String,
     /// 1 for beating everyone else in a bout, with a tie as half. With one seat, the mean score.
+    #[schemars(with = "f64")]
     pub points: Score,
     #[serde(flatten)]
     pub record: Record,
@@ -34,7 +36,7 @@ pub struct Standing {
 }
 
 /// Results against one opponent at a time: a bout of four seats counts three times.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Record {
     pub wins: u32,
     pub ties: u32,
@@ -42,7 +44,7 @@ pub struct Record {
 }
 
 /// An entrant's fuel over all its games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FuelUse {
     pub total: u64,
     /// The mean over every tick of its games, slept ones included and `start` left out.

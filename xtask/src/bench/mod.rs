@@ -4,6 +4,7 @@ mod corewar;
 mod fuel;
 mod kits;
 mod results;
+mod server;
 mod site;
 mod speed;
 
@@ -23,6 +24,7 @@ pub(crate) enum Table {
     Speed,
     Results,
     Site,
+    Server,
     Fuel,
     /// Needs every kit's toolchain
     Kits,
@@ -39,6 +41,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
         Table::Speed => speed::print(&bench),
         Table::Results => results::print(&bench),
         Table::Site => site::print(&bench),
+        Table::Server => server::print(&bench),
         Table::Corewar => corewar::print(&bench),
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),
@@ -81,7 +84,7 @@ impl Bench {
         let (began, mut peak_mb) = (Instant::now(), None);
         let mut child = arena.spawn()?;
         while child.try_wait()?.is_none() {
-            peak_mb = peak_memory_mb(child.id()).or(peak_mb);
+            peak_mb = memory_mb(child.id(), "VmHWM").or(peak_mb);
             std::thread::sleep((began.elapsed() / 200).min(Duration::from_millis(10)));
         }
         let time = began.elapsed();
@@ -103,9 +106,9 @@ fn release_binary() -> PathBuf {
     target.join("release").join(format!("arena{}", std::env::consts::EXE_SUFFIX))
 }
 
-/// Only Linux tells.
-fn peak_memory_mb(process: u32) -> Option<u64> {
+/// `measure` is `VmHWM` for the peak, or `VmRSS`. Only Linux tells.
+fn memory_mb(process: u32, measure: &str) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(kilobytes.split_whitespace().next()?.parse::<u64>().ok()? * 1024 / 1_000_000)
+    let line = status.lines().find(|line| line.starts_with(measure))?;
+    Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? * 1024 / 1_000_000)
 }

@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and an `execute`.
 
+pub(crate) mod admin;
 pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod compare;
@@ -13,4 +14,6 @@ pub(crate) mod redcode;
 pub(crate) mod replay;
 pub(crate) mod run;
 pub(crate) mod schema;
+pub(crate) mod serve;
+pub(crate) mod submit;
 pub(crate) mod verify;

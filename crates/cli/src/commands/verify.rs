@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arena_host::{Audit, Contest, Error, REPAIR_ADVICE};
+use arena_server::commitment;
 use arena_site::Publication;
 use arena_store::{Archive, DATABASE};
 use serde_json::json;
@@ -19,6 +20,9 @@ pub(crate) struct Args {
     /// Also play every game again, with the bots in this folder
     #[arg(long, value_name = "DIR")]
     bots: Option<PathBuf>,
+    /// Also check that the seed has this hash, which a server publishes when its contest opens
+    #[arg(long, value_name = "HASH")]
+    commitment: Option<String>,
     #[command(flatten)]
     jobs: JobsArg,
     /// Print one JSON document
@@ -92,6 +96,12 @@ fn audit(args: &Args) -> Result<Findings> {
         check(&Contest::of_archive(&earlier)?, &earlier)?;
     }
 
+    if let Some(promised) = &args.commitment
+        && archive.manifest.seed.as_deref().map(commitment) != Some(promised.trim().to_lowercase())
+    {
+        let problem = "its seed is not revealed, or is not the one that has that hash";
+        findings.problems.push(format!("{}: {problem}", archive.index().display()));
+    }
     if last_run > 1 && archive.edition.is_some() {
         findings.notes.push("A site has the games of a hill's last run only. For earlier runs, the movement was checked against the records.");
     }

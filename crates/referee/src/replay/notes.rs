@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 
 use arena_game::Seed;
 use arena_protocol::Drawing;
+use flate2::Compression;
 use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::{Header, Participant, Recorder};
@@ -64,6 +66,24 @@ impl<'a> Notes<'a> {
     /// The first that opening or writing gave.
     pub fn finish(self) -> io::Result<bool> {
         self.recorder.into_inner().finish().map(|()| self.open.into_inner().is_none())
+    }
+
+    /// A copy of `file` with only the notes of `seats`.
+    pub fn of_seats(file: impl Read, seats: &[usize]) -> io::Result<Vec<u8>> {
+        #[derive(Deserialize)]
+        struct Author {
+            /// The header has none.
+            seat: Option<usize>,
+        }
+
+        let mut copy = GzEncoder::new(Vec::new(), Compression::fast());
+        for line in BufReader::new(MultiGzDecoder::new(file)).lines() {
+            let line = line? + "\n";
+            if serde_json::from_str::<Author>(&line)?.seat.is_none_or(|it| seats.contains(&it)) {
+                copy.write_all(line.as_bytes())?;
+            }
+        }
+        copy.finish()
     }
 
     /// Whether `file` holds the notes of the game that `replay` begins.

@@ -19,8 +19,10 @@ pub(super) fn render(here: Here, index: usize) -> Markup {
         p.lead {
             (here.bout_label(index))
             @if let ([a, b], 2) = (&fixture.entrants[..], games.len()) {
-                ", played once from each side · "
-                a href=(here.link(Page::Pairing(*a, *b))) { "All their bouts" }
+                ", played once from each side"
+                @if here.has_page_for(*a) && here.has_page_for(*b) {
+                    " · " a href=(here.link(Page::Pairing(*a, *b))) { "All their bouts" }
+                }
             }
         }
         p.panel.verdict { strong { (here.verdict(index)) "." } " " (here.explanation(index)) }

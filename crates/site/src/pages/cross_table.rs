@@ -44,8 +44,9 @@ pub(super) fn render(here: Here) -> Markup {
         p.note.scale { "Lost all" span { @for shade in 0..SHADES { i class={ "heat" (shade) } {} } } "Won all" }
         @if shown.len() < here.order.len() {
             p.note {
-                "This shows the first " (MAX_ROWS) ". The rest are on each bot’s page, and in "
-                a download href=(here.url("cross-table.csv")) { "cross-table.csv" } "."
+                "This shows the first " (MAX_ROWS) ". The rest are on each bot’s page"
+                @if here.live.is_none() { ", and in " a download href=(here.url("cross-table.csv")) { "cross-table.csv" } }
+                "."
             }
         }
     };

@@ -54,6 +54,7 @@ fn result(standing: &Standing) -> Markup {
 pub(super) fn climbs(here: Here, entrants: &[usize]) -> Markup {
     let skipped = here.history.len().saturating_sub(MAX_RUNS);
     let runs = &here.history[skipped..];
+    let skipped = skipped + forgotten_runs(here);
     let entrants = &entrants[..entrants.len().min(MAX_LINES)];
     let lines: Vec<_> = entrants.iter().map(|&it| ranks(runs, &here.results.names[it])).collect();
     let lowest = lines.iter().flatten().map(|&(_, rank)| rank).max().unwrap_or(1).max(2);
@@ -83,6 +84,12 @@ pub(super) fn climbs(here: Here, entrants: &[usize]) -> Markup {
             }
         }
     }
+}
+
+/// A server keeps only the latest.
+fn forgotten_runs(here: Here) -> usize {
+    let runs = here.manifest.hill.as_ref().map_or(0, |run| run.number as usize);
+    runs.saturating_sub(here.history.len())
 }
 
 /// Each run since the entry last joined, with its rank then. Run 0 is before the first.
@@ -127,7 +134,7 @@ pub(super) fn career(here: Here, entrant: usize) -> Markup {
         thead { tr { th.number { "Run" } th { "Result" } th.number { "Rank before" } th.number { "Rank after" } } }
         tbody { @for (run, rank, place) in places(&here.history, &here.results.names[entrant]).take(MAX_RUNS) {
             tr {
-                th.number scope="row" { (run) } td { (place.wins) "–" (place.losses) }
+                th.number scope="row" { (run + forgotten_runs(here)) } td { (place.wins) "–" (place.losses) }
                 td.number { (place.previous_rank) } td.number { (rank) }
             }
         } }

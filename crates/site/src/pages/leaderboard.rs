@@ -8,7 +8,7 @@ use crate::words::{counted, counted_in_groups};
 
 pub(super) fn render(here: Here) -> Markup {
     let games: usize = here.results.bouts.iter().map(|bout| bout.games.len()).sum();
-    let is_hill = here.manifest.hill.is_some();
+    let is_ladder = here.live.is_some();
     let content = html! {
         h1 { "Leaderboard" }
         p.lead {
@@ -16,17 +16,35 @@ pub(super) fn render(here: Here) -> Markup {
             (counted(here.order.len(), "bot")) " · "
             @match &here.manifest.hill {
                 Some(run) => { "run " (run.number) }
+                None if is_ladder => "live ladder",
                 None => (counted(here.manifest.schedule.positions as usize, "position")),
             }
             " · "
             (counted_in_groups(games as u64, "game"))
         }
+        @if let Some(live) = &here.live { (live.banner) }
+        @if here.order.is_empty() { p { "Nobody has entered yet." } } @else { (results(here)) }
+    };
+    here.frame("Leaderboard", content)
+}
+
+fn results(here: Here) -> Markup {
+    let is_hill = here.manifest.hill.is_some();
+    let downloads: &[&str] = match here.live {
+        Some(_) => &["standings.csv"],
+        None => {
+            &["standings.csv", "cross-table.csv", "games.csv", "standings.json", "results.json"]
+        }
+    };
+    html! {
         @if is_hill { (hill::ranking(here)) } @else { (standings(here)) }
         p.note {
             @if is_hill {
                 "The left entry of a line is above the right. A result is the last run’s victories and defeats, with the places moved."
             } @else if here.has_opponents() {
-                "A won bout is 1 point, and a tie is half. The dot is a bot’s rating, and the bar its 95% interval."
+                @if here.live.is_some() { "Ranks follow the rating of each bot’s active version, over its latest bouts." }
+                @else { "A won bout is 1 point, and a tie is half." }
+                " The dot is a bot’s rating, and the bar its 95% interval."
             } @else {
                 "Points are the mean score over all positions."
             }
@@ -36,21 +54,23 @@ pub(super) fn render(here: Here) -> Markup {
         @if is_hill { h2 { "The climb" } (hill::climbs(here, &here.order)) }
         h2 { "Downloads" }
         ul.downloads {
-            @for file in ["standings.csv", "cross-table.csv", "games.csv", "standings.json", "results.json"] {
+            @for &file in downloads {
                 @if !is_hill || file != "cross-table.csv" { li { a download href=(here.url(file)) { (file) } } }
             }
         }
-    };
-    here.frame("Leaderboard", content)
+    }
 }
 
 fn standings(here: Here) -> Markup {
     let ratings = || here.results.standings.iter().flat_map(|standing| standing.rating);
     let low = ratings().map(|rating| rating.low).min().unwrap_or(0);
     let high = ratings().map(|rating| rating.high).max().unwrap_or(0);
+    // On a ladder some have played more often than others.
+    let has_points = here.live.is_none() || !here.has_opponents();
     let rows = html! {
         thead { tr {
-            th.number { "Rank" } th { "Bot" } th.number { "Points" }
+            th.number { "Rank" } th { "Bot" }
+            @if has_points { th.number { "Points" } }
             @if here.has_opponents() {
                 th.record { "Won–tied–lost" } th.rating { "Rating" }
             }
@@ -61,7 +81,7 @@ fn standings(here: Here) -> Markup {
                 tr {
                     td.number { span.rank.podium[standing.rank <= 3] data-rank=(standing.rank) { (standing.rank) } }
                     th scope="row" { (here.bot_link(entrant)) }
-                    td.number { strong { (points(standing.points)) } }
+                    @if has_points { td.number { strong { (points(standing.points)) } } }
                     @if here.has_opponents() {
                         td.record { (super::record(&standing.record)) (record_bar(&standing.record)) }
                         td.rating { @if let Some(rating) = standing.rating { (interval(rating, low, high)) } }
@@ -109,7 +129,7 @@ fn entry_notes(here: Here) -> Markup {
     let refused: Vec<&str> = here.manifest.refused.iter().map(|entry| &*entry.name).collect();
     html! {
         @if !refused.is_empty() { p.note { "These failed admission, and did not play: " (list(&refused)) "." } }
-        @for names in here.manifest.identical_entrants() {
+        @for names in here.manifest.identical_entrants().into_iter().filter(|_| here.live.is_none()) {
             p.note { "These entries are identical files: " (list(&names)) "." }
         }
     }

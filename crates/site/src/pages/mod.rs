@@ -15,8 +15,8 @@ use arena_referee::GameRecord;
 use arena_tournament::Record;
 use maud::{Markup, html};
 
+use crate::Live;
 use crate::layout::{document, isolated, isolated_text};
-use crate::publication::notes_name;
 use crate::site::{Page, Site};
 use crate::viewer::Sources;
 
@@ -31,6 +31,10 @@ pub(crate) fn render(site: &Site, page: Page) -> Markup {
         Page::Bout(bout) => bout::render(here, bout),
         Page::Game(bout, rotation) => game::render(here, bout, rotation),
     }
+}
+
+pub(crate) fn frame(site: &Site, path: Option<&str>, title: &str, content: Markup) -> Markup {
+    Here { site, page: Page::Leaderboard }.frame_at(path, title, content)
 }
 
 /// The site, as seen from one page.
@@ -52,6 +56,7 @@ impl Here<'_> {
     /// The URL of a file, given its path from the top of the site.
     fn url(&self, path: &str) -> String {
         match self.page {
+            _ if self.live.is_some() => format!("/{path}"),
             Page::Leaderboard | Page::CrossTable | Page::Rules => path.to_owned(),
             _ => format!("../{path}"),
         }
@@ -62,25 +67,33 @@ impl Here<'_> {
     }
 
     fn frame(&self, title: &str, content: Markup) -> Markup {
+        self.frame_at(Some(&self.path(self.page)), title, content)
+    }
+
+    fn frame_at(&self, path: Option<&str>, title: &str, content: Markup) -> Markup {
         let has_viewer = matches!(self.page, Page::Bout(_) | Page::Game(..));
         let head = html! {
             link rel="stylesheet" href=(self.url("assets/site.css"));
             @if has_viewer {
                 link rel="stylesheet" href=(self.url("assets/viewer.css"));
                 script defer src=(self.url("assets/viewer.js")) {}
+            } @else if self.live.is_some() {
+                link rel="stylesheet" href=(self.url("assets/live.css"));
+                @if path.is_some() { script defer src=(self.url("assets/live.js")) {} }
             }
         };
-        let tabs = [
-            Some((Page::Leaderboard, "Leaderboard")),
-            self.has_cross_table().then_some((Page::CrossTable, "Cross table")),
-            Some((Page::Rules, "Rules")),
-        ];
+        let further = self
+            .live
+            .iter()
+            .flat_map(|live| live.tabs)
+            .map(|&(path, label)| (path.to_owned(), label));
+        let tabs = self.tabs().map(|(page, label)| (self.path(page), label)).chain(further);
         let body = html! {
             header.site {
                 a.brand href=(self.link(Page::Leaderboard)) { (isolated(&self.manifest.name)) }
                 nav aria-label="Site" {
-                    @for (page, label) in tabs.into_iter().flatten() {
-                        a href=(self.link(page)) aria-current=[(page == self.page).then_some("page")] { (label) }
+                    @for (target, label) in tabs {
+                        a href=(self.url(&target)) aria-current=[(path == Some(&target)).then_some("page")] { (label) }
                     }
                 }
             }
@@ -98,16 +111,19 @@ impl Here<'_> {
     }
 
     fn bot_link(&self, entrant: usize) -> Markup {
+        if !self.has_page_for(entrant) {
+            return self.name(entrant);
+        }
         html! { a.name href=(self.link(Page::Bot(entrant))) { (self.name(entrant)) } }
     }
 
     fn sources(&self, bout: usize, rotation: usize) -> Sources<'_> {
         let replay = self.results.replay_name(bout, rotation);
-        let has_notes = self.noted_games.contains(&self.results.game_id(bout, rotation));
+        let notes = self.notes.get(&self.results.game_id(bout, rotation));
         Sources {
             engine: self.url("assets/engine.wasm"),
             replay: self.url(&replay),
-            notes: has_notes.then(|| self.url(&notes_name(&replay))),
+            notes: notes.map(|path| self.url(path)),
             names: self.names(&self.results.bouts[bout].fixture.seating(rotation)),
         }
     }
@@ -116,6 +132,8 @@ impl Here<'_> {
     fn bout_label(&self, bout: usize) -> String {
         let position = self.results.bouts[bout].fixture.position;
         match (&self.manifest.hill, self.manifest.schedule.positions) {
+            _ if let Some(Live { bout_label: Some(label), .. }) = &self.live => label.clone(),
+            (None, _) if self.live.is_some() => format!("Bout {position}"),
             (None, _) => format!("Position {position}"),
             (Some(run), 1) => format!("Run {}", run.number),
             (Some(run), bouts) => format!("Run {}, bout {}", run.number, position % bouts + 1),

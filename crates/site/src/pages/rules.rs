@@ -6,12 +6,12 @@ use crate::layout::{isolated, table};
 use crate::words::{counted, grouped};
 
 pub(super) fn render(here: Here) -> Markup {
-    let (manifest, terms) = (&here.manifest, &here.manifest.terms);
+    let terms = &here.manifest.terms;
     let content = html! {
         h1 { "Rules" }
         p.lead { (here.contest.game.name) ", rules version " (terms.rules_version) ": " (here.contest.game.summary) "." }
         h2 { "Format" }
-        p { (format(here)) }
+        @if let Some(live) = &here.live { (live.rules) } @else { p { (format(here)) } }
         @if here.contest.game.source.is_none() {
             h2 { "Limits" }
             p { "Bots run in a sandbox, and fuel is their only clock: one unit is about one WebAssembly instruction. The runtime is " (terms.runtime) "." }
@@ -19,6 +19,14 @@ pub(super) fn render(here: Here) -> Markup {
         }
         h2 { "Settings" }
         (settings("Settings", &terms.rules))
+        @if here.live.is_none() { (verifying(here)) }
+    };
+    here.frame("Rules", content)
+}
+
+fn verifying(here: Here) -> Markup {
+    let manifest = &here.manifest;
+    html! {
         h2 #verify { "Verifying the results" }
         p { "Each replay holds every action of its game. With a copy of this site’s folder, this plays them all through the rules, and checks the verdicts, the standings, the downloads and these pages:" }
         pre.panel { code { "arena verify SITE" } }
@@ -37,8 +45,7 @@ pub(super) fn render(here: Here) -> Markup {
             },
             None => p { "The organiser has not revealed the seed, so the audit cannot show how the positions were drawn." },
         }
-    };
-    here.frame("Rules", content)
+    }
 }
 
 fn format(here: Here) -> Markup {

@@ -72,6 +72,11 @@ impl Document {
         Ok(Self { name: name.to_owned(), root, origins })
     }
 
+    /// Takes settings that came as JSON, from the place called `name`.
+    pub fn of_table(name: &str, table: Map<String, Value>) -> Self {
+        Self { name: name.to_owned(), root: table.into(), origins: BTreeMap::new() }
+    }
+
     /// Overrides the setting at a dotted `path`. `value` is TOML, or else is taken as text.
     pub fn set(&mut self, path: &str, value: &str, origin: &str) {
         let (mut slot, mut walked) = (&mut self.root, String::new());

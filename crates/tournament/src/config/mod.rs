@@ -3,6 +3,7 @@
 mod document;
 mod limits;
 mod overlay;
+mod server;
 
 use std::collections::BTreeMap;
 
@@ -15,11 +16,13 @@ use serde_json::{Map, Value};
 pub use document::{ConfigError, Document, MAX_FILE_BYTES};
 pub use limits::{Guards, Limits};
 pub use overlay::{read_over, suggest};
+pub use server::ServerSettings;
 
 use crate::Draw;
 
 const MAX_POSITIONS: u32 = 100_000;
-const MAX_NAME_CHARS: usize = 64;
+/// The longest name of an entrant.
+pub const MAX_NAME_CHARS: usize = 64;
 
 /// A tournament, checked as far as is possible without knowing the game or opening a file.
 #[derive(Clone, Debug)]
@@ -36,6 +39,7 @@ pub struct Config {
     /// The organiser's share of the draw, as text.
     pub seed: String,
     pub limits: Limits,
+    pub server: ServerSettings,
     /// The `[rules]` table, for the game to read.
     pub rules: Value,
     /// In the file's order, withdrawn ones included.
@@ -83,7 +87,7 @@ impl Format {
 /// A tournament for arena.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "tournament.toml")]
-struct File<L = Map<String, Value>, R = Map<String, Value>, B = Value> {
+struct File<L = Map<String, Value>, S = Map<String, Value>, R = Map<String, Value>, B = Value> {
     name: String,
     /// One of those that `arena games` lists.
     game: String,
@@ -100,6 +104,7 @@ struct File<L = Map<String, Value>, R = Map<String, Value>, B = Value> {
     #[schemars(extend("type" = ["string", "number"]))]
     seed: Value,
     limits: L,
+    server: S,
     /// The game's own settings.
     rules: R,
     bots: Vec<B>,
@@ -117,7 +122,7 @@ pub fn schema<R: JsonSchema>() -> Schema {
         }
     });
     let settings = schemars::generate::SchemaSettings::draft2020_12().with_transform(as_read);
-    settings.into_generator().into_root_schema_for::<File<Limits, R, Entry>>()
+    settings.into_generator().into_root_schema_for::<File<Limits, ServerSettings, R, Entry>>()
 }
 
 impl Default for File {
@@ -132,6 +137,7 @@ impl Default for File {
             entries: None,
             seed: Value::Null,
             limits: Map::new(),
+            server: Map::new(),
             rules: Map::new(),
             bots: Vec::new(),
         }
@@ -175,6 +181,7 @@ impl Config {
             _ => return Err(SettingError::new("seed", "must be a number or text in quotes")),
         };
         let limits = Limits::read(&file.limits.into()).map_err(|error| error.within("limits"))?;
+        let server = ServerSettings::read(&file.server.into()).map_err(|it| it.within("server"))?;
         let limit = file.format.max_entrants();
         if file.bots.len() > limit {
             return Err(SettingError::new(
@@ -198,6 +205,7 @@ impl Config {
             entries: file.entries,
             seed,
             limits,
+            server,
             rules: file.rules.into(),
             bots,
         })

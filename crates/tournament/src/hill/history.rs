@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::climb;
 use super::pairing::OPPONENTS;
-use crate::Record;
+use crate::{Record, Standing};
 
 /// A finished run, in brief.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +24,18 @@ pub struct PastPlace {
     pub previous_rank: u32,
     pub wins: u32,
     pub losses: u32,
+}
+
+impl PastRun {
+    pub fn new(seed: &str, standings: &[Standing]) -> Self {
+        let place = |it: &Standing| PastPlace {
+            name: it.name.clone(),
+            previous_rank: it.previous_rank.unwrap_or(it.rank),
+            wins: it.record.wins,
+            losses: it.record.losses,
+        };
+        Self { seed: seed.to_owned(), places: standings.iter().map(place).collect() }
+    }
 }
 
 /// The number of the first run that does not start as the last one ended, or does not end as its

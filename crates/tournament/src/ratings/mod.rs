@@ -9,6 +9,7 @@ mod matrix;
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::matrix::Matrix;
@@ -26,7 +27,7 @@ const Z_95: f64 = 1.959_964;
 const MAX_NEWTON_STEPS: usize = 100;
 
 /// A strength, and the interval that holds the true one about 95% of the time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Rating {
     pub elo: i32,
     pub low: i32,

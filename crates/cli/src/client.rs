@@ -1,0 +1,141 @@
+//! Talks to a contest's server.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use arena_host::{GameInfo, RUNTIME};
+use arena_player::{excerpt, printable};
+use arena_tournament::config::Document;
+use serde_json::Value;
+use ureq::http::{Response, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::unversioned::multipart::Form;
+use ureq::{Agent, Body, RequestBuilder};
+
+use crate::failure::bad_input;
+
+const TIMEOUT: Duration = Duration::from_secs(30);
+/// The largest bot at the slowest pace that a server allows.
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(2 * 3600);
+const MAX_ANSWER_BYTES: u64 = 64 << 20;
+
+pub(crate) struct Client {
+    agent: Agent,
+    /// With no slash at the end.
+    pub url: String,
+    pub token: Option<String>,
+}
+
+/// The server's own no.
+#[derive(Debug, thiserror::Error)]
+#[error("{url}: {reason}")]
+pub(crate) struct Declined {
+    url: String,
+    pub reason: String,
+}
+
+impl Client {
+    /// Takes its token, if there is one, from `ARENA_TOKEN`.
+    pub(crate) fn new(url: &str) -> Result<Self> {
+        let url = url.trim().trim_end_matches('/');
+        let url = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
+        let uri =
+            url.parse::<Uri>().ok().filter(|it| matches!(it.scheme_str(), Some("http" | "https")));
+        let Some(host) = uri.as_ref().and_then(Uri::host) else {
+            return Err(bad_input(
+                "--server",
+                "give the contest's address, such as https://arena.example.org",
+            ));
+        };
+        let token = std::env::var("ARENA_TOKEN")
+            .ok()
+            .map(|it| it.replace(|it: char| !it.is_ascii_graphic(), ""));
+        #[expect(
+            deprecated,
+            reason = "the other provider adds minutes of compiling C to every install"
+        )]
+        let cryptography = rustls::crypto::ring::default_provider();
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(cryptography));
+        let mut config = Agent::config_builder()
+            .tls_config(tls.build())
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_connect(Some(TIMEOUT))
+            .timeout_global(Some(TIMEOUT));
+        if matches!(host, "localhost" | "127.0.0.1" | "[::1]") {
+            config = config.proxy(None);
+        }
+        Ok(Self { agent: config.build().into(), url, token: token.filter(|it| !it.is_empty()) })
+    }
+
+    /// `path` starts after `/api/v1/`.
+    pub(crate) fn get(&self, path: &str) -> Result<Value> {
+        self.read(self.signed(self.agent.get(format!("{}/api/v1/{path}", self.url))).call())
+    }
+
+    pub(crate) fn upload(&self, form: Form) -> Result<Value> {
+        let request = self.signed(self.agent.post(format!("{}/api/v1/submissions", self.url)));
+        // A refusal that the headers settle then comes before the file is sent.
+        let request = request.header("expect", "100-continue");
+        self.read(request.config().timeout_global(Some(UPLOAD_TIMEOUT)).build().send(form))
+    }
+
+    /// The contest's game, rules and limits, as a tournament file would give them.
+    pub(crate) fn settings(&self) -> Result<Document> {
+        let contest = self.get("contest")?;
+        let game = contest["game"]
+            .as_str()
+            .ok_or_else(|| anyhow!("{}: it is not an arena server", self.url))?;
+        let is_ours = |game: &GameInfo| {
+            contest["rules_version"] == game.rules_version && contest["runtime"] == RUNTIME
+        };
+        if !GameInfo::find(game).is_ok_and(is_ours) {
+            eprintln!(
+                "warning: {} runs another version of arena, so games may go differently there",
+                printable(&self.url)
+            );
+        }
+        let settings = ["game", "positions", "seats", "rules", "limits"]
+            .map(|key| (key.to_owned(), contest[key].clone()));
+        Ok(Document::of_table(&self.url, settings.into_iter().collect()))
+    }
+
+    fn signed<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        self.token.iter().fold(request, |request, token| {
+            request.header("authorization", format!("Bearer {token}"))
+        })
+    }
+
+    fn read(&self, response: Result<Response<Body>, ureq::Error>) -> Result<Value> {
+        let unreachable = |error| anyhow!("{}: cannot reach the server: {error}", self.url);
+        let mut response = response.map_err(unreachable)?;
+        let body = response
+            .body_mut()
+            .with_config()
+            .limit(MAX_ANSWER_BYTES)
+            .read_to_vec()
+            .map_err(unreachable)?;
+        let (status, json) = (response.status(), serde_json::from_slice::<Value>(&body).ok());
+        let reason = json.as_ref().and_then(|it| it["error"].as_str()).map(|it| excerpt(it, 2000));
+        match (json, reason, response.headers().get("location")) {
+            (Some(json), ..) if status.is_success() => Ok(json),
+            _ if status == 401 && self.token.is_none() => Err(bad_input(
+                "ARENA_TOKEN",
+                "it is not set; set it to the token that you were given",
+            )),
+            (_, Some(reason), _) => Err(Declined { url: self.url.clone(), reason }.into()),
+            (.., Some(target)) => Err(anyhow!(
+                "{}: it has moved to {}; give that address",
+                self.url,
+                excerpt(target, 200)
+            )),
+            _ => Err(anyhow!(
+                "{}: it answered {status}, and not as an arena server does; check the address",
+                self.url
+            )),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use arena_server::{ContestFile, Server};
+use arena_tournament::config::Config;
+
+use crate::failure::bad_input;
+use crate::logging::LogArgs;
+use crate::setup::{self, JobsArg};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The contest. Its bots play as house bots
+    #[arg(default_value = "tournament.toml")]
+    file: PathBuf,
+    /// The folder for all that the server keeps
+    #[arg(long, value_name = "DIR", default_value = "data", env = "ARENA_DATA")]
+    data: PathBuf,
+    /// The address to serve on. With port 0 the system chooses one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    #[command(flatten)]
+    jobs: JobsArg,
+    #[command(flatten)]
+    log: LogArgs,
+}
+
+pub(crate) fn execute(args: Args) -> Result<()> {
+    args.log.apply();
+    let document = setup::read_document(&args.file)?;
+    let config = Config::read(&document)?;
+    let listener = TcpListener::bind(&args.listen).map_err(|error| {
+        bad_input(
+            format!("--listen {}", args.listen),
+            format!("{error}; give a free address, such as 127.0.0.1:8081"),
+        )
+    })?;
+    let file = ContestFile {
+        config: &config,
+        document: &document,
+        base: args.file.parent().unwrap_or(Path::new("")),
+    };
+    let server =
+        Server::open(&file, &args.data, setup::plain_host()?, listener, args.jobs.count())?;
+    let address = server.address()?;
+    // The server is no worse for a closed stdout.
+    Ok(server
+        .run(|| drop(terminal::print(format!("Serving {} at http://{address}", config.name))))?)
+}

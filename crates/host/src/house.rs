@@ -1,0 +1,37 @@
+//! The bots in a server's file, which play beside the contestants'.
+
+use std::fs;
+use std::path::Path;
+
+use arena_store::Entrant;
+use arena_tournament::config::{Config, ConfigError, Document};
+use rayon::prelude::*;
+
+use crate::admission::builtin;
+use crate::entries::{Candidate, candidates};
+use crate::{Contest, Error, Host, Source};
+
+/// Admits the entries of `config`, and gives each with the contents of its file.
+pub fn house_bots(
+    host: &Host,
+    contest: &Contest,
+    config: &Config,
+    document: &Document,
+    base: &Path,
+    warn: &mut dyn FnMut(ConfigError),
+) -> Result<Vec<(Entrant, Vec<u8>)>, Error> {
+    let admit = |candidate: &Candidate| {
+        let Candidate { name, source, class, origin, .. } = candidate;
+        let origin = format!("{origin}: {source}");
+        if matches!(source, Source::Exec { .. }) {
+            return Err(Error::input(origin, "a server runs nothing outside the sandbox"));
+        }
+        let entrant = candidate.admit(host, contest)?.entrant(name, class.as_deref());
+        let contents = match source {
+            Source::File(path) => fs::read(path).map_err(|error| Error::input(origin, error))?,
+            _ => builtin(contest.game, &source.default_name()).map_err(|it| it.at(origin))?.into(),
+        };
+        Ok((entrant, contents))
+    };
+    candidates(config, document, base, warn)?.par_iter().map(admit).collect()
+}

@@ -1,0 +1,55 @@
+//! What the requests and the players of one server share.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
+
+use arena_host::{Contest, Host};
+use arena_store::data::{Data, Setup, Tables};
+use tokio::sync::watch;
+use tokio::task::block_in_place;
+
+use crate::error::Result;
+use crate::metrics::Metrics;
+use crate::play::{Board, Event, Queue};
+
+pub(crate) struct App {
+    pub data: Data,
+    pub setup: Setup,
+    pub contest: Contest,
+    pub host: Host,
+    pub metrics: Metrics,
+    pub board: watch::Sender<Arc<Board>>,
+    pub queue: watch::Sender<Arc<Queue>>,
+    /// To the director.
+    pub events: Sender<Event>,
+    /// By user, how many uploads are arriving.
+    pub arriving: Mutex<BTreeMap<u32, u32>>,
+}
+
+impl App {
+    pub(crate) fn board(&self) -> Arc<Board> {
+        self.board.borrow().clone()
+    }
+
+    pub(crate) fn queue(&self) -> Arc<Queue> {
+        self.queue.borrow().clone()
+    }
+
+    /// [`Data::read`], for a request's task.
+    pub(crate) fn read<T>(&self, query: impl FnOnce(&Tables) -> Result<T>) -> Result<T> {
+        block_in_place(|| self.data.read(query))
+    }
+
+    /// [`Data::write`], for a request's task.
+    pub(crate) fn write<T>(&self, change: impl FnOnce(&Tables) -> Result<T>) -> Result<T> {
+        let outcome = block_in_place(|| self.data.write(change))?;
+        self.tell(Event::Changed);
+        Ok(outcome)
+    }
+
+    pub(crate) fn tell(&self, event: Event) {
+        // The director is gone only when the server is stopping.
+        let _ = self.events.send(event);
+    }
+}

@@ -1,0 +1,43 @@
+use arena_store::StoreError;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something was not done. All but the last are the asker's doing, and may be shown to them.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    NotSignedIn(String),
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("there is no such {0}")]
+    NotFound(String),
+    /// It is well formed, but the contest as it stands rules it out.
+    #[error("{0}")]
+    Conflict(String),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("{0}")]
+    TooSlow(String),
+    #[error("{message}")]
+    TooOften { message: String, retry_seconds: u32 },
+    #[error(transparent)]
+    Host(#[from] arena_host::Error),
+}
+
+impl Error {
+    pub(crate) fn host(cause: impl ToString) -> Self {
+        arena_host::Error::Host(cause.to_string()).into()
+    }
+
+    pub(crate) fn no(thing: &str) -> Self {
+        Self::NotFound(thing.to_owned())
+    }
+}
+
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        Self::Host(error.into())
+    }
+}

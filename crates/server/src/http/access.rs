@@ -1,0 +1,161 @@
+//! Who may use a route. The guard runs before every handler.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arena_store::data::{Tables, User};
+use axum::body::{Body, Bytes, to_bytes};
+use axum::extract::{Form, FromRequest, RawPathParams, Request, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{HeaderMap, Method};
+use axum::middleware::Next;
+use axum::response::Response;
+use serde::Deserialize;
+use tokio::time::timeout;
+
+use super::files::GameId;
+use super::routes::Input;
+use super::visitor::Visitor;
+use crate::app::App;
+use crate::contest::{accounts, submissions};
+use crate::error::{Error, Result};
+
+/// For any body but an upload's.
+const MAX_BODY_BYTES: usize = 16 << 10;
+const BODY_TIMEOUT: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Access {
+    Anyone,
+    /// Anyone, unless the contest is private.
+    Spectator,
+    SignedIn,
+    Contestant,
+    Organiser,
+    /// The organiser, or whoever owns what the path names.
+    Owner(Thing),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Thing {
+    Account,
+    Submission,
+    /// It belongs to all who had a bot in it.
+    Game,
+}
+
+impl Access {
+    pub(super) fn describe(self) -> &'static str {
+        match self {
+            Self::Anyone => "anyone",
+            Self::Spectator => "anyone, or in a private contest anyone who is signed in",
+            Self::SignedIn => "anyone who is signed in",
+            Self::Contestant => "contestants",
+            Self::Organiser => "the organiser",
+            Self::Owner(_) => "its owner and the organiser",
+        }
+    }
+
+    fn check(self, app: &App, visitor: &Visitor, id: &str) -> Result<()> {
+        let is_allowed = match self {
+            Self::Anyone => true,
+            Self::Spectator if !app.setup.settings.private => true,
+            Self::Spectator | Self::SignedIn => visitor.user().map(|_| true)?,
+            Self::Contestant => !visitor.user()?.is_organiser,
+            Self::Organiser => visitor.user()?.is_organiser,
+            Self::Owner(thing) => {
+                let user = visitor.user()?;
+                app.read(|tables| thing.belongs_to(tables, id, user))? || user.is_organiser
+            }
+        };
+        if is_allowed {
+            Ok(())
+        } else {
+            Err(Error::Forbidden(format!("this is only for {}", self.describe())))
+        }
+    }
+}
+
+impl Thing {
+    fn belongs_to(self, tables: &Tables, id: &str, user: &User) -> Result<bool> {
+        let number = id.parse().unwrap_or(0);
+        Ok(match self {
+            Self::Account => accounts::by_id(tables, number)?.id == user.id,
+            Self::Submission => submissions::by_id(tables, number)?.owner == Some(user.id),
+            Self::Game => GameId::find(tables, id)?
+                .bout
+                .competitors
+                .iter()
+                .any(|it| it.owner == Some(user.id)),
+        })
+    }
+}
+
+pub(super) async fn guard(
+    State((app, access, input)): State<(Arc<App>, Access, Input)>,
+    parameters: RawPathParams,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let visitor = Visitor::identify(&app, request.headers())?;
+    access.check(&app, &visitor, parameters.iter().next().map_or("", |(_, id)| id))?;
+    if !request.method().is_safe() {
+        check_same_origin(request.headers())?;
+        // An upload is too large to be held here, and its reader does the same checks.
+        if !matches!(input, Input::Upload) {
+            let (head, body) = request.into_parts();
+            let body = read_small(body).await?;
+            if access != Access::Anyone {
+                visitor.check_csrf(&csrf_field(body.clone()).await)?;
+            }
+            request = Request::from_parts(head, body.into());
+        }
+    }
+    request.extensions_mut().insert(visitor);
+    Ok(next.run(request).await)
+}
+
+/// This also covers signing in, which has no session to tie a token to.
+fn check_same_origin(headers: &HeaderMap) -> Result<()> {
+    let text = |name| headers.get(name).map(|it| it.to_str().unwrap_or_default());
+    // Browsers send the first only to hosts that they trust, which plain HTTP on a LAN is not.
+    let is_same = match (text("sec-fetch-site"), text("origin")) {
+        (Some(site), _) => matches!(site, "same-origin" | "none"),
+        (None, Some(origin)) => {
+            let host = origin.split_once("://").map(|(_, host)| host);
+            host.is_some() && [text("host"), text("x-forwarded-host")].contains(&host)
+        }
+        (None, None) => true,
+    };
+    if is_same {
+        Ok(())
+    } else {
+        Err(Error::Forbidden("the request came from another site".to_owned()))
+    }
+}
+
+async fn read_small(body: Body) -> Result<Bytes> {
+    let read = timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY_BYTES)).await;
+    let read = read.map_err(|_| {
+        Error::TooSlow(format!("the body took over {} s to arrive", BODY_TIMEOUT.as_secs()))
+    })?;
+    read.map_err(|_| {
+        Error::TooLarge(format!(
+            "the body is cut short, or over the limit of {} KiB",
+            MAX_BODY_BYTES >> 10
+        ))
+    })
+}
+
+async fn csrf_field(body: Bytes) -> String {
+    #[derive(Deserialize)]
+    struct Fields {
+        csrf: String,
+    }
+
+    let form = Request::builder()
+        .method(Method::POST)
+        .header(CONTENT_TYPE, "application/x-www-form-urlencoded");
+    let form = form.body(body.into()).expect("the request is well formed");
+    Form::from_request(form, &()).await.map_or(String::new(), |Form(Fields { csrf })| csrf)
+}

@@ -1,0 +1,144 @@
+//! The handlers under `/api/v1`. The guard has already decided that the visitor may use them.
+
+use std::sync::Arc;
+
+use arena_store::data::Finale;
+use arena_store::{BoutId, Store};
+use axum::body::Bytes;
+use axum::extract::{Path, Request, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use serde::de::DeserializeOwned;
+
+use super::shapes::{self, Account, LISTED_BOUTS, Submission};
+use super::visitor::Visitor;
+use super::{Shared, upload};
+use crate::contest::{accounts, submissions, unrated};
+use crate::error::{Error, Result};
+use crate::{Credentials, Overview, commitment};
+
+pub(super) async fn health() -> &'static str {
+    "ok\n"
+}
+
+pub(super) async fn metrics(State(app): Shared) -> impl IntoResponse {
+    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(CONTENT_TYPE, format)], app.metrics.to_text())
+}
+
+pub(super) async fn contest(State(app): Shared) -> Result<Json<shapes::Contest>> {
+    app.read(|tables| Ok(Json(shapes::Contest::new(&app.setup, &tables.state()?))))
+}
+
+pub(super) async fn standings(State(app): Shared) -> impl IntoResponse {
+    ([(CONTENT_TYPE, "application/json")], app.board().standings_json.clone())
+}
+
+pub(super) async fn queue(State(app): Shared) -> Response {
+    Json(Arc::as_ref(&app.queue())).into_response()
+}
+
+pub(super) async fn latest_bouts(State(app): Shared) -> Result<Json<shapes::Bouts>> {
+    let bouts = app.read(|tables| Ok(tables.latest_bouts(LISTED_BOUTS)?))?;
+    Ok(Json(shapes::Bouts { bouts: bouts.into_iter().map(Into::into).collect() }))
+}
+
+pub(super) async fn bout(State(app): Shared, Path(id): Path<BoutId>) -> Result<Json<shapes::Bout>> {
+    app.read(|tables| Ok(Json(tables.bout(id)?.ok_or_else(|| Error::no("bout"))?.into())))
+}
+
+pub(super) async fn finale(State(app): Shared) -> Result<Json<shapes::Final>> {
+    app.read(|tables| {
+        let is_finished = tables.state()?.finale == Finale::Finished;
+        let store =
+            is_finished.then(|| Store::read(&app.data.final_results())).transpose()?.flatten();
+        let manifest = store.map(|it| it.manifest()).transpose()?.flatten();
+        let manifest =
+            manifest.ok_or_else(|| Error::no("thing yet: the final has not been played"))?;
+        Ok(Json(shapes::Final {
+            standings: manifest.standings.unwrap_or_default(),
+            secret: manifest.seed,
+            commitment: commitment(&app.setup.secret),
+            numbers: manifest.numbers,
+        }))
+    })
+}
+
+pub(super) async fn sign_up(State(app): Shared, body: Bytes) -> Result<Json<Credentials>> {
+    let shapes::SignUp { name, code } = parse(&body)?;
+    app.write(|tables| accounts::sign_up(tables, &name, &code)).map(Json)
+}
+
+pub(super) async fn me(
+    app: Shared,
+    Extension(visitor): Extension<Visitor>,
+) -> Result<Json<Account>> {
+    account(app, Path(visitor.user()?.id)).await
+}
+
+pub(super) async fn account(State(app): Shared, Path(id): Path<u32>) -> Result<Json<Account>> {
+    app.read(|tables| Account::read(tables, id)).map(Json)
+}
+
+pub(super) async fn set_number(
+    app: Shared,
+    visitor: Extension<Visitor>,
+    body: Bytes,
+) -> Result<Json<Account>> {
+    let shapes::Number { number } = parse(&body)?;
+    app.write(|tables| submissions::set_number(tables, visitor.user()?.id, number))?;
+    me(app, visitor).await
+}
+
+pub(super) async fn withdraw(app: Shared, visitor: Extension<Visitor>) -> Result<Json<Account>> {
+    app.write(|tables| submissions::withdraw(tables, visitor.user()?.id))?;
+    me(app, visitor).await
+}
+
+pub(super) async fn upload(
+    State(app): Shared,
+    Extension(visitor): Extension<Visitor>,
+    request: Request,
+) -> Result<(StatusCode, Json<Submission>)> {
+    Ok((StatusCode::ACCEPTED, Json(upload::receive(&app, &visitor, request).await?.into())))
+}
+
+pub(super) async fn submission(
+    State(app): Shared,
+    Path(id): Path<u32>,
+) -> Result<Json<Submission>> {
+    app.read(|tables| Ok(Json(submissions::by_id(tables, id)?.into())))
+}
+
+pub(super) async fn activate(State(app): Shared, Path(id): Path<u32>) -> Result<Json<Submission>> {
+    app.write(|tables| Ok(Json(submissions::activate(tables, &app.setup, id)?.into())))
+}
+
+pub(super) async fn retire(State(app): Shared, Path(id): Path<u32>) -> Result<Json<Submission>> {
+    app.write(|tables| Ok(Json(submissions::retire(tables, id)?.into())))
+}
+
+pub(super) async fn unrated(
+    State(app): Shared,
+    Path(id): Path<u32>,
+    body: Bytes,
+) -> Result<Json<shapes::Request>> {
+    let shapes::Opponents { opponents } = parse(&body)?;
+    app.write(|tables| {
+        Ok(Json(unrated::ask(tables, &app.setup, app.contest.game, id, &opponents)?.into()))
+    })
+}
+
+pub(super) async fn overview(State(app): Shared) -> Result<Json<Overview>> {
+    app.read(Overview::new).map(Json)
+}
+
+/// Whatever type the body claims to be, since `curl -d` calls everything a form.
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+    serde_json::from_slice(json).map_err(|it| {
+        Error::Invalid(format!("the body is not the JSON that this route takes: {it}"))
+    })
+}

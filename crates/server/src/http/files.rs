@@ -1,0 +1,165 @@
+//! Downloads: assets, replays, notes, uploads and the final's site.
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::Path as FilePath;
+
+use arena_host::notes_path;
+use arena_referee::replay::Notes;
+use arena_site::viewer::{ASSETS, LIVE_ASSETS};
+use arena_store::data::{Finale, LiveBout, Shelf, Tables, Upload, User};
+use arena_tournament::{Fixture, export};
+use axum::Extension;
+use axum::body::{Body, Bytes};
+use axum::extract::{Path, State};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_NONE_MATCH,
+};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use futures_util::stream;
+use tokio::io::AsyncReadExt;
+use tokio::task::block_in_place;
+
+use super::Shared;
+use super::visitor::Visitor;
+use crate::app::App;
+use crate::contest::submissions;
+use crate::error::{Error, Result};
+
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// One game of a stored bout.
+pub(super) struct GameId {
+    pub bout: LiveBout,
+    pub game: usize,
+}
+
+impl GameId {
+    /// `text` is `BOUT-GAME`, and may end as a file's name does.
+    pub(super) fn find(tables: &Tables, text: &str) -> Result<Self> {
+        let parts = text.split('.').next().and_then(|it| it.split_once('-'));
+        let parts = parts.and_then(|(bout, game)| Some((bout.parse().ok()?, game.parse().ok()?)));
+        let missing = || Error::no("game; old ones are deleted when space runs short");
+        let (id, game) = parts.ok_or_else(missing)?;
+        let bout = tables.bout(id)?.filter(|it| game < it.games.len()).ok_or_else(missing)?;
+        Ok(Self { bout, game })
+    }
+
+    /// The seats whose logs and drawings `user` may see.
+    pub(super) fn seats_of(&self, user: &User) -> Vec<usize> {
+        let seating = Fixture::of_seats(self.bout.competitors.len()).seating(self.game);
+        let is_theirs = |&seat: &usize| {
+            user.is_organiser || self.bout.competitors[seating[seat]].owner == Some(user.id)
+        };
+        (0..seating.len()).filter(is_theirs).collect()
+    }
+}
+
+pub(super) async fn asset(Path(name): Path<String>, headers: HeaderMap) -> Result<Response> {
+    let mut assets = ASSETS.iter().chain(&LIVE_ASSETS);
+    let (_, bytes) = assets
+        .find(|(path, _)| path.strip_prefix("assets/") == Some(&name))
+        .ok_or_else(|| Error::no("file"))?;
+    let tag = format!("\"{}\"", arena_site::EDITION);
+    let caching = [(ETAG, &*tag), (CACHE_CONTROL, "no-cache")];
+    Ok(match headers.get(IF_NONE_MATCH) {
+        Some(cached) if *cached == tag => (StatusCode::NOT_MODIFIED, caching).into_response(),
+        _ => (caching, [(CONTENT_TYPE, media_type(&name))], *bytes).into_response(),
+    })
+}
+
+pub(super) async fn standings(State(app): Shared) -> impl IntoResponse {
+    (
+        [(CONTENT_TYPE, media_type("standings.csv"))],
+        export::standings_csv(&app.board().site.results.standings),
+    )
+}
+
+pub(super) async fn replay(State(app): Shared, Path(id): Path<String>) -> Result<Response> {
+    let GameId { bout, game } = app.read(|tables| GameId::find(tables, &id))?;
+    download(&app.data.replay_path(bout.id, game), &format!("{}.replay", bout.id.game(game))).await
+}
+
+pub(super) async fn notes(
+    State(app): Shared,
+    Extension(visitor): Extension<Visitor>,
+    Path(id): Path<String>,
+) -> Result<impl IntoResponse> {
+    let id = app.read(|tables| GameId::find(tables, &id))?;
+    let (path, seats) =
+        (notes_path(&app.data.replay_path(id.bout.id, id.game)), id.seats_of(visitor.user()?));
+    let notes = block_in_place(|| Notes::of_seats(File::open(&path)?, &seats)).map_err(
+        |error| match error.kind() {
+            ErrorKind::NotFound => Error::no("file: no bot logged or drew anything in that game"),
+            _ => Error::host(format!("{}: {error}", path.display())),
+        },
+    )?;
+    Ok((as_attachment(&format!("{}.notes", id.bout.id.game(id.game))), notes))
+}
+
+pub(super) async fn module(State(app): Shared, Path(id): Path<u32>) -> Result<Response> {
+    let submission = app.read(|tables| submissions::by_id(tables, id))?;
+    upload(&app, Shelf::Modules, &submission.module, &format!("bot-{id}")).await
+}
+
+pub(super) async fn source(State(app): Shared, Path(id): Path<u32>) -> Result<Response> {
+    let source = app.read(|tables| submissions::by_id(tables, id))?.source;
+    let source =
+        source.ok_or_else(|| Error::no("file: that version came with no source archive"))?;
+    upload(&app, Shelf::Sources, &source, &format!("source-{id}")).await
+}
+
+pub(super) async fn of_final(State(app): Shared, Path(name): Path<String>) -> Result<Response> {
+    let is_plain = |part: &str| {
+        part.starts_with(|it: char| it.is_ascii_alphanumeric())
+            && part.bytes().all(|it| it.is_ascii_alphanumeric() || b"-.".contains(&it))
+    };
+    // Until then the folder may already hold the secret.
+    let is_finished = app.read(|tables| Ok(tables.state()?.finale == Finale::Finished))?;
+    let path = app.data.final_site().join(&name);
+    if !(is_finished && name.split('/').all(is_plain) && path.is_file()) {
+        return Err(Error::no("page"));
+    }
+    Ok(([(CONTENT_TYPE, media_type(&name))], stream_file(&path).await?).into_response())
+}
+
+async fn upload(app: &App, shelf: Shelf, upload: &Upload, stem: &str) -> Result<Response> {
+    download(&app.data.upload_path(shelf, upload), &format!("{stem}.{}", upload.extension)).await
+}
+
+async fn download(path: &FilePath, name: &str) -> Result<Response> {
+    Ok((as_attachment(name), stream_file(path).await?).into_response())
+}
+
+/// So that no browser shows a contestant's file as a page of this site.
+fn as_attachment(name: &str) -> [(axum::http::HeaderName, String); 2] {
+    [
+        (CONTENT_TYPE, media_type("").to_owned()),
+        (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
+    ]
+}
+
+async fn stream_file(path: &FilePath) -> Result<Response> {
+    let failed = |error| Error::host(format!("{}: {error}", path.display()));
+    let file = tokio::fs::File::open(path).await.map_err(failed)?;
+    let length = file.metadata().await.map_err(failed)?.len();
+    let chunks = stream::try_unfold(file, async |mut file| {
+        let mut chunk = Vec::with_capacity(CHUNK_BYTES);
+        let count = file.read_buf(&mut chunk).await?;
+        Ok::<_, std::io::Error>((count > 0).then(|| (Bytes::from(chunk), file)))
+    });
+    Ok(([(CONTENT_LENGTH, length)], Body::from_stream(chunks)).into_response())
+}
+
+fn media_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("csv") => "text/csv; charset=utf-8",
+        Some("json") => "application/json",
+        Some("wasm") => "application/wasm",
+        _ => "application/octet-stream",
+    }
+}

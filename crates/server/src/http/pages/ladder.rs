@@ -1,0 +1,97 @@
+//! The pages of the standings, and what a server adds to them.
+
+use arena_site::Live;
+use arena_site::words::counted;
+use arena_store::data::{Setup, State as ContestState};
+use arena_tournament::config::Format;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::Uri;
+use axum::response::Html;
+use jiff::Timestamp;
+use maud::{Markup, html};
+
+use super::Page;
+use crate::commitment;
+use crate::contest::clock::{Phase, spell};
+use crate::error::{Error, Result};
+use crate::http::Shared;
+
+pub(crate) async fn leaderboard(State(app): Shared) -> Html<Bytes> {
+    Html(app.board().leaderboard.clone())
+}
+
+pub(crate) async fn of_ladder(State(app): Shared, uri: Uri) -> Result<Page> {
+    let site = &app.board().site;
+    let page = site
+        .find(&uri.path()[1..])
+        .ok_or_else(|| Error::no("page; that bot may have left the ladder"))?;
+    Ok(Html(tokio::task::block_in_place(|| site.render(page)).into_string()))
+}
+
+pub(crate) fn decoration(setup: &Setup, state: &ContestState) -> Live {
+    Live {
+        is_hill: setup.format == Format::Dynahill,
+        tabs: &[("queue", "Queue"), ("me", "My page")],
+        banner: banner(state),
+        rules: rules(setup, state),
+        ..Live::default()
+    }
+}
+
+/// Where the contest stands.
+pub(super) fn banner(state: &ContestState) -> Markup {
+    let deadline = state.deadline.map(spell);
+    let phase = match (Phase::at(Timestamp::now(), state), deadline) {
+        (Phase::Finished, _) => {
+            html! { "The final has been played. " a href="/final/index.html" { "See its results" } "." }
+        }
+        (Phase::Final, _) => html! { "The final is being played." },
+        (Phase::Closed, Some(deadline)) => {
+            html! { "Entries closed at " (deadline) ". The final is next." }
+        }
+        (_, Some(deadline)) => html! { "Entries close at " strong { (deadline) } "." },
+        (_, None) => html! {},
+    };
+    html! {
+        div {
+            @if state.deadline.is_some() || state.is_paused {
+                p.panel.notice { (phase) @if state.is_paused { " The organiser has paused the games." } }
+            }
+        }
+    }
+}
+
+fn rules(setup: &Setup, state: &ContestState) -> Markup {
+    let settings = &setup.settings;
+    html! {
+        p {
+            @if setup.format == Format::Dynahill {
+                "A DynaHill. Each upload is a new entry at the bottom, up to " (settings.entries_per_contestant)
+                " for each contestant, and an entry can be retired but not replaced. In each run an entry meets 15 neighbours, "
+                "and then aims for its place less its victories plus its defeats. A run begins "
+                (counted(settings.interval_seconds as usize, "second")) " after the last has ended."
+            } @else {
+                "A live round robin, with " (counted(setup.schedule.seats, "seat")) " to a game. An accepted upload replaces its owner’s last, "
+                "and is rated afresh on its latest " (counted(settings.ladder_bouts as usize, "bout")) "."
+            }
+            " Every position is new and secret until it has been played."
+        }
+        p {
+            "Each contestant may make " (counted(settings.uploads_per_hour as usize, "upload")) " an hour, and ask for "
+            (counted(settings.unrated_per_day as usize, "unrated bout")) " a day. A source archive is "
+            (if settings.require_source { "required" } else { "optional" }) ", up to " (settings.source_mb) " MiB. "
+            "Files, logs and drawings are seen only by their owner and the organiser."
+        }
+        h2 { "The final" }
+        p {
+            "The deadline freezes entries and numbers. The final is then a round robin on "
+            (counted(setup.schedule.positions as usize, "position"))
+            ", drawn from a secret and the contestants’ numbers. The secret was fixed when the contest opened, and its BLAKE3 hash is "
+            code.hash { (commitment(&setup.secret)) } "."
+        }
+        @if Phase::at(Timestamp::now(), state) == Phase::Finished {
+            p { "The secret was " code.hash { (setup.secret) } "." }
+        }
+    }
+}

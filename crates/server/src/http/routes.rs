@@ -1,0 +1,176 @@
+//! The table of routes. The router, the guards and the OpenAPI document are all made from it.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::handler::Handler;
+use axum::http::Method;
+use axum::middleware::from_fn_with_state;
+use axum::routing::{MethodRouter, on};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
+use super::access::Access::{self, Anyone, Contestant, Organiser, Owner, SignedIn, Spectator};
+use super::access::Thing::{Account, Game, Submission};
+use super::{access, api, files, forms, openapi, pages, reply, shapes};
+use crate::app::App;
+use crate::play::{Queue, StandingsJson};
+use crate::{Credentials, Error, Overview};
+
+pub(super) type Shape = fn(&mut SchemaGenerator) -> Schema;
+
+pub(super) struct Route {
+    pub method: Method,
+    pub path: &'static str,
+    pub access: Access,
+    /// Only the API's routes have one.
+    pub summary: Option<&'static str>,
+    pub input: Input,
+    /// `None` unless it is JSON.
+    pub output: Option<Shape>,
+    handler: MethodRouter<Arc<App>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Input {
+    NoneOrForm,
+    Json(Shape),
+    Upload,
+}
+
+#[rustfmt::skip]
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        get("/healthz", Anyone, api::health).about("Answers 200 once the server is ready"),
+        get("/metrics", Spectator, api::metrics).about("Metrics for Prometheus"),
+        get("/api/v1/openapi.json", Anyone, openapi::document).about("This document"),
+        get("/api/v1/contest", Spectator, api::contest).about("The rules, the limits and the phase").gives::<shapes::Contest>(),
+        get("/api/v1/standings", Spectator, api::standings).about("The ladder").gives::<StandingsJson>(),
+        get("/api/v1/queue", Spectator, api::queue).about("What is being checked and played").gives::<Queue>(),
+        get("/api/v1/bouts", Spectator, api::latest_bouts).about("The latest bouts").gives::<shapes::Bouts>(),
+        get("/api/v1/bouts/{id}", Spectator, api::bout).about("A bout").gives::<shapes::Bout>(),
+        get("/api/v1/final", Spectator, api::finale).about("The final's standings, secret and numbers").gives::<shapes::Final>(),
+        get("/api/v1/games/{id}/replay", Spectator, files::replay).about("A game's replay"),
+        get("/api/v1/games/{id}/notes", Owner(Game), files::notes).about("The logs and drawings of your seats in a game"),
+        post("/api/v1/sign-up", Anyone, api::sign_up).about("Joins with the invitation code").takes::<shapes::SignUp>().gives::<Credentials>(),
+        get("/api/v1/me", SignedIn, api::me).about("Your account, versions and latest bouts").gives::<shapes::Account>(),
+        put("/api/v1/me/number", Contestant, api::set_number).about("Gives your number for the draw").takes::<shapes::Number>().gives::<shapes::Account>(),
+        post("/api/v1/me/withdraw", Contestant, api::withdraw).about("Takes all your bots out of play").gives::<shapes::Account>(),
+        post("/api/v1/submissions", Contestant, api::upload).about("Uploads a bot, which is then checked").takes_upload().gives::<shapes::Submission>(),
+        get("/api/v1/submissions/{id}", Owner(Submission), api::submission).about("A version and its verdict").gives::<shapes::Submission>(),
+        get("/api/v1/submissions/{id}/module", Owner(Submission), files::module).about("A version's file"),
+        get("/api/v1/submissions/{id}/source", Owner(Submission), files::source).about("A version's source archive"),
+        post("/api/v1/submissions/{id}/activate", Owner(Submission), api::activate).about("Goes back to this version").gives::<shapes::Submission>(),
+        post("/api/v1/submissions/{id}/retire", Owner(Submission), api::retire).about("Takes this version out of play").gives::<shapes::Submission>(),
+        post("/api/v1/submissions/{id}/unrated", Owner(Submission), api::unrated).about("Asks for an unrated bout").takes::<shapes::Opponents>().gives::<shapes::Request>(),
+        get("/api/v1/users/{id}", Owner(Account), api::account).about("An account, as its holder sees it").gives::<shapes::Account>(),
+        get("/api/v1/overview", Organiser, api::overview).about("Every user, and what is suspended").gives::<Overview>(),
+
+        get("/assets/{file}", Anyone, files::asset),
+        get("/", Spectator, pages::leaderboard),
+        get("/index.html", Spectator, pages::leaderboard),
+        get("/cross-table.html", Spectator, pages::of_ladder),
+        get("/rules.html", Spectator, pages::of_ladder),
+        get("/bots/{file}", Spectator, pages::of_ladder),
+        get("/pairings/{file}", Spectator, pages::of_ladder),
+        get("/bouts/{file}", Spectator, pages::bout),
+        get("/games/{file}", Spectator, pages::game),
+        get("/replays/{file}", Spectator, files::replay),
+        get("/standings.csv", Spectator, files::standings),
+        get("/queue", Spectator, pages::queue),
+        get("/final/{*file}", Spectator, files::of_final),
+        get("/me", Anyone, pages::entrance),
+        get("/users/{id}", Owner(Account), pages::account),
+        get("/organiser", Organiser, pages::organiser),
+
+        post("/sign-in", Anyone, forms::sign_in),
+        post("/sign-up", Anyone, forms::sign_up),
+        post("/sign-out", SignedIn, forms::sign_out),
+        post("/me/upload", Contestant, forms::upload).takes_upload(),
+        post("/me/number", Contestant, forms::set_number),
+        post("/me/withdraw", Contestant, forms::withdraw),
+        post("/submissions/{id}/activate", Owner(Submission), forms::activate),
+        post("/submissions/{id}/retire", Owner(Submission), forms::retire),
+        post("/submissions/{id}/unrated", Owner(Submission), forms::unrated),
+    ]
+}
+
+/// Every route that a server has, such as `GET /api/v1/submissions/{id}`.
+pub fn route_names() -> Vec<String> {
+    routes().iter().map(|route| format!("{} {}", route.method, route.path)).collect()
+}
+
+pub(super) fn router(app: Arc<App>) -> Router {
+    let add = |router: Router<_>, Route { path, access, input, handler, .. }| {
+        let guard = from_fn_with_state((app.clone(), access, input), access::guard);
+        router.route(path, handler.route_layer(guard))
+    };
+    routes()
+        .into_iter()
+        .fold(Router::new(), add)
+        .fallback(async || Error::no("page"))
+        // The guard and the reader of uploads have limits of their own.
+        .layer(DefaultBodyLimit::disable())
+        .layer(from_fn_with_state(app.clone(), reply::finish))
+        .with_state(app)
+}
+
+impl Route {
+    fn new<T: 'static>(
+        method: Method,
+        path: &'static str,
+        access: Access,
+        handler: impl Handler<T, Arc<App>>,
+    ) -> Self {
+        let handler = on(method.clone().try_into().expect("the method is a usual one"), handler);
+        Self {
+            method,
+            path,
+            access,
+            summary: None,
+            input: Input::NoneOrForm,
+            output: None,
+            handler,
+        }
+    }
+
+    fn about(self, summary: &'static str) -> Self {
+        Self { summary: Some(summary), ..self }
+    }
+
+    fn takes<T: JsonSchema>(self) -> Self {
+        Self { input: Input::Json(SchemaGenerator::subschema_for::<T>), ..self }
+    }
+
+    fn takes_upload(self) -> Self {
+        Self { input: Input::Upload, ..self }
+    }
+
+    fn gives<T: JsonSchema>(self) -> Self {
+        Self { output: Some(SchemaGenerator::subschema_for::<T>), ..self }
+    }
+}
+
+fn get<T: 'static>(
+    path: &'static str,
+    access: Access,
+    handler: impl Handler<T, Arc<App>>,
+) -> Route {
+    Route::new(Method::GET, path, access, handler)
+}
+
+fn post<T: 'static>(
+    path: &'static str,
+    access: Access,
+    handler: impl Handler<T, Arc<App>>,
+) -> Route {
+    Route::new(Method::POST, path, access, handler)
+}
+
+fn put<T: 'static>(
+    path: &'static str,
+    access: Access,
+    handler: impl Handler<T, Arc<App>>,
+) -> Route {
+    Route::new(Method::PUT, path, access, handler)
+}

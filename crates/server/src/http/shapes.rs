@@ -1,0 +1,238 @@
+//! The JSON of the API. Outside programs read these, so fields are only ever added.
+
+use arena_host::report::GameJson;
+use arena_store::data::{self, LiveBout, Occasion, Setup, State, Status, Tables};
+use arena_tournament::config::{Format, Limits, ServerSettings};
+use arena_tournament::{Fixture, Standing};
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::commitment;
+use crate::contest::accounts;
+use crate::contest::clock::Phase;
+use crate::error::Result;
+
+/// How many bouts a list has.
+pub(super) const LISTED_BOUTS: u32 = 20;
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Problem {
+    /// What went wrong, and what to do about it.
+    pub error: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Contest {
+    name: String,
+    game: String,
+    format: Format,
+    /// Of the final.
+    positions: u32,
+    seats: usize,
+    /// Every setting of the game, defaults included.
+    rules: Value,
+    rules_version: u32,
+    runtime: String,
+    limits: Limits,
+    server: ServerSettings,
+    phase: Phase,
+    #[schemars(with = "Option<String>")]
+    deadline: Option<Timestamp>,
+    paused: bool,
+    sign_up_open: bool,
+    /// The BLAKE3 hash of the secret that the final's positions are drawn from.
+    commitment: String,
+}
+
+impl Contest {
+    pub(super) fn new(setup: &Setup, state: &State) -> Self {
+        let Setup { name, format, terms, guards, schedule, settings, secret, .. } = setup.clone();
+        Self {
+            name,
+            game: terms.game,
+            format,
+            positions: schedule.positions,
+            seats: schedule.seats,
+            rules: terms.rules,
+            rules_version: terms.rules_version,
+            runtime: terms.runtime,
+            limits: Limits { bot: terms.limits, guards },
+            server: ServerSettings {
+                deadline: state.deadline.map(|it| it.to_string()),
+                ..settings
+            },
+            phase: Phase::at(Timestamp::now(), state),
+            deadline: state.deadline,
+            paused: state.is_paused,
+            sign_up_open: state.invitation.is_some(),
+            commitment: commitment(&secret),
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Final {
+    pub standings: Vec<Standing>,
+    pub secret: Option<String>,
+    pub commitment: String,
+    /// The shares of the draw, sorted.
+    pub numbers: Vec<i64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Account {
+    id: u32,
+    name: String,
+    organiser: bool,
+    disqualified: bool,
+    number: Option<i64>,
+    /// The oldest first.
+    submissions: Vec<Submission>,
+    /// The unrated bouts that were asked for lately.
+    unrated: Vec<Request>,
+    /// The latest first.
+    bouts: Vec<Bout>,
+}
+
+impl Account {
+    pub(super) fn read(tables: &Tables, id: u32) -> Result<Self> {
+        let user = accounts::by_id(tables, id)?;
+        Ok(Self {
+            id,
+            name: user.name,
+            organiser: user.is_organiser,
+            disqualified: user.is_disqualified,
+            number: user.number,
+            submissions: tables.submissions_of(Some(id))?.into_iter().map(Into::into).collect(),
+            unrated: tables.requests_of(id)?.into_iter().map(Into::into).collect(),
+            bouts: tables.bouts_of(id, LISTED_BOUTS)?.into_iter().map(Into::into).collect(),
+        })
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Submission {
+    id: u32,
+    /// Counts its owner's uploads, from 1.
+    version: u32,
+    /// What the standings call it, once it is accepted.
+    name: Option<String>,
+    status: Status,
+    /// Why it is refused or suspended.
+    reason: Option<String>,
+    /// What the admission test found besides.
+    notes: Vec<String>,
+    active: bool,
+    /// When its last byte arrived.
+    #[schemars(with = "String")]
+    received: Timestamp,
+    bytes: u64,
+    blake3: String,
+    /// Null if it came with no source archive.
+    source_blake3: Option<String>,
+}
+
+impl From<data::Submission> for Submission {
+    fn from(it: data::Submission) -> Self {
+        Self {
+            id: it.id,
+            version: it.version,
+            name: it.entrant.map(|it| it.name),
+            status: it.status,
+            reason: it.reason,
+            notes: it.notes,
+            active: it.is_active,
+            received: it.received,
+            bytes: it.module.bytes,
+            blake3: it.module.blake3,
+            source_blake3: it.source.map(|it| it.blake3),
+        }
+    }
+}
+
+/// A wish for an unrated bout. While it waits, `bout` and `error` are both null.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Request {
+    id: u32,
+    bots: Vec<String>,
+    bout: Option<String>,
+    error: Option<String>,
+}
+
+impl From<data::Request> for Request {
+    fn from(it: data::Request) -> Self {
+        Self {
+            id: it.id,
+            bots: it.competitors.into_iter().map(|it| it.entrant.name).collect(),
+            bout: it.outcome.clone().and_then(|it| Some(it.ok()?.to_string())),
+            error: it.outcome.and_then(Result::err),
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Bouts {
+    /// The latest first.
+    pub bouts: Vec<Bout>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Bout {
+    id: String,
+    /// Rises with each bout.
+    number: u32,
+    rated: bool,
+    #[schemars(with = "String")]
+    ended: Timestamp,
+    /// In the seat order of the first game.
+    bots: Vec<String>,
+    /// Null for a tie.
+    winner: Option<String>,
+    reason: String,
+    /// Each as `arena play --json` prints it.
+    games: Vec<Value>,
+    game_ids: Vec<String>,
+}
+
+impl From<LiveBout> for Bout {
+    fn from(bout: LiveBout) -> Self {
+        let bots: Vec<String> = bout.competitors.into_iter().map(|it| it.entrant.name).collect();
+        let game = |(rotation, record)| {
+            let seated =
+                Fixture::of_seats(bots.len()).seating(rotation).into_iter().map(|it| &bots[it]);
+            serde_json::json!(GameJson::new(record, seated))
+        };
+        Self {
+            id: bout.id.to_string(),
+            number: bout.number,
+            rated: !matches!(bout.occasion, Occasion::Unrated { .. }),
+            ended: bout.ended,
+            winner: bout.verdict.winner().map(|it| bots[it].clone()),
+            reason: bout.verdict.reason,
+            games: bout.games.iter().enumerate().map(game).collect(),
+            game_ids: (0..bout.games.len()).map(|game| bout.id.game(game)).collect(),
+            bots,
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct SignUp {
+    pub name: String,
+    pub code: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Number {
+    /// Null takes it back.
+    pub number: Option<i64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Opponents {
+    /// Names on the ladder, or `builtin:NAME`. They are repeated to fill the seats.
+    pub opponents: Vec<String>,
+}

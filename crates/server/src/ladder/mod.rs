@@ -1,0 +1,99 @@
+//! The live ladder, in either format. All that it holds can be loaded again from the tables.
+
+mod hill;
+mod round_robin;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use arena_game::Seed;
+use arena_host::Results;
+use arena_store::Manifest;
+use arena_store::data::{Competitor, Data, LiveBout, Occasion, Setup, Tables};
+use arena_tournament::config::Format;
+use arena_tournament::hill::PastRun;
+use jiff::Timestamp;
+
+use crate::error::Result;
+
+/// A bout that is to be played.
+#[derive(Clone, Debug)]
+pub(crate) struct Job {
+    pub occasion: Occasion,
+    /// In the seat order of the first game.
+    pub competitors: Vec<Competitor>,
+    /// No two jobs have the same.
+    pub position: Seed,
+    pub games: usize,
+}
+
+/// A ladder as it stands.
+pub(crate) struct Table {
+    pub manifest: Manifest,
+    pub results: Results,
+    /// By entrant.
+    pub competitors: Vec<Competitor>,
+    pub history: Vec<PastRun>,
+}
+
+/// What a ladder will play.
+#[derive(Default)]
+pub(crate) struct Outlook {
+    /// The bots that are waiting, the next first.
+    pub waiting: Vec<String>,
+    /// Of the hill's current run.
+    pub bouts_left: Option<usize>,
+    pub resting_until: Option<Timestamp>,
+}
+
+pub(crate) trait Ladder: Send {
+    /// Takes in changes to who is entered.
+    fn refresh(&mut self, tables: &Tables) -> Result<()>;
+
+    /// A bout to play beside those that are `running`, if one is due.
+    fn next(&mut self, data: &Data, running: &[Job]) -> Result<Option<Job>>;
+
+    /// Takes in a bout that has been stored, and that took `time` to play.
+    fn record(&mut self, bout: LiveBout, time: Duration);
+
+    /// Rises whenever the [table](Ladder::table) changes.
+    fn edition(&self) -> u64;
+
+    fn table(&self) -> Table;
+
+    fn outlook(&self, running: &[Job]) -> Outlook;
+
+    /// The numbers of the bouts that must not be deleted.
+    fn needed(&self) -> BTreeSet<u32>;
+}
+
+pub(crate) fn load(tables: &Tables, setup: &Setup) -> Result<Box<dyn Ladder>> {
+    let mut ladder: Box<dyn Ladder> = match setup.format {
+        Format::RoundRobin => Box::new(round_robin::RoundRobin::new(setup)),
+        Format::Dynahill => Box::new(hill::Hill::load(tables, setup)?),
+    };
+    ladder.refresh(tables)?;
+    Ok(ladder)
+}
+
+/// A round robin with no seed. `competitors` are in order of name.
+pub(crate) fn manifest(setup: &Setup, competitors: &[Competitor]) -> Manifest {
+    Manifest {
+        name: setup.name.clone(),
+        terms: setup.terms.clone(),
+        guards: setup.guards,
+        seed: None,
+        numbers: Vec::new(),
+        drawn: None,
+        schedule: setup.schedule,
+        hill: None,
+        entrants: competitors.iter().map(|it| it.entrant.clone()).collect(),
+        refused: Vec::new(),
+        standings: None,
+    }
+}
+
+pub(crate) fn by_name(mut competitors: Vec<Competitor>) -> Vec<Competitor> {
+    competitors.sort_by(|a, b| a.entrant.name.cmp(&b.entrant.name));
+    competitors
+}

@@ -1,0 +1,26 @@
+//! `arena serve`: a contest with accounts, uploads, a live ladder and a final.
+//!
+//! The data folder is the only truth, so the server may be killed at any time, and an
+//! [`Organiser`] in another process may change the contest while it runs.
+//!
+//! - `contest` has the rules for accounts and submissions, each as one transaction.
+//! - `ladder` knows which bouts count and which to play next.
+//! - `play` has the threads that check uploads and play bouts. They publish what pages show.
+//! - `http` has the table of routes, and guards each of them.
+
+mod app;
+mod contest;
+mod error;
+mod http;
+mod ladder;
+mod metrics;
+mod organiser;
+mod play;
+mod server;
+
+pub use contest::accounts::Credentials;
+pub use contest::secrets::commitment;
+pub use error::Error;
+pub use http::route_names;
+pub use organiser::{FinalReport, Imported, Organiser, Overview, Participant};
+pub use server::{ContestFile, Server};

@@ -1,0 +1,125 @@
+//! The marking export: one row for each contestant, and their source archives.
+
+use std::fs;
+use std::path::Path;
+
+use arena_host::{Contest, Results};
+use arena_store::data::{Finale, Shelf, Submission};
+use arena_tournament::export::{self, text};
+use arena_tournament::{Record, Standing};
+
+use super::{Organiser, Overview, Participant, check_empty};
+use crate::error::{Error, Result};
+use crate::ladder;
+
+const HEADER: &str = "name,reference,status,rank,elo,elo_low,elo_high,points,wins,ties,losses,faults,entry,version,submitted,blake3,source";
+
+impl Organiser {
+    /// Writes `marks.csv` and `sources/` into the new folder `to`. True if the marks are the final's.
+    pub fn export_marks(&self, to: &Path) -> Result<bool> {
+        check_empty(to)?;
+        let setup = self.setup()?;
+        let is_final = self.data.read(|tables| tables.state())?.finale == Finale::Finished;
+        let (overview, submissions, results) = self.data.read(|tables| {
+            let results = match is_final {
+                true => Results::of(&Contest::open_archive(&self.data.final_results())?.1),
+                false => ladder::load(tables, &setup)?.table().results,
+            };
+            Ok::<_, Error>((Overview::new(tables)?, tables.submissions()?, results))
+        })?;
+        let place = |it: &Submission| {
+            let name = &it.entrant.as_ref().filter(|_| it.is_active)?.name;
+            let standing = results.standings.iter().find(|it| it.name == *name)?;
+            Some((results.names.binary_search(name).ok()?, standing))
+        };
+        let house: Vec<_> =
+            submissions.iter().filter(|it| it.owner.is_none()).filter_map(place).collect();
+        let failed = |error| Error::host(format!("{}: {error}", to.display()));
+        fs::create_dir_all(to.join("sources")).map_err(failed)?;
+
+        let mut rows = Vec::new();
+        for user in overview.users.iter().filter(|it| it.status != "organiser") {
+            // Their best entry, or failing that their last try.
+            let own = submissions.iter().rev().filter(|it| it.owner == Some(user.id));
+            let marked =
+                own.min_by_key(|it| (place(it).map_or(u32::MAX, |(_, it)| it.rank), !it.is_active));
+            let placed = marked.and_then(place);
+            let mut row = vec![
+                text(&user.name),
+                text(user.reference.as_deref().unwrap_or_default()),
+                user.status.to_owned(),
+            ];
+            row.extend(
+                placed.map_or_else(Default::default, |(_, standing)| result_cells(standing)),
+            );
+            row.extend(match marked {
+                Some(submission) => self.submission_cells(user, submission, to).map_err(failed)?,
+                None => Default::default(),
+            });
+            for &(bot, _) in &house {
+                let record =
+                    placed.map(|(entrant, _)| Record::between(results.bouts.iter(), entrant, bot));
+                row.extend(record.map_or_else(Default::default, |it| {
+                    [it.wins, it.ties, it.losses].map(|it| it.to_string())
+                }));
+            }
+            rows.push(row);
+        }
+        let against = house.iter().flat_map(|(_, bot)| {
+            ["wins", "ties", "losses"].map(|it| text(&format!("{it} v {}", bot.name)))
+        });
+        let csv = export::write(
+            HEADER.split(',').map(str::to_owned).chain(against).collect(),
+            rows.into_iter(),
+        );
+        // Without the mark, Excel garbles accents.
+        fs::write(to.join("marks.csv"), ["\u{feff}".as_bytes(), &csv].concat()).map_err(failed)?;
+        Ok(is_final)
+    }
+
+    /// Also copies its source archive.
+    fn submission_cells(
+        &self,
+        user: &Participant,
+        submission: &Submission,
+        to: &Path,
+    ) -> std::io::Result<[String; 5]> {
+        let mut archive = String::new();
+        if let Some(source) = &submission.source {
+            let name: String = user
+                .name
+                .chars()
+                .take(40)
+                .map(|it| if it.is_alphanumeric() { it } else { '_' })
+                .collect();
+            archive = format!("sources/{name}-{}.{}", user.id, source.extension);
+            fs::copy(self.data.upload_path(Shelf::Sources, source), to.join(&archive))?;
+        }
+        Ok([
+            submission.entrant.as_ref().map_or(String::new(), |it| text(&it.name)),
+            submission.version.to_string(),
+            format!("{:.0}", submission.received),
+            submission.module.blake3.clone(),
+            archive,
+        ])
+    }
+}
+
+fn result_cells(standing: &Standing) -> [String; 9] {
+    let [elo, low, high] = standing
+        .rating
+        .map_or_else(Default::default, |it| [it.elo, it.low, it.high].map(|it| it.to_string()));
+    let Record { wins, ties, losses } = standing.record;
+    let [rank, wins, ties, losses] = [standing.rank, wins, ties, losses].map(|it| it.to_string());
+    [
+        rank,
+        elo,
+        low,
+        high,
+        standing.points.to_string(),
+        wins,
+        ties,
+        losses,
+        standing.faults.to_string(),
+    ]
+}

@@ -1,0 +1,208 @@
+//! Reads a list of people as a spreadsheet saves it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+use crate::error::{Error, Result};
+
+const MAX_BYTES: u64 = 4 << 20;
+/// Headings, without case, spaces or punctuation. The earlier in each list is preferred.
+const NAME: &[&str] = &[
+    "name",
+    "fullname",
+    "studentname",
+    "teamname",
+    "contestant",
+    "username",
+    "student",
+    "team",
+    "nom",
+    "nombre",
+];
+const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "prénom", "vorname"];
+const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "nachname", "nom", "name"];
+const REFERENCE: &[&str] =
+    &["reference", "id", "studentid", "idnumber", "studentnumber", "email", "emailaddress"];
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Row {
+    pub line: u64,
+    pub name: String,
+    pub reference: Option<String>,
+}
+
+/// The cells of a row that is not empty, and the line that it starts on.
+type Cells = (u64, Vec<String>);
+
+pub(super) fn read(path: &Path) -> Result<Vec<Row>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+    let rows = read.map_err(|error| format!("cannot read it: {error}")).and_then(|_| parse(&bytes));
+    rows.map_err(|problem| Error::Invalid(format!("{}: {problem}", path.display())))
+}
+
+fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {
+    let text = decode(bytes)?;
+    // A title may hold any of the separators, so the right one is that which finds most columns.
+    let readings = b"\t;,".map(|separator| cells(&text, separator));
+    let headed = readings.iter().filter_map(|rows| {
+        let headers = rows
+            .iter()
+            .enumerate()
+            .filter_map(|(index, (_, cells))| Some((index, Columns::find(cells)?)));
+        let (index, columns) = headers.min_by_key(|(_, columns)| columns.width == 1)?;
+        Some((columns, &rows[index + 1..]))
+    });
+    let is_plain_list =
+        || readings.iter().flatten().all(|(_, cells)| cells[1..].iter().all(String::is_empty));
+    let (columns, rows) =
+        match headed.min_by_key(|(columns, _)| std::cmp::Reverse(columns.width)) {
+            Some(found) => found,
+            None if is_plain_list() => {
+                (Columns { name: vec![0], reference: None, width: 1 }, &readings[0][..])
+            }
+            None => return Err(
+                "no column is headed Name, nor two First name and Last name; add such a heading"
+                    .to_owned(),
+            ),
+        };
+    if rows.is_empty() {
+        return Err("it lists nobody".to_owned());
+    }
+    Ok(rows.iter().map(|row| columns.read(row)).collect())
+}
+
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(format!("it is over the limit of {} MiB", MAX_BYTES >> 20));
+    }
+    // Excel's plain "CSV" is in the system's code page.
+    let guess = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, _, is_damaged) = Encoding::decode(guess, bytes);
+    if is_damaged || text.contains('\0') {
+        return Err("it is not text; save the sheet as CSV UTF-8".to_owned());
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn cells(text: &str, separator: u8) -> Vec<Cells> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let row = |record: csv::StringRecord| {
+        // The reader counts the blank lines before a record as part of it.
+        let start = record.position()?;
+        let blanks = text[start.byte() as usize..].bytes().take_while(|&it| it == b'\n').count();
+        let cells: Vec<String> =
+            record.iter().map(|cell| unquoted(cell.trim()).to_owned()).collect();
+        let has_text = cells.iter().any(|it| !it.trim_matches([',', ';', '\t', ' ']).is_empty());
+        has_text.then_some((start.line() + blanks as u64, cells))
+    };
+    reader.into_records().flatten().filter_map(row).collect()
+}
+
+/// After a space, the reader takes quotes for text.
+fn unquoted(cell: &str) -> &str {
+    cell.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(cell)
+}
+
+struct Columns {
+    /// Their cells together are the name.
+    name: Vec<usize>,
+    reference: Option<usize>,
+    /// How many have a heading.
+    width: usize,
+}
+
+impl Columns {
+    fn find(header: &[String]) -> Option<Self> {
+        let plain =
+            |cell: &String| cell.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        let headings: Vec<String> = header.iter().map(plain).collect();
+        // With the wrong separator, `First,Name` would pass for one heading.
+        let is_whole = |index: &usize| !header[*index].contains([',', ';', '\t']);
+        let find = |known: &[&str]| {
+            known
+                .iter()
+                .find_map(|it| headings.iter().position(|heading| heading == it).filter(is_whole))
+        };
+        let name = match (find(FIRST_NAME), find(LAST_NAME)) {
+            (Some(first), Some(last))
+                if header.len() > 1
+                    && (headings[last] != "name" || headings[first] == "vorname") =>
+            {
+                vec![first, last]
+            }
+            _ => vec![find(NAME)?],
+        };
+        Some(Self {
+            name,
+            reference: find(REFERENCE),
+            width: header.iter().filter(|it| !it.is_empty()).count(),
+        })
+    }
+
+    fn read(&self, (line, cells): &Cells) -> Row {
+        let cell = |&column: &usize| cells.get(column).filter(|it| !it.is_empty()).cloned();
+        Row {
+            line: *line,
+            name: self.name.iter().filter_map(cell).collect::<Vec<_>>().join(" "),
+            reference: self
+                .reference
+                .as_ref()
+                .and_then(cell)
+                .map(|it| arena_player::excerpt(it, 200)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn people(bytes: &[u8]) -> Vec<(String, Option<String>)> {
+        parse(bytes).unwrap().into_iter().map(|row| (row.name, row.reference)).collect()
+    }
+
+    #[test]
+    fn a_spreadsheets_file_reads_as_a_clean_one_does() {
+        let clean = people("name,id\nZoë Bär,7\nJosé Díaz,8\n".as_bytes());
+        assert_eq!(clean[1], ("José Díaz".to_owned(), Some("8".to_owned())));
+        let titled = "Class 4b, winter;;\r\n;;\r\nID;Name;Room\r\n7;Zoë Bär;1\r\n\r\n;;\r\n8; José Díaz ;2\r\n";
+        let utf16 =
+            "\u{feff}ID\tNAME\r7\tZoë Bär\r8\tJosé Díaz".encode_utf16().flat_map(u16::to_le_bytes);
+        for saved in [
+            format!("\u{feff}{titled}").into_bytes(),
+            WINDOWS_1252.encode(titled).0.into_owned(),
+            utf16.collect(),
+            "sep=;\nLast name;First name;Student ID\nBär;Zoë;7\nDíaz;José;8".into(),
+            "Team\n\n\"id\", \"name\"\n7, \"Zoë Bär\"\n8, \"José Díaz\"".into(),
+        ] {
+            assert_eq!(people(&saved), clean, "{}", String::from_utf8_lossy(&saved));
+        }
+    }
+
+    #[test]
+    fn one_column_needs_no_heading_and_keeps_its_commas() {
+        assert_eq!(people(b"ann\nbob\n"), people(b"Our class\nName\nann\n\nbob"));
+        assert_eq!(people(b"Name\nLee, Ann\n")[0].0, "Lee, Ann");
+        assert_eq!(people(b"Name,\nann,\n")[0].0, "ann");
+        assert_eq!(parse(b"Name\n\n\nann").unwrap()[0].line, 4);
+    }
+
+    #[test]
+    fn what_cannot_be_read_says_why() {
+        for (bytes, cause) in [
+            (&b"a,b\n1,2"[..], "headed Name"),
+            (b"name\n\n", "nobody"),
+            (b"PK\x03\x04\0\0", "as CSV"),
+        ] {
+            assert!(parse(bytes).unwrap_err().contains(cause));
+        }
+    }
+}

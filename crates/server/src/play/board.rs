@@ -1,0 +1,82 @@
+//! The standings, made ready once for all who ask.
+
+use std::collections::BTreeMap;
+
+use arena_host::Contest;
+use arena_site::{Page, Site};
+use arena_store::data::{Competitor, Data, Setup};
+use arena_tournament::Standing;
+use axum::body::Bytes;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::http::decoration;
+use crate::ladder::Table;
+
+pub(crate) struct Board {
+    pub site: Site,
+    /// By entrant.
+    pub competitors: Vec<Competitor>,
+    /// The two that are asked for most.
+    pub leaderboard: Bytes,
+    pub standings_json: Bytes,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Standings")]
+pub(crate) struct StandingsJson<'a> {
+    standings: Vec<Line<'a>>,
+    /// On a hill, the number of the last run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Standing")]
+struct Line<'a> {
+    #[serde(flatten)]
+    standing: &'a Standing,
+    /// The contestant's name; null for a house bot.
+    owner: Option<&'a str>,
+    /// The id of the version that played.
+    submission: Option<u32>,
+}
+
+impl Board {
+    pub(crate) fn new(contest: &Contest, setup: &Setup, table: Table, data: &Data) -> Result<Self> {
+        let Table { mut manifest, results, competitors, history } = table;
+        let (state, users) =
+            data.read(|tables| Ok::<_, Error>((tables.state()?, tables.users()?)))?;
+        let names: BTreeMap<u32, &str> = users.iter().map(|it| (it.id, &*it.name)).collect();
+        let owner = |entrant: usize| names.get(&competitors[entrant].owner?).copied();
+        let is_hill = manifest.hill.is_some();
+        for (index, entrant) in manifest.entrants.iter_mut().enumerate() {
+            // A source file can name anyone as its author.
+            entrant.author = owner(index).filter(|_| is_hill).map(str::to_owned);
+        }
+
+        let mut site = Site::new(contest.clone(), manifest, results);
+        (site.history, site.live) = (history, Some(decoration(setup, &state)));
+        let line = |&entrant: &usize| Line {
+            standing: site.standing(entrant),
+            owner: owner(entrant),
+            submission: competitors[entrant].submission,
+        };
+        let json = StandingsJson {
+            standings: site.order.iter().map(line).collect(),
+            run: site.manifest.hill.as_ref().map(|run| run.number),
+        };
+        Ok(Self {
+            standings_json: serde_json::to_vec(&json).map_err(Error::host)?.into(),
+            leaderboard: site.render(Page::Leaderboard).into_string().into(),
+            site,
+            competitors,
+        })
+    }
+
+    /// The entrant that a version is, if it is on the ladder.
+    pub(crate) fn entrant(&self, submission: u32) -> Option<usize> {
+        self.competitors.iter().position(|it| it.submission == Some(submission))
+    }
+}

@@ -1,0 +1,253 @@
+//! The one thread that decides what is checked and played next.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use arena_store::BoutId;
+use arena_store::data::{Finale, LiveBout, Occasion, Request, State, Submission};
+use jiff::Timestamp;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::stable::Stable;
+use super::{Board, Queue, admission, bout, give_way};
+use crate::app::App;
+use crate::contest::clock::Phase;
+use crate::contest::submissions::status_word;
+use crate::error::{Error, Result};
+use crate::ladder::{Job, Ladder};
+
+/// How soon the organiser's changes and the timers are noticed, and how often pages can change.
+const HEARTBEAT: Duration = Duration::from_millis(250);
+/// After a failure of the host, such as a full disk.
+const BACK_OFF: Duration = Duration::from_secs(10);
+/// How long bouts may go on once the server is stopping. The rest are played again.
+const GRACE: Duration = Duration::from_secs(5);
+/// Publishing waits this many times as long as it took, so that it never crowds out the games.
+const PUBLISHING_REST: u32 = 4;
+
+pub(crate) enum Event {
+    /// The tables have changed.
+    Changed,
+    /// An upload of this owner's has been dealt with.
+    Checked(Option<u32>, Result<()>),
+    Played(Job, Duration, Box<Result<Option<LiveBout>>>),
+    Stop,
+}
+
+pub(crate) struct Director {
+    app: Arc<App>,
+    inbox: Receiver<Event>,
+    ladder: Box<dyn Ladder>,
+    players: ThreadPool,
+    stable: Arc<Stable>,
+    /// The tables as they were at `revision`.
+    revision: Option<u64>,
+    state: State,
+    pending: Vec<Submission>,
+    requests: Vec<Request>,
+    /// The owners whose uploads are being checked.
+    checking: BTreeSet<Option<u32>>,
+    running: Vec<Job>,
+    last_was_unrated: bool,
+    resume_at: Instant,
+    publish_at: Instant,
+    /// What the board was made from.
+    published: Option<(u64, State, Phase)>,
+}
+
+impl Director {
+    pub(crate) fn new(
+        app: Arc<App>,
+        ladder: Box<dyn Ladder>,
+        inbox: Receiver<Event>,
+        jobs: usize,
+    ) -> Result<Self> {
+        let players =
+            ThreadPoolBuilder::new().num_threads(jobs).start_handler(|_| give_way()).build();
+        Ok(Self {
+            app,
+            inbox,
+            ladder,
+            players: players.map_err(Error::host)?,
+            stable: Arc::default(),
+            revision: None,
+            state: State::default(),
+            pending: Vec::new(),
+            requests: Vec::new(),
+            checking: BTreeSet::new(),
+            running: Vec::new(),
+            last_was_unrated: false,
+            resume_at: Instant::now(),
+            publish_at: Instant::now(),
+            published: None,
+        })
+    }
+
+    pub(crate) fn run(mut self) {
+        loop {
+            self.step().unwrap_or_else(|error| self.back_off(&error));
+            let first = self.inbox.recv_timeout(HEARTBEAT);
+            for event in Vec::from_iter(first.into_iter().chain(self.inbox.try_iter())) {
+                if let Event::Stop = event {
+                    return self.wind_down();
+                }
+                self.take_in(event).unwrap_or_else(|error| self.back_off(&error));
+            }
+        }
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.refresh()?;
+        if Instant::now() >= self.resume_at {
+            self.start_admissions()?;
+            self.start_bouts()?;
+        }
+        if Instant::now() >= self.publish_at {
+            let began = Instant::now();
+            self.publish()?;
+            self.publish_at = Instant::now() + HEARTBEAT.max(began.elapsed() * PUBLISHING_REST);
+        }
+        Ok(())
+    }
+
+    fn take_in(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Changed | Event::Stop => Ok(()),
+            Event::Checked(owner, outcome) => {
+                self.checking.remove(&owner);
+                outcome
+            }
+            Event::Played(job, time, outcome) => {
+                self.running.retain(|it| it.position != job.position);
+                let Some(bout) = (*outcome)? else { return Ok(()) };
+                self.app.metrics.games.inc_by(bout.games.len() as u64);
+                self.app.metrics.bout_seconds.observe(time.as_secs_f64());
+                tracing::debug!(bout = %bout.id, seconds = time.as_secs_f64(), "played a bout");
+                if !is_unrated(&job) {
+                    self.ladder.record(bout, time);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn back_off(&mut self, error: &Error) {
+        tracing::error!(%error, "the host failed, and will try again");
+        self.app.metrics.host_errors.inc();
+        self.resume_at = Instant::now() + BACK_OFF;
+    }
+
+    fn wind_down(mut self) {
+        let end = Instant::now() + GRACE;
+        while !self.running.is_empty()
+            && let Ok(event) =
+                self.inbox.recv_timeout(end.saturating_duration_since(Instant::now()))
+        {
+            // What was played is stored already.
+            let _ = self.take_in(event);
+        }
+    }
+
+    fn refresh(&mut self) -> Result<()> {
+        self.app.data.read(|tables| {
+            let revision = Some(tables.revision()?);
+            if revision != self.revision {
+                self.state = tables.state()?;
+                self.pending = tables.pending_submissions()?;
+                self.requests = tables.waiting_requests()?;
+                self.ladder.refresh(tables)?;
+                self.app.metrics.pending.set(self.pending.len() as i64);
+                self.app.metrics.suspended.set(tables.suspended_submissions()?.len() as i64);
+                self.revision = revision;
+            }
+            Ok(())
+        })
+    }
+
+    /// One at a time for each owner, so that a module which never compiles delays only them.
+    fn start_admissions(&mut self) -> Result<()> {
+        for submission in &self.pending {
+            let is_full = self.checking.len() >= self.app.setup.settings.admissions as usize;
+            if is_full || self.checking.contains(&submission.owner) {
+                continue;
+            }
+            let (app, owner, submission) = (self.app.clone(), submission.owner, submission.clone());
+            let check = move || {
+                give_way();
+                let App { data, setup, host, contest, metrics, .. } = &*app;
+                let outcome = admission::admit(data, setup, host, contest, &submission).map(|it| {
+                    let verdict = status_word(it.status);
+                    metrics.admissions.get_or_create(&[("verdict", verdict)]).inc();
+                    tracing::info!(submission = it.id, owner, verdict, "checked an upload");
+                });
+                app.tell(Event::Checked(owner, outcome));
+            };
+            thread::Builder::new().spawn(check).map_err(Error::host)?;
+            self.checking.insert(owner);
+        }
+        Ok(())
+    }
+
+    fn start_bouts(&mut self) -> Result<()> {
+        while !self.state.is_paused
+            && self.state.finale == Finale::NotStarted
+            && self.running.len() < self.players.current_num_threads()
+            && let Some(job) = self.next_job()?
+        {
+            self.last_was_unrated = is_unrated(&job);
+            self.running.push(job.clone());
+            let (app, stable) = (self.app.clone(), self.stable.clone());
+            self.players.spawn(move || {
+                let began = Instant::now();
+                let outcome = bout::play(&app, &stable, &job);
+                app.tell(Event::Played(job, began.elapsed(), outcome.into()));
+            });
+        }
+        Ok(())
+    }
+
+    /// Unrated bouts go one at a time, and take turns with the ladder's.
+    fn next_job(&mut self) -> Result<Option<Job>> {
+        let request = self.requests.first().filter(|_| !self.running.iter().any(is_unrated));
+        let unrated = request.map(|it| Job {
+            occasion: Occasion::Unrated { request: it.id },
+            competitors: it.competitors.clone(),
+            position: it.position,
+            games: it.competitors.len(),
+        });
+        if unrated.is_some() && !self.last_was_unrated {
+            return Ok(unrated);
+        }
+        Ok(self.ladder.next(&self.app.data, &self.running)?.or(unrated))
+    }
+
+    fn publish(&mut self) -> Result<()> {
+        let (app, phase) = (&self.app, Phase::at(Timestamp::now(), &self.state));
+        let sources = Some((self.ladder.edition(), self.state.clone(), phase));
+        if sources != self.published {
+            let board = Board::new(&app.contest, &app.setup, self.ladder.table(), &app.data)?;
+            app.metrics.entrants.set(board.competitors.len() as i64);
+            app.board.send_replace(board.into());
+            self.published = sources;
+        }
+        let outlook = self.ladder.outlook(&self.running);
+        let is_failing = Instant::now() < self.resume_at;
+        let queue = app.data.read(|tables| {
+            app.metrics.replay_bytes.set(tables.bout_bytes()? as i64);
+            Queue::new(tables, &self.running, outlook, is_failing)
+        })?;
+        app.queue.send_replace(queue.into());
+        let max_bytes = u64::from(app.setup.settings.replay_mb) << 20;
+        // These may be stored by now, though the ladder has not heard of them.
+        let playing: Vec<_> =
+            self.running.iter().map(|job| BoutId::of_position(job.position)).collect();
+        Ok(app.data.prune(max_bytes, &self.ladder.needed(), &playing)?)
+    }
+}
+
+fn is_unrated(job: &Job) -> bool {
+    matches!(job.occasion, Occasion::Unrated { .. })
+}

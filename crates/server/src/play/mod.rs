@@ -1,0 +1,19 @@
+//! The work that goes on between requests: checking uploads and playing bouts.
+
+pub(crate) mod admission;
+mod board;
+mod bout;
+mod director;
+mod queue;
+mod stable;
+
+pub(crate) use board::{Board, StandingsJson};
+pub(crate) use director::{Director, Event};
+pub(crate) use queue::Queue;
+
+/// Lets the threads that answer requests go before this one, and before its children.
+fn give_way() {
+    // Elsewhere this would slow the whole process.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}

@@ -1,0 +1,117 @@
+//! Starts a server, and stops it.
+
+use std::fs::File;
+use std::net::{SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use arena_host::Host;
+use arena_store::data::{Data, Lock};
+use arena_tournament::config::{Config, Document};
+use tokio::sync::watch;
+
+use crate::app::App;
+use crate::contest::opening::{self, Opening};
+use crate::error::{Error, Result};
+use crate::http;
+use crate::ladder;
+use crate::metrics::Metrics;
+use crate::play::{Board, Director, Event};
+
+/// A contest's `tournament.toml`.
+pub struct ContestFile<'a> {
+    pub config: &'a Config,
+    pub document: &'a Document,
+    /// The folder that its paths start from.
+    pub base: &'a Path,
+}
+
+/// A server that has its data folder and its address, and has not yet begun.
+pub struct Server {
+    app: Arc<App>,
+    director: Director,
+    listener: TcpListener,
+    _lock: File,
+}
+
+impl Server {
+    /// Brings the data folder `dir` into line with `file`. At most `jobs` bouts will run at once.
+    pub fn open(
+        file: &ContestFile,
+        dir: &Path,
+        host: Host,
+        listener: TcpListener,
+        jobs: usize,
+    ) -> Result<Self> {
+        let opening = Opening::read(file, &host)?;
+        let data = Data::open(dir)?;
+        let lock = data.try_lock(Lock::Serving)?.ok_or_else(|| {
+            Error::Conflict(format!("{}: another server is using this folder", dir.display()))
+        })?;
+        data.sweep()?;
+        let setup = opening.apply(&data)?;
+        let contest = opening::contest_of(&setup)?;
+
+        let ladder = data.read(|tables| ladder::load(tables, &setup))?;
+        let board = Board::new(&contest, &setup, ladder.table(), &data)?;
+        let (events, inbox) = mpsc::channel();
+        let app = Arc::new(App {
+            metrics: Metrics::new(),
+            board: watch::Sender::new(board.into()),
+            queue: watch::Sender::default(),
+            arriving: Default::default(),
+            data,
+            setup,
+            contest,
+            host,
+            events,
+        });
+        let director = Director::new(app.clone(), ladder, inbox, jobs)?;
+        Ok(Self { app, director, listener, _lock: lock })
+    }
+
+    pub fn address(&self) -> Result<SocketAddr> {
+        self.listener.local_addr().map_err(Error::host)
+    }
+
+    /// Serves until SIGINT or SIGTERM, and then lets requests and bouts finish for a few seconds.
+    ///
+    /// `on_ready` is called once those signals are heeded.
+    pub fn run(self, on_ready: impl FnOnce()) -> Result<()> {
+        let Self { app, director, listener, _lock } = self;
+        let runtime = tokio::runtime::Runtime::new().map_err(Error::host)?;
+        let (alive, has_died) = tokio::sync::oneshot::channel::<()>();
+        let director = thread::spawn(move || {
+            let _alive = alive;
+            director.run();
+        });
+        let served = runtime.block_on(async {
+            let signal = stop_signal()?;
+            on_ready();
+            let stop = async {
+                tokio::select! { () = signal => {}, _ = has_died => {} }
+                tracing::info!("stopping");
+                app.tell(Event::Stop);
+            };
+            http::serve(listener, app.clone(), stop).await
+        });
+        served.map_err(Error::host)?;
+        director.join().map_err(|_| Error::host("the thread that directs the games has crashed"))
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

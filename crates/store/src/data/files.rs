@@ -1,0 +1,164 @@
+//! The uploads and replays of a data folder.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::{Data, Lock, Upload};
+use crate::{BoutId, StoreError, io};
+
+/// The most bouts that one call deletes, so that it never keeps an upload waiting for long.
+const PRUNED_AT_ONCE: usize = 1000;
+
+/// A folder of files within the data folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    Modules,
+    Sources,
+    Replays,
+    Drafts,
+}
+
+impl Shelf {
+    pub(super) const ALL: [Self; 4] = [Self::Modules, Self::Sources, Self::Replays, Self::Drafts];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Modules => "modules",
+            Self::Sources => "sources",
+            Self::Replays => "replays",
+            Self::Drafts => "drafts",
+        }
+    }
+}
+
+/// An upload that is being written. Unless it is [kept](Data::keep), it is deleted.
+pub struct Draft {
+    file: NamedTempFile,
+    hasher: blake3::Hasher,
+    extension: String,
+}
+
+impl Draft {
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), StoreError> {
+        self.hasher.update(bytes);
+        self.file.write_all(bytes).map_err(io(self.file.path()))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.hasher.count()
+    }
+
+    /// Waits until the disk has it all.
+    pub fn seal(&self) -> Result<Upload, StoreError> {
+        self.file.as_file().sync_data().map_err(io(self.file.path()))?;
+        Ok(Upload {
+            blake3: self.hasher.finalize().to_string(),
+            bytes: self.bytes(),
+            extension: self.extension.clone(),
+        })
+    }
+}
+
+impl Data {
+    pub fn shelf(&self, shelf: Shelf) -> PathBuf {
+        self.dir.join(shelf.name())
+    }
+
+    pub fn draft(&self, extension: &str) -> Result<Draft, StoreError> {
+        let dir = self.shelf(Shelf::Drafts);
+        let file = NamedTempFile::new_in(&dir).map_err(io(&dir))?;
+        Ok(Draft { file, hasher: blake3::Hasher::new(), extension: extension.to_owned() })
+    }
+
+    /// Moves a `draft` to its place. `upload` is what [sealing](Draft::seal) it gave.
+    pub fn keep(&self, draft: Draft, shelf: Shelf, upload: &Upload) -> Result<(), StoreError> {
+        let path = self.upload_path(shelf, upload);
+        draft.file.persist(&path).map_err(|error| io(&path)(error.error))?;
+        self.sync(shelf)
+    }
+
+    /// Makes the names of the files on `shelf` durable.
+    pub fn sync(&self, shelf: Shelf) -> Result<(), StoreError> {
+        let dir = self.shelf(shelf);
+        // Windows can neither open a folder nor lose a rename.
+        if cfg!(unix) {
+            File::open(&dir).and_then(|it| it.sync_all()).map_err(io(&dir))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn upload_path(&self, shelf: Shelf, upload: &Upload) -> PathBuf {
+        self.shelf(shelf).join(format!("{}.{}", upload.blake3, upload.extension))
+    }
+
+    /// Its notes, if it has any, are beside it.
+    pub fn replay_path(&self, id: BoutId, game: usize) -> PathBuf {
+        self.shelf(Shelf::Replays).join(id.game(game)).with_extension("replay")
+    }
+
+    /// Deletes whatever files the games of a bout have.
+    pub fn delete_replays(&self, id: BoutId, games: usize) {
+        for path in (0..games).map(|game| self.replay_path(id, game)) {
+            let _ = fs::remove_file(path.with_extension("notes"));
+            let _ = fs::remove_file(path);
+        }
+    }
+
+    /// Deletes the oldest bouts that are neither `needed` nor `spared`, until the rest fit in `max_bytes`.
+    pub fn prune(
+        &self,
+        max_bytes: u64,
+        needed: &BTreeSet<u32>,
+        spared: &[BoutId],
+    ) -> Result<(), StoreError> {
+        let mut excess = self.read(|tables| tables.bout_bytes())?.saturating_sub(max_bytes);
+        let Some(_lock) = self.try_lock(Lock::Pruning)?.filter(|_| excess > 0) else {
+            return Ok(());
+        };
+        let mut deleted = Vec::new();
+        self.write(|tables| {
+            let spare = tables.bout_numbers()?.into_iter().rev().filter(|it| !needed.contains(it));
+            for number in spare.take(PRUNED_AT_ONCE) {
+                let Some(bout) = tables.numbered_bout(number)?.filter(|_| excess > 0) else {
+                    break;
+                };
+                if spared.contains(&bout.id) {
+                    continue;
+                }
+                tables.delete_bout(number)?;
+                excess = excess.saturating_sub(bout.bytes);
+                deleted.push((bout.id, bout.games.len()));
+            }
+            Ok::<_, StoreError>(())
+        })?;
+        deleted.into_iter().for_each(|(id, games)| self.delete_replays(id, games));
+        Ok(())
+    }
+
+    /// Deletes the drafts and replays that a killed server left. No server may be running.
+    pub fn sweep(&self) -> Result<(), StoreError> {
+        let list = |shelf| {
+            let dir = self.shelf(shelf);
+            files_in(&dir).map_err(io(&dir))
+        };
+        let mut litter = list(Shelf::Drafts)?;
+        for path in list(Shelf::Replays)? {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if let Some(id) = name.split('-').next().and_then(|it| it.parse().ok())
+                && self.read(|tables| tables.bout(id))?.is_none()
+            {
+                litter.push(path);
+            }
+        }
+        litter.iter().try_for_each(|path| fs::remove_file(path).map_err(io(path)))
+    }
+}
+
+pub(super) fn files_in(dir: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect()
+}

@@ -1,0 +1,173 @@
+//! What the rows of a server's database hold. Each is stored as JSON.
+
+use arena_game::{Seed, Verdict};
+use arena_referee::GameRecord;
+use arena_referee::replay::Terms;
+use arena_tournament::config::{Format, Guards, ServerSettings};
+use arena_tournament::hill::Run;
+use arena_tournament::{Schedule, Standing};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{BoutId, Entrant};
+
+/// The state of the contest as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    /// `None` until a server has run.
+    pub setup: Option<Setup>,
+    pub deadline: Option<Timestamp>,
+    pub is_paused: bool,
+    /// The hash of the code that opens sign-up.
+    pub invitation: Option<String>,
+    pub finale: Finale,
+}
+
+/// What the contest's file said when the server last started.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub name: String,
+    pub format: Format,
+    pub terms: Terms,
+    pub guards: Guards,
+    pub schedule: Schedule,
+    pub settings: ServerSettings,
+    /// The house bots' shares of the draw.
+    pub numbers: Vec<i64>,
+    /// The final's seed. It is drawn when the contest opens, and is not the file's.
+    pub secret: String,
+}
+
+/// How far the final has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Finale {
+    #[default]
+    NotStarted,
+    Started,
+    Finished,
+}
+
+/// A contestant or an organiser.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct User {
+    pub id: u32,
+    pub name: String,
+    /// A student number or address from the roster, for the organiser alone.
+    pub reference: Option<String>,
+    pub is_organiser: bool,
+    pub is_disqualified: bool,
+    /// The user's share of the draw.
+    pub number: Option<i64>,
+    /// When the user last chose what plays. An earlier upload that is admitted later yields to it.
+    pub chose_at: Timestamp,
+}
+
+/// A file that was stored, under its hash.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Upload {
+    pub blake3: String,
+    pub bytes: u64,
+    /// Letters, digits and dots only.
+    pub extension: String,
+}
+
+/// One version of a contestant's bot or of a house bot.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Submission {
+    pub id: u32,
+    /// `None` for a house bot.
+    pub owner: Option<u32>,
+    /// Counts its owner's uploads, from 1.
+    pub version: u32,
+    /// When its last byte arrived.
+    pub received: Timestamp,
+    pub module: Upload,
+    pub source: Option<Upload>,
+    /// What its owner would like it called on a hill.
+    pub wanted_name: Option<String>,
+    /// How it appears in results. Set when it is first accepted.
+    pub entrant: Option<Entrant>,
+    pub status: Status,
+    /// Why it is refused or suspended.
+    pub reason: Option<String>,
+    /// What the admission test found besides.
+    pub notes: Vec<String>,
+    /// It is meant to play, which it does while it is accepted.
+    pub is_active: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// It waits for the admission test.
+    Pending,
+    Accepted,
+    Refused,
+    /// The host could not run it.
+    Suspended,
+}
+
+/// A bot, as a party to bouts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Competitor {
+    #[serde(flatten)]
+    pub entrant: Entrant,
+    /// `None` for a built-in bot, whose name is then its source.
+    pub submission: Option<u32>,
+    pub owner: Option<u32>,
+}
+
+/// Why a bout is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Occasion {
+    Ladder,
+    Hill { run: u32 },
+    Unrated { request: u32 },
+}
+
+/// A bout that the server has played. Its faults hold only their public part.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LiveBout {
+    /// Rises with each bout that is stored.
+    pub number: u32,
+    pub id: BoutId,
+    pub occasion: Occasion,
+    /// The [digest](crate::terms_digest) of what it was played under.
+    pub terms: String,
+    /// In the seat order of the first game.
+    pub competitors: Vec<Competitor>,
+    pub verdict: Verdict,
+    pub games: Vec<GameRecord>,
+    pub ended: Timestamp,
+    /// The disk space that it takes, with its files.
+    pub bytes: u64,
+}
+
+/// A contestant's wish for an unrated bout.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    pub id: u32,
+    pub owner: u32,
+    pub asked: Timestamp,
+    pub competitors: Vec<Competitor>,
+    pub position: Seed,
+    /// The bout, or why there is none. `None` while it waits.
+    pub outcome: Option<Result<BoutId, String>>,
+}
+
+/// A run of a server's hill.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HillRun {
+    #[serde(flatten)]
+    pub run: Run,
+    pub seed: String,
+    pub terms: String,
+    /// Bouts in each meeting.
+    pub positions: u32,
+    /// In order of name.
+    pub competitors: Vec<Competitor>,
+    /// When it ended, and the hill then.
+    pub ending: Option<(Timestamp, Vec<Standing>)>,
+}

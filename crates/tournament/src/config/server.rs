@@ -1,0 +1,71 @@
+use arena_game::{SettingError, check_range};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::read_over;
+
+/// The `[server]` table, which only `arena serve` uses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ServerSettings {
+    /// When entries close, with an offset from UTC, such as `2027-03-01T17:00:00+01:00`.
+    pub deadline: Option<String>,
+    /// Only those who are signed in see the standings and the games.
+    pub private: bool,
+    /// Every upload must come with a source archive.
+    pub require_source: bool,
+    /// The size of a source archive, in MiB.
+    pub source_mb: u32,
+    /// All of one contestant's uploads together, in MiB.
+    pub storage_mb: u32,
+    /// For each contestant, refused ones included.
+    pub uploads_per_hour: u32,
+    /// How many uploads are checked at once. Each may use `limits.compile_mb`.
+    pub admissions: u32,
+    /// How many entries a contestant may have on a DynaHill at one time.
+    pub entries_per_contestant: u32,
+    /// The unrated bouts that a contestant may ask for in 24 hours.
+    pub unrated_per_day: u32,
+    /// How many of a version's latest bouts count on a round robin's ladder.
+    pub ladder_bouts: u32,
+    /// The rest between a DynaHill's runs, or between bouts once a ladder has all it needs.
+    pub interval_seconds: u32,
+    /// Past this many MiB of replays and logs, the oldest bouts that do not count are deleted.
+    pub replay_mb: u32,
+}
+
+impl Default for ServerSettings {
+    fn default() -> Self {
+        Self {
+            deadline: None,
+            private: false,
+            require_source: false,
+            source_mb: 16,
+            storage_mb: 2048,
+            uploads_per_hour: 30,
+            admissions: 6,
+            entries_per_contestant: 5,
+            unrated_per_day: 20,
+            ladder_bouts: 50,
+            interval_seconds: 30,
+            replay_mb: 2048,
+        }
+    }
+}
+
+impl ServerSettings {
+    pub(super) fn read(table: &Value) -> Result<Self, SettingError> {
+        let settings: Self = read_over(table)?;
+        check_range("source_mb", settings.source_mb, 1..=1024)?;
+        check_range("storage_mb", settings.storage_mb, 1..=1 << 20)?;
+        check_range("uploads_per_hour", settings.uploads_per_hour, 1..=100_000)?;
+        check_range("admissions", settings.admissions, 1..=256)?;
+        check_range("entries_per_contestant", settings.entries_per_contestant, 1..=1000)?;
+        check_range("unrated_per_day", settings.unrated_per_day, 0..=10_000)?;
+        check_range("ladder_bouts", settings.ladder_bouts, 1..=10_000)?;
+        check_range("interval_seconds", settings.interval_seconds, 0..=31 * 86_400)?;
+        check_range("replay_mb", settings.replay_mb, 1..=1 << 30)?;
+        Ok(settings)
+    }
+}
