@@ -47,6 +47,8 @@ const RULES: &str = "
     sCOG GET /replays/{file}
     sCOG GET /standings.csv
     sCOG GET /queue
+    sCOG GET /final
+    sCOG GET /final/
     sCOG GET /final/{*file}
     SCOG GET /me
     --OG GET /users/{id}

@@ -53,6 +53,8 @@ fn a_roster_adds_everyone_or_nobody() {
     server.folder.write("class.csv", "name\nZoë Bär\ncarl\n");
     let again = server.admin("import class.csv --json").json();
     assert_eq!((&again["existing"], list(&again["added"]).len()), (&json!(["Zoë Bär"]), 1));
+    server.admin("remove-user carl").ok();
+    server.admin("revoke carl").fails(2, &["no such user"]);
     assert_eq!(server.admin("users --json").json()["users"][0]["reference"], "z@x");
 }
 

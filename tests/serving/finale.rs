@@ -84,6 +84,8 @@ fn the_final_follows_from_the_promised_secret_and_the_numbers() {
         fs::read_to_string(folder.path("marks").join(&marks[0]["source"])).unwrap(),
         "my source"
     );
+    server.admin("disqualify bob").ok();
+    server.admin("marks later").fails(2, &["changed since the final"]);
 }
 
 #[test]

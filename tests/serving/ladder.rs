@@ -126,7 +126,7 @@ fn disk_use_stays_within_its_bound_and_the_standings_keep_their_bouts() {
 fn on_a_hill_each_upload_is_a_new_entry_at_the_bottom() {
     let settings = "game = 'corewar'\nformat = 'dynahill'\nrules.rounds = 4\nserver = { interval_seconds = 1, entries_per_contestant = 2 }";
     let mut server = Server::start(settings, "builtin:stone builtin:paper");
-    let token = server.add_user("ann");
+    let [token, _] = ["ann", "goose"].map(|it| server.add_user(it));
     server.standings("", all_played(2));
     server.settle();
     server.folder.write("duck.red", ";redcode-94\n;name Stone\n;author Someone else\ndat 0, 0\n");
@@ -139,7 +139,7 @@ fn on_a_hill_each_upload_is_a_new_entry_at_the_bottom() {
     server.admin("resume").ok();
     let standings = server.standings("", all_played(4));
     let owned: Vec<Value> = standings.iter().filter(|it| it["owner"] == "ann").cloned().collect();
-    assert_eq!(names(&owned), ["Goose", "Stone 2"]);
+    assert_eq!(names(&owned), ["Goose 2", "Stone 2"]);
     assert!(
         owned
             .iter()
@@ -151,7 +151,7 @@ fn on_a_hill_each_upload_is_a_new_entry_at_the_bottom() {
     server
         .api("POST", &format!("submissions/{}/activate", first["id"]), &token, "")
         .refused(409, "cannot return");
-    server.standings("", |all| names(all) == ["Goose", "paper", "stone"]);
+    server.standings("", |all| names(all) == ["Goose 2", "paper", "stone"]);
     server.settle();
     let before = server.get("standings", "");
     server.restart("");
@@ -163,8 +163,9 @@ fn on_a_hill_each_upload_is_a_new_entry_at_the_bottom() {
     server.admin("deadline now").ok();
     assert_eq!(
         names(list(&server.admin("final --json").json()["standings"])),
-        ["Goose", "paper", "stone"]
+        ["Goose 2", "paper", "stone"]
     );
+    assert!(list(&server.get("final", "")["standings"]).iter().any(|it| it["owner"] == "ann"));
 }
 
 #[test]

@@ -72,7 +72,10 @@ async function expectUsable(page: Page): Promise<void> {
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
 }
 
-test("a contestant signs in, mends a bot, sees it ranked and reads its log", async ({ page, browser }) => {
+test("a contestant signs in, mends a bot, sees it ranked and reads its log", async ({
+  page,
+  browser,
+}) => {
   const complaints: string[] = [];
   page.on("pageerror", (error) => complaints.push(`${error}`));
   page.on("console", (it) => it.type() === "error" && complaints.push(it.text()));

@@ -1,5 +1,5 @@
-import { expectAccessible } from "./support/accessible.ts";
 import type { Page } from "@playwright/test";
+import { expectAccessible } from "./support/accessible.ts";
 import { HOSTILE_NAME } from "./support/setup.ts";
 import { battleOf, gameOf, pagesIn, siteUrl } from "./support/site.ts";
 import { expect, PHONE, test } from "./support/test.ts";
@@ -33,7 +33,6 @@ function coreWarPages(): string[] {
     ...pagesIn("hill/bouts").slice(0, 1),
   ];
 }
-
 
 async function expectSound(page: Page): Promise<void> {
   await expectAccessible(page);

@@ -19,6 +19,7 @@ mod play;
 mod server;
 
 pub use contest::accounts::Credentials;
+pub use contest::clock::Phase;
 pub use contest::secrets::commitment;
 pub use error::Error;
 pub use http::route_names;

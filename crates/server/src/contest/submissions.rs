@@ -59,6 +59,11 @@ pub(crate) fn receive(
             "this contest requires a source archive with each upload; `arena submit` takes it as --source".to_owned(),
         ));
     }
+    if name.is_some() && setup.format != Format::Dynahill {
+        return Err(Error::Invalid(
+            "only an entry on a hill has a name; here a bot plays under its owner's".to_owned(),
+        ));
+    }
     let mut submission = Submission {
         id: 0,
         owner: Some(owner),
@@ -105,7 +110,9 @@ pub(crate) fn decide(tables: &Tables, setup: &Setup, id: u32, check: Check) -> R
             Format::Dynahill => {
                 let wanted =
                     submission.wanted_name.clone().or_else(|| names::tidy(title.as_ref()?).ok());
-                Names::from_iter(tables.entrant_names()?)
+                let others =
+                    tables.users()?.into_iter().filter(|it| it.id != owner.id).map(|it| it.name);
+                Names::from_iter(others.chain(tables.entrant_names()?))
                     .claim_like(wanted.as_ref().unwrap_or(&owner.name))
             }
         };
@@ -126,6 +133,14 @@ pub(crate) fn suspend(tables: &Tables, id: u32, reason: &str) -> Result<()> {
     (submission.status, submission.reason) = (Status::Suspended, Some(reason.to_owned()));
     tracing::warn!(submission = id, owner = submission.owner, reason, "suspended a version");
     Ok(tables.save_submission(&mut submission)?)
+}
+
+/// Whether it would be playing for `owner`, but for being suspended.
+pub(crate) fn is_held_up(submission: &Submission, owner: &User) -> bool {
+    let was_never_checked = submission.entrant.is_none() && submission.received >= owner.chose_at;
+    submission.status == Status::Suspended
+        && !owner.is_disqualified
+        && (submission.is_active || was_never_checked)
 }
 
 /// Makes an earlier version the one that plays.

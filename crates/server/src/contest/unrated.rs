@@ -35,7 +35,8 @@ pub(crate) fn ask(
     } else if opponents.len() > rivals || opponents.is_empty() && rivals > 0 {
         let given = opponents.len();
         return Err(Error::Invalid(format!(
-            "a game has {rivals} other seats, and {given} opponents were named"
+            "the number of opponents must be from {} to {rivals}, and is {given}",
+            rivals.min(1)
         )));
     }
     let earlier = tables.requests_of(owner)?;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use arena_store::data::Finale;
 use arena_store::{BoutId, Store};
+use arena_tournament::Standing;
 use axum::body::Bytes;
 use axum::extract::{Path, Request, State};
 use axum::http::StatusCode;
@@ -56,9 +57,13 @@ pub(super) async fn finale(State(app): Shared) -> Result<Json<shapes::Final>> {
             is_finished.then(|| Store::read(&app.data.final_results())).transpose()?.flatten();
         let manifest = store.map(|it| it.manifest()).transpose()?.flatten();
         let manifest =
-            manifest.ok_or_else(|| Error::no("thing yet: the final has not been played"))?;
+            manifest.ok_or_else(|| Error::no("result: the final has not been played"))?;
+        let line = |standing: &Standing| shapes::FinalStanding {
+            owner: manifest.entrant(&standing.name).and_then(|(_, it)| it.author.clone()),
+            standing: standing.clone(),
+        };
         Ok(Json(shapes::Final {
-            standings: manifest.standings.unwrap_or_default(),
+            standings: manifest.standings.iter().flatten().map(line).collect(),
             secret: manifest.seed,
             commitment: commitment(&app.setup.secret),
             numbers: manifest.numbers,

@@ -16,7 +16,7 @@ use axum::http::header::{
     CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_NONE_MATCH,
 };
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use futures_util::stream;
 use tokio::io::AsyncReadExt;
 use tokio::task::block_in_place;
@@ -108,6 +108,10 @@ pub(super) async fn source(State(app): Shared, Path(id): Path<u32>) -> Result<Re
     let source =
         source.ok_or_else(|| Error::no("file: that version came with no source archive"))?;
     upload(&app, Shelf::Sources, &source, &format!("source-{id}")).await
+}
+
+pub(super) async fn to_final() -> Redirect {
+    Redirect::to("/final/index.html")
 }
 
 pub(super) async fn of_final(State(app): Shared, Path(name): Path<String>) -> Result<Response> {

@@ -78,6 +78,8 @@ pub(super) fn routes() -> Vec<Route> {
         get("/replays/{file}", Spectator, files::replay),
         get("/standings.csv", Spectator, files::standings),
         get("/queue", Spectator, pages::queue),
+        get("/final", Spectator, files::to_final),
+        get("/final/", Spectator, files::to_final),
         get("/final/{*file}", Spectator, files::of_final),
         get("/me", Anyone, pages::entrance),
         get("/users/{id}", Owner(Account), pages::account),

@@ -74,11 +74,20 @@ impl Contest {
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Final {
-    pub standings: Vec<Standing>,
+    pub standings: Vec<FinalStanding>,
     pub secret: Option<String>,
     pub commitment: String,
     /// The shares of the draw, sorted.
     pub numbers: Vec<i64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct FinalStanding {
+    #[serde(flatten)]
+    pub standing: Standing,
+    /// Only after a hill, where the name is an entry's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -225,9 +234,9 @@ pub(super) struct SignUp {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub(super) struct Number {
     /// Null takes it back.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub number: Option<i64>,
 }
 

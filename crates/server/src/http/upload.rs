@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 use std::time::Duration;
 
 use arena_player::excerpt;
-use arena_store::data::{Draft, Shelf, Submission};
+use arena_store::data::{Draft, Lock, Shelf, Submission};
 use axum::extract::multipart::{Field, MultipartError};
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header::CONTENT_LENGTH;
@@ -34,6 +34,8 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
     let _place = Place::take(app, owner)?;
     let mut reader = Reader::new(app);
     let parts = reader.read(request).await?;
+    // The final waits for this, so an upload that is on time cannot miss it.
+    let _receiving = block_in_place(|| app.data.share_lock(Lock::Receiving))?;
     let received = Timestamp::now();
 
     visitor.check_csrf(&parts.csrf)?;

@@ -1,14 +1,12 @@
 //! The final: an ordinary round robin between what was entered at the deadline.
 
-use std::thread;
-
 use arena_host::{Contest, Field, Host, Plan, Results, Source};
 use arena_site::{Disclosure, Publication};
-use arena_store::data::{Finale, Setup, Shelf, Status, Submission, Tables};
+use arena_store::data::{Finale, Lock, Setup, Shelf, Status, Submission, Tables};
 use arena_store::{Manifest, Refused, Store};
 use arena_tournament::config::Format;
 use arena_tournament::{MAX_BOUTS, Unplayed};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::Organiser;
@@ -16,9 +14,6 @@ use crate::contest::{clock, opening, submissions};
 use crate::error::{Error, Result};
 use crate::ladder;
 use crate::play::admission;
-
-/// An upload that arrived just in time may take this long to reach the disk.
-const SETTLING_TIME: SignedDuration = SignedDuration::from_secs(3);
 
 /// A final, as far as it could be played.
 pub struct FinalReport {
@@ -40,7 +35,7 @@ impl Organiser {
     ) -> Result<FinalReport> {
         let (_lock, setup) = (self.lock_final()?, self.setup()?);
         let contest = opening::contest_of(&setup)?;
-        self.wait_for_deadline()?;
+        self.check_closed()?;
         let (manifest, entries) = loop {
             for submission in self.data.read(|tables| tables.pending_submissions())? {
                 admission::admit(&self.data, &setup, host, &contest, &submission)?;
@@ -84,19 +79,15 @@ impl Organiser {
         Ok(FinalReport { manifest, results, unplayed, folder })
     }
 
-    fn wait_for_deadline(&self) -> Result<()> {
+    /// Also waits for the uploads that were received in time to be stored.
+    fn check_closed(&self) -> Result<()> {
         let (deadline, now) = (self.data.read(|tables| tables.state())?.deadline, Timestamp::now());
         let problem = match deadline {
             None => "there is no deadline".to_owned(),
             Some(deadline) if deadline > now => {
                 format!("entries are open until {}", clock::spell(deadline))
             }
-            Some(deadline) => {
-                thread::sleep(
-                    (SETTLING_TIME - now.duration_since(deadline)).try_into().unwrap_or_default(),
-                );
-                return Ok(());
-            }
+            Some(_) => return Ok(self.data.lock(Lock::Receiving).map(drop)?),
         };
         Err(Error::Conflict(format!("{problem}; `arena admin deadline now` closes entries")))
     }
@@ -114,11 +105,19 @@ fn freeze(
     } else if !tables.pending_submissions()?.is_empty() {
         return Ok(None);
     }
-    let name = |it: &Submission| it.entrant.as_ref().map(|it| it.name.clone()).unwrap_or_default();
-    let mut entered = submissions::entered(tables)?;
-    entered.sort_by_key(name);
-    let (entries, suspended): (Vec<_>, Vec<_>) =
-        entered.into_iter().partition(|it| it.status == Status::Accepted);
+    let users = tables.users()?;
+    let owner = |id: Option<u32>| users.iter().find(|user| Some(user.id) == id);
+    let name = |it: &Submission| {
+        let name = it.entrant.as_ref().map(|it| &it.name).or(owner(it.owner).map(|it| &it.name));
+        name.cloned().unwrap_or_default()
+    };
+    let (mut entries, mut suspended) =
+        (submissions::entered(tables)?, tables.suspended_submissions()?);
+    entries.retain(|it| it.status == Status::Accepted);
+    entries.sort_by_key(name);
+    suspended.retain(|it| {
+        owner(it.owner).map_or(it.is_active, |user| submissions::is_held_up(it, user))
+    });
     if !(suspended.is_empty() || skip_suspended) {
         let list: Vec<_> =
             suspended.iter().map(|it| format!("{} (submission {})", name(it), it.id)).collect();
@@ -129,10 +128,16 @@ fn freeze(
     }
 
     let mut numbers: Vec<i64> =
-        tables.users()?.iter().flat_map(|it| it.number).chain(setup.numbers.clone()).collect();
+        users.iter().flat_map(|it| it.number).chain(setup.numbers.clone()).collect();
     numbers.sort_unstable();
-    let competitors: Vec<_> = entries.iter().filter_map(submissions::competitor).collect();
+    let mut competitors: Vec<_> = entries.iter().filter_map(submissions::competitor).collect();
+    for it in &mut competitors {
+        it.entrant.author = owner(it.owner)
+            .map(|user| user.name.clone())
+            .filter(|_| setup.format == Format::Dynahill);
+    }
     let manifest = Manifest {
+        name: format!("{}: the final", setup.name),
         seed: Some(setup.secret.clone()),
         numbers,
         refused: suspended

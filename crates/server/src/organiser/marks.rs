@@ -9,10 +9,11 @@ use arena_tournament::export::{self, text};
 use arena_tournament::{Record, Standing};
 
 use super::{Organiser, Overview, Participant, check_empty};
+use crate::contest::submissions;
 use crate::error::{Error, Result};
 use crate::ladder;
 
-const HEADER: &str = "name,reference,status,rank,elo,elo_low,elo_high,points,wins,ties,losses,faults,entry,version,submitted,blake3,source";
+const HEADER: &str = "name,reference,status,rank,elo,elo_low,elo_high,points,wins,ties,losses,faults,entry,version,verdict,submitted,blake3,source";
 
 impl Organiser {
     /// Writes `marks.csv` and `sources/` into the new folder `to`. True if the marks are the final's.
@@ -25,6 +26,10 @@ impl Organiser {
                 true => Results::of(&Contest::open_archive(&self.data.final_results())?.1),
                 false => ladder::load(tables, &setup)?.table().results,
             };
+            let field = ladder::by_name(submissions::field(tables)?);
+            if is_final && !field.iter().map(|it| &it.entrant.name).eq(&results.names) {
+                return Err(Error::Conflict("the entrants have changed since the final; `arena admin final` brings it up to date".to_owned()));
+            }
             Ok::<_, Error>((Overview::new(tables)?, tables.submissions()?, results))
         })?;
         let place = |it: &Submission| {
@@ -39,11 +44,12 @@ impl Organiser {
 
         let mut rows = Vec::new();
         for user in overview.users.iter().filter(|it| it.status != "organiser") {
-            // Their best entry, or failing that their last try.
+            // Their best entry, or else the last that was accepted, or else their last try.
             let own = submissions.iter().rev().filter(|it| it.owner == Some(user.id));
-            let marked =
-                own.min_by_key(|it| (place(it).map_or(u32::MAX, |(_, it)| it.rank), !it.is_active));
-            let placed = marked.and_then(place);
+            let marked = own.min_by_key(|it| {
+                (place(it).map_or(u32::MAX, |(_, it)| it.rank), !it.is_active, it.entrant.is_none())
+            });
+            let placed = marked.and_then(place).filter(|_| user.status != "disqualified");
             let mut row = vec![
                 text(&user.name),
                 text(user.reference.as_deref().unwrap_or_default()),
@@ -83,7 +89,7 @@ impl Organiser {
         user: &Participant,
         submission: &Submission,
         to: &Path,
-    ) -> std::io::Result<[String; 5]> {
+    ) -> std::io::Result<[String; 6]> {
         let mut archive = String::new();
         if let Some(source) = &submission.source {
             let name: String = user
@@ -98,6 +104,7 @@ impl Organiser {
         Ok([
             submission.entrant.as_ref().map_or(String::new(), |it| text(&it.name)),
             submission.version.to_string(),
+            submissions::status_word(submission.status).to_owned(),
             format!("{:.0}", submission.received),
             submission.module.blake3.clone(),
             archive,

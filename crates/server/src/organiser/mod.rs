@@ -96,10 +96,27 @@ impl Organiser {
         self.data.write(|tables| Ok(tables.set_token(accounts::by_name(tables, name)?.id, None)?))
     }
 
+    /// Deletes an account that was added by mistake.
+    pub fn remove_user(&self, name: &str) -> Result<()> {
+        self.data.write(|tables| {
+            let user = accounts::by_name(tables, name)?;
+            if user.number.is_some() || !tables.submissions_of(Some(user.id))?.is_empty() {
+                return Err(Error::Conflict(format!(
+                    "{} has taken part, and that is kept; disqualify them instead",
+                    user.name
+                )));
+            }
+            Ok(tables.delete_user(user.id)?)
+        })
+    }
+
     /// Opens sign-up with a new code, or closes it.
     pub fn invite(&self, is_open: bool) -> Result<Option<String>> {
         let code = is_open.then(secrets::invitation_code).transpose()?;
         self.change(|state| {
+            if is_open {
+                clock::check_open(state, Timestamp::now())?;
+            }
             state.invitation = code.as_deref().map(secrets::digest);
             Ok(())
         })?;

@@ -1,5 +1,6 @@
 //! Reads a list of people as a spreadsheet saves it.
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -48,31 +49,55 @@ fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {
     let text = decode(bytes)?;
     // A title may hold any of the separators, so the right one is that which finds most columns.
     let readings = b"\t;,".map(|separator| cells(&text, separator));
-    let headed = readings.iter().filter_map(|rows| {
-        let headers = rows
-            .iter()
-            .enumerate()
-            .filter_map(|(index, (_, cells))| Some((index, Columns::find(cells)?)));
-        let (index, columns) = headers.min_by_key(|(_, columns)| columns.width == 1)?;
-        Some((columns, &rows[index + 1..]))
+    let headers = readings.iter().flat_map(|rows| {
+        let header =
+            |(index, (_, cells)): (usize, &Cells)| Some((Columns::find(cells)?, &rows[..], index));
+        rows.iter().enumerate().filter_map(header)
     });
     let is_plain_list =
-        || readings.iter().flatten().all(|(_, cells)| cells[1..].iter().all(String::is_empty));
-    let (columns, rows) =
-        match headed.min_by_key(|(columns, _)| std::cmp::Reverse(columns.width)) {
-            Some(found) => found,
-            None if is_plain_list() => {
-                (Columns { name: vec![0], reference: None, width: 1 }, &readings[0][..])
-            }
-            None => return Err(
+        readings.iter().flatten().all(|(_, cells)| cells[1..].iter().all(String::is_empty));
+    // A line of the title, such as `Team,Red`, can pass for a header too.
+    let (columns, rows) = match headers
+        .min_by_key(|(columns, ..)| Reverse((columns.known, columns.width)))
+    {
+        Some((columns, _, index @ 2..))
+            if columns.width == 1 && !is_set_apart(&readings[0], index) =>
+        {
+            let line = readings[0].get(index).map_or(0, |it| it.0);
+            return Err(format!(
+                "line {line} could be a heading or a name; leave an empty line above a heading"
+            ));
+        }
+        Some((columns, rows, index)) => {
+            let is_not_header = |(_, cells): &&Cells| *cells != rows[index].1;
+            (columns, Vec::from_iter(rows[index + 1..].iter().filter(is_not_header)))
+        }
+        None if is_plain_list && is_set_apart(&readings[0], 1) => {
+            return Err(
+                "its first line could be a title or a name; put the heading Name above the names"
+                    .to_owned(),
+            );
+        }
+        None if is_plain_list => (
+            Columns { name: vec![0], reference: None, known: 0, width: 1 },
+            Vec::from_iter(&readings[0]),
+        ),
+        None => {
+            return Err(
                 "no column is headed Name, nor two First name and Last name; add such a heading"
                     .to_owned(),
-            ),
-        };
+            );
+        }
+    };
     if rows.is_empty() {
         return Err("it lists nobody".to_owned());
     }
-    Ok(rows.iter().map(|row| columns.read(row)).collect())
+    rows.into_iter().map(|row| columns.read(row)).collect()
+}
+
+/// Whether an empty line comes before the row at `index`.
+fn is_set_apart(rows: &[Cells], index: usize) -> bool {
+    matches!(rows.get(index - 1..=index), Some([above, row]) if row.0 > above.0 + 1)
 }
 
 fn decode(bytes: &[u8]) -> Result<String, String> {
@@ -115,7 +140,9 @@ struct Columns {
     /// Their cells together are the name.
     name: Vec<usize>,
     reference: Option<usize>,
-    /// How many have a heading.
+    /// How many of those there are.
+    known: usize,
+    /// Up to the last that has a heading.
     width: usize,
 }
 
@@ -132,32 +159,34 @@ impl Columns {
                 .find_map(|it| headings.iter().position(|heading| heading == it).filter(is_whole))
         };
         let name = match (find(FIRST_NAME), find(LAST_NAME)) {
-            (Some(first), Some(last))
-                if header.len() > 1
-                    && (headings[last] != "name" || headings[first] == "vorname") =>
-            {
-                vec![first, last]
-            }
+            (Some(first), Some(last)) => vec![first, last],
             _ => vec![find(NAME)?],
         };
-        Some(Self {
-            name,
-            reference: find(REFERENCE),
-            width: header.iter().filter(|it| !it.is_empty()).count(),
-        })
+        let reference = find(REFERENCE);
+        let width = header.iter().rposition(|it| !it.is_empty())? + 1;
+        Some(Self { known: name.len() + reference.iter().count(), name, reference, width })
     }
 
-    fn read(&self, (line, cells): &Cells) -> Row {
-        let cell = |&column: &usize| cells.get(column).filter(|it| !it.is_empty()).cloned();
-        Row {
-            line: *line,
-            name: self.name.iter().filter_map(cell).collect::<Vec<_>>().join(" "),
-            reference: self
-                .reference
-                .as_ref()
-                .and_then(cell)
-                .map(|it| arena_player::excerpt(it, 200)),
+    fn read(&self, (line, cells): &Cells) -> Result<Row, String> {
+        let cell =
+            |&column: &usize| cells.get(column).filter(|it| !it.is_empty()).map(String::as_str);
+        let name = match self.name.iter().filter_map(cell).collect::<Vec<_>>()[..] {
+            // Beside a first name, `Name` is the whole name in some lists and the last in others.
+            [first, whole] if whole.starts_with(&format!("{first} ")) => whole.to_owned(),
+            ref parts => parts.join(" "),
+        };
+        if name.contains('\n') {
+            return Err(format!(
+                "line {line}: the name runs on to the next line; close its quotes"
+            ));
+        } else if cells.iter().skip(self.width).any(|it| !it.is_empty()) {
+            return Err(format!(
+                "line {line}: it has more cells than the heading; put quotes round a name with a comma"
+            ));
         }
+        let reference =
+            self.reference.as_ref().and_then(cell).map(|it| arena_player::excerpt(it, 200));
+        Ok(Row { line: *line, name, reference })
     }
 }
 
@@ -180,6 +209,7 @@ mod tests {
             format!("\u{feff}{titled}").into_bytes(),
             WINDOWS_1252.encode(titled).0.into_owned(),
             utf16.collect(),
+"Team,Red\nName:,Mr Smith\nName,First name,ID\nBär,Zoë,7\nName,First name,ID\nJosé Díaz,José,8".into(),
             "sep=;\nLast name;First name;Student ID\nBär;Zoë;7\nDíaz;José;8".into(),
             "Team\n\n\"id\", \"name\"\n7, \"Zoë Bär\"\n8, \"José Díaz\"".into(),
         ] {
@@ -201,6 +231,10 @@ mod tests {
             (&b"a,b\n1,2"[..], "headed Name"),
             (b"name\n\n", "nobody"),
             (b"PK\x03\x04\0\0", "as CSV"),
+            (b"Class 4b\n\nann\nbob", "a title or a name"),
+            (b"ann\ncy\nTeam\nbob", "line 3"),
+            (b"Name,ID\n\"Ann,1\nBob,2", "close its quotes"),
+            (b"Name,ID\nLee, Ann,1", "line 2: it has more cells"),
         ] {
             assert!(parse(bytes).unwrap_err().contains(cause));
         }

@@ -1,6 +1,6 @@
 //! What the server is doing, and what it will do next.
 
-use arena_store::data::{Competitor, Tables};
+use arena_store::data::{Competitor, Finale, Tables};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -37,19 +37,21 @@ impl Queue {
         failing: bool,
     ) -> Result<Self> {
         let names = |bots: &[Competitor]| bots.iter().map(|it| it.entrant.name.clone()).collect();
-        let mut checking = Vec::new();
+        let (state, mut checking) = (tables.state()?, Vec::new());
         for owner in tables.pending_submissions()?.iter().flat_map(|it| it.owner) {
             checking.extend(tables.user(owner)?.map(|it| it.name));
         }
         Ok(Self {
-            paused: tables.state()?.is_paused,
+            paused: state.is_paused,
             failing,
             checking,
             playing: running.iter().map(|it| names(&it.competitors)).collect(),
             unrated: tables.waiting_requests()?.iter().map(|it| names(&it.competitors)).collect(),
             waiting: outlook.waiting,
             bouts_left: outlook.bouts_left,
-            resting_until: outlook.resting_until,
+            resting_until: outlook
+                .resting_until
+                .filter(|_| !state.is_paused && state.finale == Finale::NotStarted),
             games_played: tables.games_played()?,
         })
     }

@@ -13,8 +13,7 @@ impl Data {
     ///
     /// The caller holds [`Lock::Final`].
     pub fn back_up(&self, to: &Path) -> Result<(), StoreError> {
-        let pruning = self.lock_file(Lock::Pruning)?;
-        pruning.lock().map_err(io(&self.dir))?;
+        let _lock = self.lock(Lock::Pruning)?;
         create_private_dir(to)?;
 
         // Every file that this copy names is there by now, and stays.

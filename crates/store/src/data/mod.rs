@@ -41,6 +41,8 @@ pub enum Lock {
     Final,
     /// Deleting old bouts, or relying on none being deleted.
     Pruning,
+    /// Shared by uploads from their receipt until they are stored.
+    Receiving,
 }
 
 impl Data {
@@ -112,11 +114,24 @@ impl Data {
         }
     }
 
+    /// Waits until nobody else holds it.
+    pub fn lock(&self, lock: Lock) -> Result<File, StoreError> {
+        let file = self.lock_file(lock)?;
+        file.lock().map_err(io(&self.dir)).map(|()| file)
+    }
+
+    /// Keeps out only those who want it for themselves.
+    pub fn share_lock(&self, lock: Lock) -> Result<File, StoreError> {
+        let file = self.lock_file(lock)?;
+        file.lock_shared().map_err(io(&self.dir)).map(|()| file)
+    }
+
     fn lock_file(&self, lock: Lock) -> Result<File, StoreError> {
         let path = self.dir.join(match lock {
             Lock::Serving => "serving.lock",
             Lock::Final => "final.lock",
             Lock::Pruning => "pruning.lock",
+            Lock::Receiving => "receiving.lock",
         });
         File::create(&path).map_err(io(&path))
     }

@@ -59,6 +59,12 @@ impl Tables<'_> {
         self.save("users", user.id, user)
     }
 
+    /// For one who has no submission.
+    pub fn delete_user(&self, id: u32) -> Result<()> {
+        self.set_token(id, None)?;
+        self.execute("DELETE FROM users WHERE id = ?", [id])
+    }
+
     /// Replaces a user's token, which also ends their sessions.
     pub fn set_token(&self, user: u32, token: Option<&str>) -> Result<()> {
         self.execute("DELETE FROM sessions WHERE user = ?", [user])?;

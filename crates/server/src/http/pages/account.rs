@@ -14,7 +14,7 @@ use super::ladder::banner;
 use super::{Page, action, bout_list, csrf_field, form, frame, heading, sentence};
 use crate::app::App;
 use crate::contest::clock::{Phase, spell};
-use crate::contest::submissions::status_word;
+use crate::contest::submissions::{is_held_up, status_word};
 use crate::contest::{accounts, unrated};
 use crate::error::Result;
 use crate::http::Shared;
@@ -79,7 +79,7 @@ impl Account<'_> {
     fn notices(&self, user: &User, versions: &[Submission]) -> Markup {
         html! {
             @if user.is_disqualified { p.panel.notice.bad { "The organiser has disqualified this contestant." } }
-            @for it in versions.iter().filter(|it| it.is_active && it.status == Status::Suspended) {
+            @for it in versions.iter().filter(|it| is_held_up(it, user)) {
                 p.panel.notice.bad {
                     strong { "Version " (it.version) " is suspended, and does not play. " }
                     (sentence(it.reason.as_deref().unwrap_or_default())) " Enter another, or ask the organiser to reinstate it."
@@ -135,7 +135,7 @@ impl Account<'_> {
                             }
                         }
                         @if self.is_open && self.is_hill && it.is_active {
-                            (button("retire", "Retire"))
+                            details { summary { "Retire…" } (button("retire", "Retire it for good")) }
                         } @else if self.is_open && !self.is_hill && !it.is_active && it.status == Status::Accepted {
                             (button("activate", "Make active"))
                         }

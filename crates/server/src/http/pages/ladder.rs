@@ -23,9 +23,8 @@ pub(crate) async fn leaderboard(State(app): Shared) -> Html<Bytes> {
 
 pub(crate) async fn of_ladder(State(app): Shared, uri: Uri) -> Result<Page> {
     let site = &app.board().site;
-    let page = site
-        .find(&uri.path()[1..])
-        .ok_or_else(|| Error::no("page; that bot may have left the ladder"))?;
+    let page =
+        site.find(&uri.path()[1..]).ok_or_else(|| Error::no("page on the ladder as it stands"))?;
     Ok(Html(tokio::task::block_in_place(|| site.render(page)).into_string()))
 }
 
