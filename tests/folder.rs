@@ -133,3 +133,8 @@ pub(crate) fn replays_of(bout: &Value) -> Vec<String> {
 pub(crate) fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
 }
+
+/// Other people's files with expected results, which are not ours to ship.
+pub(crate) fn test_data() -> PathBuf {
+    std::env::var_os("ARENA_TEST_DATA").expect("ARENA_TEST_DATA names the folder").into()
+}

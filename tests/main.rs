@@ -5,6 +5,7 @@ mod builtins;
 mod checking;
 mod comparing;
 mod debugging;
+mod delivery;
 mod durability;
 mod entries;
 mod folder;

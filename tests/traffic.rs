@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use arena_bots::{Commander, RUSH, TANKS};
+use arena_bots::orts::{Commander, RUSH, TANKS};
 use arena_orts::Orts;
 use arena_player::{HostError, Output, Player, Status};
 use arena_protocol::Limits;
 use arena_referee::GameRecord;
 use arena_sdk::Session;
-use arena_sdk::orts::{Action, Bot, Orders, OrtsSession, World};
+use arena_sdk::orts::{Action, Bot, Orders, World};
 use arena_tournament::Draw;
 use serde_json::{Value, json};
 
@@ -25,14 +25,6 @@ struct InProcess<S> {
 }
 
 impl<S: Session> Player for InProcess<S> {
-    fn grant(&mut self, _tick: u32, _fuel: u64) {}
-
-    fn charge(&mut self, _fuel: u64) {}
-
-    fn fuel_used(&self) -> u64 {
-        0
-    }
-
     fn send(&mut self, line: &[u8]) {
         let (message, [messages, answers]) =
             (str::from_utf8(line).unwrap(), &mut *self.traffic.borrow_mut());
@@ -42,8 +34,6 @@ impl<S: Session> Player for InProcess<S> {
             String::from_utf8(self.answer.clone()).ok().filter(|answer| !answer.is_empty()),
         );
     }
-
-    fn close(&mut self) {}
 
     fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
         output.stdout.append(&mut self.answer);
@@ -81,14 +71,17 @@ fn play(
     (record.unwrap(), traffic.take())
 }
 
+fn session(bot: impl Bot + 'static) -> impl Session {
+    arena_sdk::TypedSession::new(|start| arena_sdk::orts::Driver::new(bot, start))
+}
+
 fn validator(subject: &str) -> jsonschema::Validator {
     jsonschema::validator_for(&Folder::new().arena(&format!("schema {subject}")).json()).unwrap()
 }
 
 #[test]
 fn the_same_source_plays_the_same_game_natively_and_in_the_sandbox() {
-    let (native, _) =
-        play(OrtsSession::new(Commander::new(&RUSH)), OrtsSession::new(Commander::new(&TANKS)));
+    let (native, _) = play(session(Commander::new(&RUSH)), session(Commander::new(&TANKS)));
     let sandboxed = Folder::new().arena("play builtin:rush builtin:tanks --json").json();
     assert_eq!(
         (json!(native.checksum), json!(native.ticks)),
@@ -115,13 +108,13 @@ fn the_sdks_world_remembers_patches_and_buildings_and_forgets_what_is_gone() {
         }
         commander.tick(world, orders);
     };
-    play(OrtsSession::new(watcher), Clumsy);
+    play(session(watcher), Clumsy);
     assert_eq!(*saw.borrow(), [true; 2]);
 }
 
 #[test]
 fn real_traffic_fits_the_schemas() {
-    let (_, traffic) = play(OrtsSession::new(Commander::new(&RUSH)), Clumsy);
+    let (_, traffic) = play(session(Commander::new(&RUSH)), Clumsy);
     for word in
         ["start", "end", "rejected", "blocked", "died", "moved", "gone", "under_construction"]
     {

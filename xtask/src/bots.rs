@@ -8,18 +8,18 @@ use crate::{root, sources, wasm};
 
 const BUILTIN_DIR: &str = "crates/host/builtin";
 const HASH_FILE: &str = "crates/host/builtin/sources.blake3";
-/// Each game's bots, as binaries of the package in `bots/`.
-const BOTS: &[(&str, &[&str])] = &[("orts", &["idle", "random", "rush", "tanks", "expand"])];
 /// The folders that are compiled into a bot.
-const SOURCES: &[&str] = &["bots/src", "crates/grid/src", "crates/protocol/src", "sdk/rust/src"];
+const SOURCES: &[&str] =
+    &["bots/src", "crates/grid/src", "crates/protocol/src", "sdk/rust/examples", "sdk/rust/src"];
 
 pub(crate) fn rebuild() -> Result<()> {
     let built = wasm::build("arena-bots", "bot")?;
-    for (game, bots) in BOTS {
-        for file in bots.iter().map(|bot| format!("{bot}.wasm")) {
-            let module = fs::read(built.join(&file))?;
-            fs::write(root().join(BUILTIN_DIR).join(game).join(file), module)?;
-        }
+    // Each is `bots/src/bin/GAME-NAME.rs`.
+    for file in sources::files_under("bots/src/bin")? {
+        let binary = file.trim_end_matches(".rs");
+        let target = root().join(BUILTIN_DIR).join(binary.replacen('-', "/", 1) + ".wasm");
+        fs::create_dir_all(target.parent().expect("it is in a game's folder"))?;
+        fs::write(target, fs::read(built.join(format!("{binary}.wasm")))?)?;
     }
     Ok(fs::write(root().join(HASH_FILE), sources::hash(SOURCES)?)?)
 }

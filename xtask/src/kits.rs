@@ -29,8 +29,13 @@ pub(crate) fn pack() -> Result<()> {
 }
 
 fn tarball() -> Result<Vec<u8>> {
-    let mut files =
-        vec![("sdk/rust/examples/starter.rs".to_owned(), "rust/orts/src/main.rs".to_owned())];
+    let starter = |name: String| {
+        (
+            format!("sdk/rust/examples/{name}"),
+            format!("rust/{}/src/main.rs", name.trim_end_matches(".rs")),
+        )
+    };
+    let mut files: Vec<_> = files_under("sdk/rust/examples")?.into_iter().map(starter).collect();
     for (from, to) in RUST_KIT {
         // A real Cargo.toml there would be taken for a package of this repository.
         let place = |name: String| {

@@ -126,6 +126,7 @@ impl Client {
                 "ARENA_TOKEN",
                 "it is not set; set it to the token that you were given",
             )),
+            (_, Some(reason), _) if status == 401 => Err(bad_input("ARENA_TOKEN", reason)),
             (_, Some(reason), _) => Err(Declined { url: self.url.clone(), reason }.into()),
             (.., Some(target)) => Err(anyhow!(
                 "{}: it has moved to {}; give that address",

@@ -13,6 +13,7 @@ use std::cell::RefCell;
 use std::io::Cursor;
 
 use arena_corewar::Corewar;
+use arena_delivery::Delivery;
 use arena_game::Rules;
 use arena_orts::Orts;
 use arena_referee::replay::{Header, Reader, ReplayError};
@@ -36,6 +37,7 @@ fn open_game(header: Header, reader: Reader<'static>) -> Opened {
     match &*header.terms.game {
         Orts::NAME => Tape::open::<Orts>(header, reader),
         Corewar::NAME => Tape::open::<Corewar>(header, reader),
+        Delivery::NAME => Tape::open::<Delivery>(header, reader),
         _ => Err(header.terms.too_new()),
     }
 }

@@ -7,6 +7,7 @@
 mod assembled;
 mod checksum;
 pub mod conformance;
+mod dialect;
 mod outcome;
 mod random;
 mod setting;
@@ -19,10 +20,11 @@ use serde::de::DeserializeOwned;
 
 pub use assembled::{Assembled, Entry};
 pub use checksum::{Checksum, Checksummer};
+pub use dialect::{Client, Dialect, Interpreter};
 use outcome::explain_summed_ranks;
 pub use outcome::{Outcome, Placing, Score, Verdict, entrant_in, rank_by};
 pub use random::{Rng, Seed};
-pub use setting::{SettingError, check_range};
+pub use setting::{LineError, SettingError, TextFile, check_range};
 pub use spectacle::Spectacle;
 
 /// A game's settings: what `[rules]` holds.
@@ -44,9 +46,18 @@ pub trait Rules: Default + Serialize + DeserializeOwned + Send + Sync + 'static 
     const TICK: &'static str = "tick";
     /// If no seat has an advantage, a meeting on a hill is one game and not several bouts.
     const SEATS_ARE_EQUAL: bool = false;
+    /// The settings that are a [`TextFile`]. A user gives a path, and the host reads it.
+    const FILES: &'static [&'static str] = &[];
+    /// The protocol of the game's original clients, if they can play.
+    const DIALECT: Option<Dialect> = None;
 
     /// Checks that every setting is in range. No other method need cope with rules that fail.
     fn validate(&self) -> Result<(), SettingError>;
+
+    /// How many can play under these settings.
+    fn most_seats(&self) -> usize {
+        *Self::SEATS.end()
+    }
 
     /// Sets up `position` for a number of seats within [`Rules::SEATS`].
     fn start(&self, position: Seed, seats: usize) -> Self::Game;

@@ -1,6 +1,34 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
+/// The contents of a file that a setting names, with LF for line endings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(extend("type" = ["string", "object"])))]
+pub struct TextFile {
+    pub text: String,
+}
+
+/// What is wrong with a [`TextFile`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LineError {
+    /// From 1.
+    pub line: usize,
+    pub problem: String,
+}
+
+impl LineError {
+    pub fn new(line: usize, problem: impl Display) -> Self {
+        Self { line, problem: problem.to_string() }
+    }
+
+    /// Blames the setting `key`, which the host turns back into the file's path.
+    pub fn in_file(self, key: &str) -> SettingError {
+        SettingError::new(key, format!("line {}: {}", self.line, self.problem))
+    }
+}
+
 /// A setting that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{key}` {problem}")]

@@ -16,6 +16,11 @@ impl Cell {
         Self::new(self.x + dx, self.y + dy)
     }
 
+    /// The four cells beside it, clockwise from the right.
+    pub const fn neighbours(self) -> [Self; 4] {
+        [self.offset(1, 0), self.offset(0, 1), self.offset(-1, 0), self.offset(0, -1)]
+    }
+
     /// The square of the straight-line distance.
     pub const fn distance_squared(self, other: Self) -> i32 {
         (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
@@ -75,6 +80,15 @@ impl<T> Grid<T> {
         }
     }
 
+    /// A grid of the same size, with what `convert` makes of each value.
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid {
+            width: self.width,
+            height: self.height,
+            values: self.values.iter().map(convert).collect(),
+        }
+    }
+
     /// Every cell, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
         let width = self.width;
@@ -84,6 +98,14 @@ impl<T> Grid<T> {
     /// Every row, from the top.
     pub fn rows(&self) -> impl Iterator<Item = &[T]> {
         self.values.chunks(self.width.max(1) as usize)
+    }
+
+    pub(crate) fn as_slice(&self) -> &[T] {
+        &self.values
+    }
+
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.values
     }
 
     fn index_of(&self, cell: Cell) -> Option<usize> {

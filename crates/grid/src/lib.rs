@@ -12,7 +12,9 @@
 //! ```
 
 mod dijkstra;
+mod flood;
 mod grid;
 
 pub use dijkstra::{DijkstraMap, Moves, WALL};
+pub use flood::{Flood, Terrain, regions};
 pub use grid::{Cell, Grid};

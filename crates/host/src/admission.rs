@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena_game::{Entry, Seed};
+use arena_game::{Dialect, Entry, Seed};
 use arena_player::{HostError, Player, excerpt};
 use arena_sandbox::{
     CacheFolder, CompileLimits, Compiler, GuestLimits, LoadError, Program, Sandbox,
@@ -17,6 +18,7 @@ use arena_tournament::config::{Limits, suggest};
 
 use crate::messenger::Messenger;
 use crate::process::Process;
+use crate::socket::{self, Socket};
 use crate::source::is_bot_file;
 use crate::{Contest, Error, GameInfo, Source};
 
@@ -44,6 +46,7 @@ enum Runner {
     Sandboxed(Program, ModuleInfo),
     Assembled(Entry<String>, ModuleInfo),
     Native { command: String, dir: PathBuf },
+    Socket(TcpListener, Dialect),
 }
 
 /// Why a source was not admitted.
@@ -113,6 +116,7 @@ impl Host {
         let module = match source {
             Source::Builtin(name) => Cow::Borrowed(builtin(contest.game, name)?),
             Source::File(path) => Cow::Owned(read_module(path, contest.game, &limits)?),
+            Source::Socket { scheme, port } => return listen(contest.game, scheme, port),
             Source::Exec { command, .. } if command.is_empty() => {
                 return Err(AdmissionError::Unreadable(
                     "the command is missing; write exec:COMMAND".to_owned(),
@@ -149,7 +153,7 @@ impl Bot {
     pub fn module(&self) -> Option<&ModuleInfo> {
         match &*self.0 {
             Runner::Sandboxed(_, info) | Runner::Assembled(_, info) => Some(info),
-            Runner::Native { .. } => None,
+            Runner::Native { .. } | Runner::Socket(..) => None,
         }
     }
 
@@ -184,12 +188,28 @@ impl Bot {
         Ok(match &*self.0 {
             Runner::Sandboxed(program, _) => Box::new(program.start(seed.to_bytes(), limits)),
             Runner::Assembled(entry, _) => Box::new(Messenger::new(&entry.action)),
+            Runner::Socket(listener, dialect) => {
+                Box::new(Socket::accept(listener, (dialect.interpreter)(), watchdog)?)
+            }
             Runner::Native { command, dir } => Box::new(
                 Process::spawn(command, dir)
                     .map_err(|error| HostError::System(error.to_string()))?,
             ),
         })
     }
+}
+
+fn listen(game: &GameInfo, scheme: &str, port: &str) -> Result<Bot, AdmissionError> {
+    let open = || {
+        let dialect = game.dialect.filter(|it| it.scheme == scheme);
+        let dialect =
+            dialect.ok_or(format!("such a client cannot play {}; choose its game", game.name))?;
+        let port = port.parse().map_err(|_| "the port must be a number from 0 to 65535")?;
+        let listener =
+            socket::listen(port).map_err(|error| format!("cannot listen there: {error}"))?;
+        Ok(Bot(Runner::Socket(listener, dialect).into()))
+    };
+    open().map_err(AdmissionError::Unreadable)
 }
 
 pub(crate) fn builtin(game: &GameInfo, name: &str) -> Result<&'static [u8], AdmissionError> {

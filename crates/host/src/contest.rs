@@ -1,4 +1,5 @@
 use std::fs::{self, File};
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use arena_tournament::Interruption;
 use arena_tournament::config::{Config, ConfigError, Document, Format, Guards, Limits};
 
 use crate::registry::AnyRules;
-use crate::{Bot, Error, GameInfo};
+use crate::{Bot, Error, GameInfo, rule_files};
 
 /// Changes with wasmtime's line, with any price in fuel, and with the encoding of messages.
 pub const RUNTIME: &str = "1 (wasmtime 48)";
@@ -30,8 +31,7 @@ impl Contest {
     /// When the game is unknown or refuses a setting. `document` says where that was written.
     pub fn new(config: &Config, document: &Document) -> Result<Self, ConfigError> {
         let game = GameInfo::find(&config.game).map_err(|error| document.blame(error))?;
-        let rules = (game.read_rules)(&config.rules)
-            .map_err(|error| document.blame(error.within("rules")))?;
+        let rules = rule_files::read_rules(game, &config.rules, document)?;
         Ok(Self { game, limits: config.limits, rules })
     }
 
@@ -119,12 +119,16 @@ impl Contest {
         Ok(record)
     }
 
+    /// How many can play under these rules.
+    pub fn possible_seats(&self) -> RangeInclusive<usize> {
+        *self.game.seats.start()..=self.rules.most_seats()
+    }
+
     /// How many seats a game of `config`'s tournament has.
     pub fn seats(&self, config: &Config) -> Result<usize, SettingError> {
         let is_hill = config.format == Format::Dynahill;
-        let pair = is_hill.then_some(2).filter(|it| self.game.seats.contains(it));
-        let seats = config.seats.or(pair).unwrap_or(*self.game.seats.start());
-        check_range("seats", seats, self.game.seats.clone())?;
+        let seats = config.seats.unwrap_or(self.game.usual_seats());
+        check_range("seats", seats, self.possible_seats())?;
         if is_hill && seats != 2 {
             let problem =
                 format!("is dynahill, which needs games of two seats, and these have {seats}");

@@ -11,7 +11,7 @@ use arena_tournament::{Draw, Fixture, Interruption, MAX_BOUTS, Schedule, Venue};
 use rayon::prelude::*;
 
 use crate::entries::{Candidate, candidates};
-use crate::{Bot, Contest, Error, Host, Source};
+use crate::{Bot, Contest, Error, Host};
 
 /// Admitted bots, and what they play. As a [`Venue`] it keeps no replays.
 pub struct Field {
@@ -50,9 +50,8 @@ impl Field {
         let seats = contest.seats(config).map_err(|error| document.blame(error))?;
         let is_hill = config.format == Format::Dynahill;
         let candidates = candidates(config, document, base, warn)?;
-        if let Some(native) = candidates
-            .iter()
-            .find(|it| matches!(it.source, Source::Exec { .. }) && !leniency.allow_exec)
+        if let Some(native) =
+            candidates.iter().find(|it| !it.source.is_sandboxed() && !leniency.allow_exec)
         {
             let problem =
                 "it would run outside the sandbox; if you trust this file, pass --allow-exec";

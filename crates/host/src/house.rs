@@ -23,7 +23,7 @@ pub fn house_bots(
     let admit = |candidate: &Candidate| {
         let Candidate { name, source, class, origin, .. } = candidate;
         let origin = format!("{origin}: {source}");
-        if matches!(source, Source::Exec { .. }) {
+        if !source.is_sandboxed() {
             return Err(Error::input(origin, "a server runs nothing outside the sandbox"));
         }
         let entrant = candidate.admit(host, contest)?.entrant(name, class.as_deref());

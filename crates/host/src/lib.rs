@@ -19,6 +19,8 @@ mod registry;
 mod replay;
 pub mod report;
 mod results;
+mod rule_files;
+mod socket;
 mod source;
 
 use arena_store::StoreError;

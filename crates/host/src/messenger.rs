@@ -20,19 +20,9 @@ impl Messenger {
 }
 
 impl Player for Messenger {
-    fn grant(&mut self, _tick: u32, _fuel: u64) {}
-
-    fn charge(&mut self, _fuel: u64) {}
-
-    fn fuel_used(&self) -> u64 {
-        0
-    }
-
     fn send(&mut self, _bytes: &[u8]) {
         self.is_asked = true;
     }
-
-    fn close(&mut self) {}
 
     fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
         if std::mem::take(&mut self.is_asked) {

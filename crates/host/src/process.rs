@@ -101,14 +101,6 @@ impl Process {
 }
 
 impl Player for Process {
-    fn grant(&mut self, _tick: u32, _fuel: u64) {}
-
-    fn charge(&mut self, _fuel: u64) {}
-
-    fn fuel_used(&self) -> u64 {
-        0
-    }
-
     fn send(&mut self, bytes: &[u8]) {
         // If it has closed its stdin, `run` will find out what became of it.
         let _ = self.stdin.as_ref().map(|stdin| stdin.send(bytes.to_vec()));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-use arena_game::{Assembled, Entry, Game, Outcome, Rules, Seed, SettingError, Verdict};
+use arena_game::{Assembled, Dialect, Entry, Game, Outcome, Rules, Seed, SettingError, Verdict};
 use arena_player::Player;
 use arena_protocol::{Answer, Limits, Message};
 use arena_referee::replay::{self, Header, Listener, Reader, Recorder, ReplayError};
@@ -42,6 +42,10 @@ pub static GAMES: &[GameInfo] = &[
         "clear": "An LP warrior that wipes the core from two places",
         "switch": "Plays stone or paper, and remembers in p-space which one lost",
     })),
+    GameInfo::of::<arena_delivery::Delivery, _>(builtins!("delivery", "wasm", {
+        "courier": "Takes the nearest packages to the nearest destination, and always bids 1",
+        "quicksilver": "Hides packages, bids by the danger and drowns loaded rivals",
+    })),
 ];
 
 /// A game, before any rules are chosen.
@@ -53,6 +57,8 @@ pub struct GameInfo {
     /// What people call a tick.
     pub tick: &'static str,
     pub seats_are_equal: bool,
+    pub dialect: Option<Dialect>,
+    pub(crate) files: &'static [&'static str],
     /// Set if its entrants are not wasm.
     pub source: Option<SourceKind>,
     /// The first is the opponent in a trial game.
@@ -107,6 +113,11 @@ impl GameInfo {
             .find(|game| game.source.is_some() && extension.eq_ignore_ascii_case(game.extension()))
     }
 
+    /// How many play unless the organiser says otherwise.
+    pub fn usual_seats(&self) -> usize {
+        2.clamp(*self.seats.start(), *self.seats.end())
+    }
+
     /// Of an entrant's file.
     pub fn extension(&self) -> &'static str {
         self.source.as_ref().map_or("wasm", |source| source.extension)
@@ -141,6 +152,8 @@ impl GameInfo {
             seats: R::SEATS,
             tick: R::TICK,
             seats_are_equal: R::SEATS_ARE_EQUAL,
+            dialect: R::DIALECT,
+            files: R::FILES,
             source: None,
             builtins,
             schemas: || Schemas {
@@ -172,6 +185,8 @@ pub(crate) trait AnyRules: Any + Send + Sync {
 
     fn explain(&self, games: &[Outcome], names: &[&str]) -> String;
 
+    fn most_seats(&self) -> usize;
+
     fn for_trial(&self) -> Arc<dyn AnyRules>;
 
     fn play_back<'a>(
@@ -202,6 +217,10 @@ impl<R: Rules> AnyRules for R {
 
     fn explain(&self, games: &[Outcome], names: &[&str]) -> String {
         Rules::explain(self, games, names)
+    }
+
+    fn most_seats(&self) -> usize {
+        Rules::most_seats(self)
     }
 
     fn for_trial(&self) -> Arc<dyn AnyRules> {

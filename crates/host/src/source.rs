@@ -2,9 +2,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+use arena_game::Dialect;
 use arena_store::hash_file;
 
-use crate::{Error, GameInfo};
+use crate::{Error, GAMES, GameInfo};
 
 /// How deep into a folder of bots to look.
 const MAX_DEPTH: usize = 3;
@@ -19,10 +20,15 @@ pub enum Source {
         command: String,
         dir: PathBuf,
     },
+    /// A client that will connect to this port, and speak a game's own protocol.
+    Socket {
+        scheme: &'static str,
+        port: String,
+    },
 }
 
 impl Source {
-    /// Reads `builtin:NAME`, or a path or `exec:COMMAND` relative to `base`.
+    /// Reads `builtin:NAME`, a game's `SCHEME:PORT`, or a path or `exec:COMMAND` relative to `base`.
     pub fn parse(text: &str, base: &Path) -> Self {
         match text.split_once(':') {
             Some((scheme, name)) if scheme.trim().eq_ignore_ascii_case("builtin") => {
@@ -31,10 +37,15 @@ impl Source {
             Some(("exec", command)) => {
                 Self::Exec { command: command.trim().to_owned(), dir: base.to_owned() }
             }
-            _ if base.join(text).exists() => Self::File(base.join(text)),
-            // The file may have been written on Windows.
-            _ => Self::File(base.join(text.replace('\\', "/"))),
+            Some((scheme, port)) if let Some(dialect) = dialect_of(scheme) => {
+                Self::Socket { scheme: dialect.scheme, port: port.trim().to_owned() }
+            }
+            _ => Self::File(path_from(base, text)),
         }
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        matches!(self, Self::Builtin(_) | Self::File(_))
     }
 
     /// What to call the bot when it was given no name.
@@ -42,6 +53,7 @@ impl Source {
         match self {
             Self::Builtin(name) => name.clone(),
             Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            Self::Socket { scheme, .. } => (*scheme).to_owned(),
             Self::Exec { command, .. } => {
                 let last_word = command.split_whitespace().rfind(|word| !word.starts_with('-'));
                 Self::File(last_word.unwrap_or_default().into()).default_name()
@@ -56,8 +68,23 @@ impl fmt::Display for Source {
             Self::Builtin(name) => write!(f, "builtin:{name}"),
             Self::File(path) => path.display().fmt(f),
             Self::Exec { command, .. } => write!(f, "exec:{command}"),
+            Self::Socket { scheme, port } => write!(f, "{scheme}:{port}"),
         }
     }
+}
+
+fn dialect_of(scheme: &str) -> Option<Dialect> {
+    GAMES
+        .iter()
+        .flat_map(|game| game.dialect)
+        .find(|it| it.scheme.eq_ignore_ascii_case(scheme.trim()))
+}
+
+/// `text` may have been written on Windows.
+pub(crate) fn path_from(base: &Path, text: &str) -> PathBuf {
+    Some(base.join(text))
+        .filter(|it| it.exists())
+        .unwrap_or_else(|| base.join(text.replace('\\', "/")))
 }
 
 /// The bots' files under `dir`, by their hashes.

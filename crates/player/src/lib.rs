@@ -12,21 +12,25 @@ use serde::{Deserialize, Serialize};
 pub use text::{excerpt, printable};
 
 /// One bot in one seat of one game. It makes progress only inside [`Player::run`].
+///
+/// The provided methods are those of a bot that uses no fuel.
 pub trait Player {
     /// Begins `tick` with an allowance of `fuel`. Unused fuel lapses, and an overshoot is owed.
-    fn grant(&mut self, tick: u32, fuel: u64);
+    fn grant(&mut self, _tick: u32, _fuel: u64) {}
 
     /// Bills the bot for work that the host did on its behalf.
-    fn charge(&mut self, fuel: u64);
+    fn charge(&mut self, _fuel: u64) {}
 
     /// Fuel used since the bot started, fees included.
-    fn fuel_used(&self) -> u64;
+    fn fuel_used(&self) -> u64 {
+        0
+    }
 
     /// Appends to the bot's stdin.
     fn send(&mut self, bytes: &[u8]);
 
     /// Ends the bot's stdin after what was sent.
-    fn close(&mut self);
+    fn close(&mut self) {}
 
     /// Runs the bot until there is something to decide, appending what it writes to `output`.
     ///

@@ -6,6 +6,7 @@
 //!
 //! Both sides ignore fields that they do not know.
 
+pub mod delivery;
 mod drawing;
 pub mod orts;
 

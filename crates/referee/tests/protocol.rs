@@ -102,21 +102,11 @@ struct Scripted {
 }
 
 impl Player for Scripted {
-    fn grant(&mut self, _tick: u32, _fuel: u64) {}
-
-    fn charge(&mut self, _fuel: u64) {}
-
-    fn fuel_used(&self) -> u64 {
-        0
-    }
-
     fn send(&mut self, bytes: &[u8]) {
         self.heard
             .borrow_mut()
             .push(serde_json::from_slice(bytes.strip_suffix(b"\n").unwrap()).unwrap());
     }
-
-    fn close(&mut self) {}
 
     fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
         let (text, status) = self.script.pop_front().unwrap_or(says("{}"));

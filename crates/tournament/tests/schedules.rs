@@ -105,17 +105,7 @@ impl Game for Naming {
 struct Names(u8);
 
 impl Player for Names {
-    fn grant(&mut self, _tick: u32, _fuel: u64) {}
-
-    fn charge(&mut self, _fuel: u64) {}
-
-    fn fuel_used(&self) -> u64 {
-        0
-    }
-
     fn send(&mut self, _bytes: &[u8]) {}
-
-    fn close(&mut self) {}
 
     fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
         output.stdout.extend(format!("{{\"actions\":[{}]}}\n", self.0).bytes());

@@ -1,9 +1,10 @@
 //! Write arena bots in Rust.
 //!
-//! A bot is a function from what it knows to what it orders; see [`orts`] for an example. The same
+//! A bot is a function from what it knows to what it orders; each game's module has an example. The same
 //! source builds natively, for `wasm32-wasip1` and for `wasm32-unknown-unknown`, and plays the
 //! same game on each.
 
+pub mod delivery;
 pub mod orts;
 mod platform;
 mod rng;
@@ -12,7 +13,7 @@ mod session;
 pub use arena_grid as grid;
 pub use arena_protocol as protocol;
 pub use rng::Rng;
-pub use session::{Session, serve};
+pub use session::{Seat, Session, TypedSession, serve};
 
 /// Writes a line to the bot's log, as `eprintln!` would. Unlike that, it works on every target.
 #[macro_export]

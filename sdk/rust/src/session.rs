@@ -2,7 +2,9 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use serde::Deserialize;
+use arena_protocol::{Answer, Start};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::platform;
 
@@ -14,6 +16,62 @@ pub trait Session {
     ///
     /// When the message is not what the protocol promises.
     fn respond(&mut self, message: &str, answer: &mut Vec<u8>) -> serde_json::Result<()>;
+}
+
+/// A bot's side of one game that has begun, in that game's own types.
+pub trait Seat {
+    type Setup: DeserializeOwned;
+    type View: DeserializeOwned;
+    type Event: DeserializeOwned;
+    type Action: Serialize;
+
+    /// Whether it asks for changes in place of full views.
+    const WANTS_DELTA: bool = false;
+
+    fn tick(
+        &mut self,
+        tick: u32,
+        view: Self::View,
+        events: Vec<Self::Event>,
+    ) -> Answer<Self::Action>;
+
+    /// Hears what is still owed when the game is over.
+    fn end(&mut self, _events: Vec<Self::Event>) {}
+}
+
+/// Reads messages for a [`Seat`], and writes its answers.
+pub struct TypedSession<S, F> {
+    begin: Option<F>,
+    seat: Option<S>,
+}
+
+impl<S: Seat, F: FnOnce(Start<S::Setup>) -> S> TypedSession<S, F> {
+    /// `begin` is given the first message.
+    pub fn new(begin: F) -> Self {
+        Self { begin: Some(begin), seat: None }
+    }
+}
+
+impl<S: Seat, F: FnOnce(Start<S::Setup>) -> S> Session for TypedSession<S, F> {
+    fn respond(&mut self, message: &str, answer: &mut Vec<u8>) -> serde_json::Result<()> {
+        let Some(seat) = &mut self.seat else {
+            let start = serde_json::from_str(message)?;
+            self.seat = self.begin.take().map(|begin| begin(start));
+            return serde_json::to_writer(
+                answer,
+                &Answer::<S::Action> { delta: S::WANTS_DELTA, ..Answer::default() },
+            );
+        };
+        match serde_json::from_str(message)? {
+            Update { tick, view: Some(view), events } => {
+                serde_json::to_writer(answer, &seat.tick(tick, view, events))
+            }
+            Update { events, .. } => {
+                seat.end(events);
+                Ok(())
+            }
+        }
+    }
 }
 
 /// Answers the host until stdin ends.
@@ -44,9 +102,9 @@ pub fn serve(mut session: impl Session) {
 ///
 /// Reading a tagged [`Message`](arena_protocol::Message) buffers it whole, which costs more fuel.
 #[derive(Deserialize)]
-pub(crate) struct Update<V, E> {
+struct Update<V, E> {
     #[serde(default)]
-    pub tick: u32,
-    pub view: Option<V>,
-    pub events: Vec<E>,
+    tick: u32,
+    view: Option<V>,
+    events: Vec<E>,
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use arena_host::report::RunJson;
-use arena_server::{Credentials, FinalReport, Organiser, Overview, Participant};
+use arena_server::{Credentials, FinalReport, Organiser, Overview, Participant, Phase};
 use arena_tournament::export;
 use serde::Serialize;
 use serde_json::json;
@@ -49,6 +49,8 @@ enum Task {
     NewToken { name: String },
     /// End a user's token and sessions. Their bots play on
     Revoke { name: String },
+    /// Delete an account that has no upload and no number
+    RemoveUser { name: String },
     /// Take a contestant's bots out of the ladder and the final, and refuse their uploads
     Disqualify {
         name: String,
@@ -136,9 +138,21 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             organiser.revoke(name)?;
             done("The token is revoked. `arena admin new-token` gives another.")
         }
+        Task::RemoveUser { name } => {
+            organiser.remove_user(name).map(|()| done("The account is deleted."))?
+        }
         Task::Disqualify { name, undo } => {
             organiser.disqualify(name, !undo)?;
-            done(&format!("{name} is {}disqualified.", if *undo { "no longer " } else { "" }))
+            let has_final = organiser.overview()?.phase == Phase::Finished;
+            let advice = if has_final {
+                " Run `arena admin final` again to apply that to the final."
+            } else {
+                ""
+            };
+            done(&format!(
+                "{name} is {}disqualified.{advice}",
+                if *undo { "no longer " } else { "" }
+            ))
         }
         Task::Reinstate { submission } => {
             organiser.reinstate(*submission)?;

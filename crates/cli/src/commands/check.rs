@@ -54,11 +54,12 @@ fn describe(source: &Source, check: &Check, contest: &Contest) -> String {
         ));
     } else if let (Some(module), Some(trial)) = (&check.module, &check.trial) {
         let form = if module.is_component { "preview 2 component" } else { "preview 1 module" };
-        let ticks = counted(trial.ticks as usize, "tick");
-        paragraphs.push(format!(
-            "It is a WASI {form}, and played {ticks} against builtin:{}.",
-            contest.game.builtins[0].name
-        ));
+        let ticks = counted(trial.ticks as usize, contest.game.tick);
+        let company = match trial.seats.len() {
+            1 => "alone".to_owned(),
+            _ => format!("against builtin:{}", contest.game.builtins[0].name),
+        };
+        paragraphs.push(format!("It is a WASI {form}, and played {ticks} {company}."));
 
         let (fuel, limits) = (trial.seats[0].fuel, contest.limits);
         let rows = [

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 use arena_host::{GAMES, GameInfo};
 use serde_json::json;
@@ -31,15 +33,21 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     }
     let describe = |game: &GameInfo| {
         let bots =
-            game.builtins.iter().map(|bot| format!("\n  builtin:{:<12}{}", bot.name, bot.summary));
-        format!("{} ({}): {}{}", game.name, seats(game), game.summary, bots.collect::<String>())
+            game.builtins.iter().map(|bot| format!("\n  builtin:{:<13}{}", bot.name, bot.summary));
+        format!(
+            "{} ({}): {}{}",
+            game.name,
+            seats(game.seats.clone()),
+            game.summary,
+            bots.collect::<String>()
+        )
     };
     Ok(terminal::print(GAMES.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?)
 }
 
 /// Such as `2 seats` or `2 to 6 seats`.
-pub(crate) fn seats(game: &GameInfo) -> String {
-    match game.seats.clone().into_inner() {
+pub(crate) fn seats(range: RangeInclusive<usize>) -> String {
+    match range.into_inner() {
         (fewest, most) if fewest == most => terminal::counted(most, "seat"),
         (fewest, most) => format!("{fewest} to {most} seats"),
     }

@@ -51,9 +51,22 @@ fn template(game: &GameInfo, seed: u128) -> String {
         )
     };
     let (bots, extension) = (game.builtins.iter().map(entry).collect::<String>(), game.extension());
+    let seats = match game.seats.clone().into_inner() {
+        (fewest, most) if fewest == most => String::new(),
+        (fewest, most) => format!(
+            "\n# Bots in each game, from {fewest} to {most}.\nseats = {}\n",
+            game.usual_seats()
+        ),
+    };
     let (is_wasm, game) = (game.source.is_none(), game.name);
     if is_wasm {
-        format!(include_str!("tournament.template.toml"), game = game, seed = seed, bots = bots)
+        format!(
+            include_str!("tournament.template.toml"),
+            game = game,
+            seats = seats,
+            seed = seed,
+            bots = bots
+        )
     } else {
         format!(
             include_str!("hill.template.toml"),

@@ -37,13 +37,14 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         return Err(bad_input(game.name, problem));
     }
     args.lang.create(&args.dir, game.name).map_err(blame)?;
-    let (dir, opponent) =
-        (args.dir.display(), game.builtins.get(1).unwrap_or(&game.builtins[0]).name);
+    let (dir, rival) = (args.dir.display(), game.builtins.get(1).unwrap_or(&game.builtins[0]).name);
+    let opponents = format!(" builtin:{rival}").repeat(game.usual_seats() - 1);
     Ok(terminal::print(format!(
-        "Wrote a bot for {}. Its strategy is in {}. Next:\n\n  arena build {dir}\n  arena play {} builtin:{opponent}",
+        "Wrote a bot for {}. Its strategy is in {}. Next:\n\n  arena build {dir}\n  arena play {}{opponents} --game {}",
         game.name,
         args.dir.join(args.lang.entry_point).display(),
         args.dir.join(arena_kits::OUTPUT).display(),
+        game.name,
     ))?)
 }
 

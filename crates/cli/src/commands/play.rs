@@ -17,7 +17,7 @@ use crate::viewing;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// One bot a seat: a .wasm, .wat or .red file, builtin:NAME, or exec:COMMAND (no sandbox, no fuel)
+    /// One bot a seat: a .wasm, .wat or .red file, builtin:NAME, or with no sandbox exec:COMMAND or icfp:PORT
     #[arg(required = true, value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
@@ -43,10 +43,10 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let (config, contest) = args
         .contest
         .load(args.bots.iter().find(|it| !it.starts_with("builtin:")).unwrap_or(&args.bots[0]))?;
-    if !contest.game.seats.contains(&args.bots.len()) {
+    if !contest.possible_seats().contains(&args.bots.len()) {
         let problem = format!(
             "it has {}, and you gave {}; `arena games` lists built-in opponents",
-            seats(contest.game),
+            seats(contest.possible_seats()),
             counted(args.bots.len(), "bot")
         );
         return Err(bad_input(contest.game.name, problem));
@@ -103,6 +103,7 @@ pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {
     let seats = || record.seats.iter().zip(names).enumerate();
     let firsts: Vec<_> = seats().filter(|(_, (seat, _))| seat.placing.rank == 1).collect();
     let result = match firsts[..] {
+        [(_, (seat, name))] if names.len() == 1 => format!("{name} scores {}", seat.placing.score),
         [(index, (seat, name))] => {
             format!(
                 "{name} (seat {index}) wins {}",

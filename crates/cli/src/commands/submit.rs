@@ -60,7 +60,7 @@ fn submit(args: &Args, client: &Client) -> Result<(Value, bool)> {
         ));
     }
     let source = Source::parse(&args.bot, Path::new(""));
-    if let Source::Exec { .. } = source {
+    if !source.is_sandboxed() {
         return Err(bad_input(source, "a server runs nothing outside the sandbox; give a file"));
     }
     let game = GameInfo::find(client.get("contest")?["game"].as_str().unwrap_or_default()).ok();

@@ -57,38 +57,37 @@ fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {
     let is_plain_list =
         readings.iter().flatten().all(|(_, cells)| cells[1..].iter().all(String::is_empty));
     // A line of the title, such as `Team,Red`, can pass for a header too.
-    let (columns, rows) = match headers
-        .min_by_key(|(columns, ..)| Reverse((columns.known, columns.width)))
-    {
-        Some((columns, _, index @ 2..))
-            if columns.width == 1 && !is_set_apart(&readings[0], index) =>
-        {
-            let line = readings[0].get(index).map_or(0, |it| it.0);
-            return Err(format!(
-                "line {line} could be a heading or a name; leave an empty line above a heading"
-            ));
-        }
-        Some((columns, rows, index)) => {
-            let is_not_header = |(_, cells): &&Cells| *cells != rows[index].1;
-            (columns, Vec::from_iter(rows[index + 1..].iter().filter(is_not_header)))
-        }
-        None if is_plain_list && is_set_apart(&readings[0], 1) => {
-            return Err(
+    let (columns, rows) =
+        match headers.min_by_key(|(columns, ..)| Reverse((columns.known, columns.width))) {
+            Some((columns, _, index @ 2..))
+                if columns.width == 1 && !is_set_apart(&readings[0], index) =>
+            {
+                let line = readings[0].get(index).map_or(0, |it| it.0);
+                return Err(format!(
+                    "line {line} could be a heading or a name; leave an empty line above a heading"
+                ));
+            }
+            Some((columns, rows, index)) => {
+                let is_not_header = |(_, cells): &&Cells| *cells != rows[index].1;
+                (columns, Vec::from_iter(rows[index + 1..].iter().filter(is_not_header)))
+            }
+            None if is_plain_list && is_set_apart(&readings[0], 1) => {
+                return Err(
                 "its first line could be a title or a name; put the heading Name above the names"
                     .to_owned(),
             );
-        }
-        None if is_plain_list => (
-            Columns { name: vec![0], reference: None, known: 0, width: 1 },
-            Vec::from_iter(&readings[0]),
-        ),
-        None => {
-            return Err(
+            }
+            None if is_plain_list => (
+                Columns { name: vec![0], reference: None, known: 0, width: 1 },
+                Vec::from_iter(&readings[0]),
+            ),
+            None => {
+                return Err(
                 "no column is headed Name, nor two First name and Last name; add such a heading"
                     .to_owned(),
             );
-        }
-    };
+            }
+        };
     if rows.is_empty() {
         return Err("it lists nobody".to_owned());
     }

@@ -75,13 +75,13 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
 fn opponents(here: Here, entrant: usize) -> Markup {
     let results = here.order.iter().zip(&here.results.cross_table[here.places[entrant]]);
     let rows = html! {
-        thead { tr { th.number { "Rank" } th { "Opponent" } th.number { "Points" } th.record { "Won–tied–lost" } th.number { "Bouts" } } }
+        thead { tr { th.number { "Rank" } th { "Opponent" } th.number.wide { "Points" } th.record { "Won–tied–lost" } th.number { "Bouts" } } }
         tbody {
             @for (&opponent, result) in results.filter(|(_, result)| result.bouts() > 0) {
                 tr {
                     td.number.muted { (here.standing(opponent).rank) }
                     th scope="row" { (here.bot_link(opponent)) }
-                    td.number { (result.points()) }
+                    td.number.wide { (result.points()) }
                     td.record { (record(result)) (record_bar(result)) }
                     td.number { a href=(here.link(Page::Pairing(entrant, opponent))) { "See " (result.bouts()) } }
                 }

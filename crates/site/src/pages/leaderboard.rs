@@ -80,7 +80,10 @@ fn standings(here: Here) -> Markup {
             @for (standing, &entrant) in here.results.standings.iter().zip(&here.order) {
                 tr {
                     td.number { span.rank.podium[standing.rank <= 3] data-rank=(standing.rank) { (standing.rank) } }
-                    th scope="row" { (here.bot_link(entrant)) }
+                    th scope="row" {
+                        (here.bot_link(entrant))
+                        @if let Some(author) = &here.manifest.entrants[entrant].author { " " small { (isolated(author)) } }
+                    }
                     @if has_points { td.number { strong { (points(standing.points)) } } }
                     @if here.has_opponents() {
                         td.record { (super::record(&standing.record)) (record_bar(&standing.record)) }

@@ -123,6 +123,9 @@ fn grid(label: &str, tables: &Value) -> Markup {
 fn setting(value: &Value) -> Markup {
     match value {
         Value::Null => html! { "–" },
+        _ if let Some(file) = value["text"].as_str() => {
+            html! { "a file of " (counted(file.lines().count(), "line")) }
+        }
         Value::String(text) => isolated(&arena_player::excerpt(text, 200)),
         _ => isolated(
             &value.as_u64().map_or_else(|| arena_player::excerpt(value.to_string(), 200), grouped),

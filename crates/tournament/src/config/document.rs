@@ -1,6 +1,7 @@
 //! Settings together with where each was written, so that an error can point there.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use arena_game::SettingError;
 use serde_json::{Map, Value};
@@ -107,6 +108,12 @@ impl Document {
         }
     }
 
+    /// Where a relative path in the setting at `path` starts from.
+    pub fn folder_of(&self, path: &str) -> &Path {
+        let is_from_file = self.origin(path).starts_with(&format!("{}:", self.name));
+        Path::new(&self.name).parent().filter(|_| is_from_file).unwrap_or(Path::new(""))
+    }
+
     /// Points `error`, whose key is a path from the top, at its line.
     pub fn blame(&self, error: SettingError) -> ConfigError {
         let origin = self.origin(&error.key).to_owned();
@@ -116,8 +123,8 @@ impl Document {
     }
 }
 
-/// On failure, gives the number of the first bad line.
-fn decode_text(bytes: &[u8]) -> Result<String, usize> {
+/// Reads UTF-8 or UTF-16 with any line endings. On failure, gives the number of the first bad line.
+pub fn decode_text(bytes: &[u8]) -> Result<String, usize> {
     let from_utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
             .map_err(|_| 1_usize)

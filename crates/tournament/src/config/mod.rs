@@ -13,7 +13,7 @@ use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-pub use document::{ConfigError, Document, MAX_FILE_BYTES};
+pub use document::{ConfigError, Document, MAX_FILE_BYTES, decode_text};
 pub use limits::{Guards, Limits};
 pub use overlay::{read_over, suggest};
 pub use server::ServerSettings;
@@ -31,7 +31,7 @@ pub struct Config {
     pub game: String,
     pub format: Format,
     pub positions: u32,
-    /// `None` for the fewest that the game allows.
+    /// `None` for two, or as near as the game allows.
     pub seats: Option<usize>,
     pub max_groups: u32,
     /// A path with one `*`, which matches further entries and names them.
@@ -94,7 +94,7 @@ struct File<L = Map<String, Value>, S = Map<String, Value>, R = Map<String, Valu
     format: Format,
     /// Every pairing plays a bout on each.
     positions: u32,
-    /// Entrants in each game; by default the fewest that the game allows.
+    /// Entrants in each game; by default two, or as near as the game allows.
     seats: Option<usize>,
     /// With three or more seats and more possible groups than this, a balanced sample plays.
     max_groups: u32,

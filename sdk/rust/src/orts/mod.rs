@@ -4,7 +4,7 @@
 //! barracks and attacks:
 //!
 //! ```no_run
-#![doc = include_str!("../../examples/starter.rs")]
+#![doc = include_str!("../../examples/orts.rs")]
 //! ```
 
 mod harvest;
@@ -18,8 +18,7 @@ use arena_protocol::{Answer, Start};
 pub use orders::Orders;
 pub use world::{Sighting, World, cell_at, centre_of};
 
-use crate::Session;
-use crate::session::Update;
+use crate::{Seat, TypedSession};
 
 /// Decides what to do on each tick. Any `FnMut(&World, &mut Orders)` is one.
 pub trait Bot {
@@ -34,37 +33,38 @@ impl<F: FnMut(&World, &mut Orders)> Bot for F {
 
 /// Plays one game on stdin and stdout.
 pub fn run(bot: impl Bot) {
-    crate::serve(OrtsSession::new(bot));
+    crate::serve(TypedSession::new(|start| Driver::new(bot, start)));
 }
 
-/// Keeps a [`Bot`]'s world up to date from delta views, and writes its answers.
-pub struct OrtsSession<B> {
-    bot: B,
-    game: Option<(World, orders::Memory)>,
+/// A [`Bot`] in a game, with what it knows.
+pub struct Driver<B> {
+    pub bot: B,
+    pub world: World,
+    memory: orders::Memory,
 }
 
-impl<B: Bot> OrtsSession<B> {
-    pub fn new(bot: B) -> Self {
-        Self { bot, game: None }
+impl<B: Bot> Driver<B> {
+    pub fn new(bot: B, start: Start<Setup>) -> Self {
+        Self {
+            bot,
+            world: World::new(start.setup.settings),
+            memory: orders::Memory::new(start.seed),
+        }
     }
 }
 
-impl<B: Bot> Session for OrtsSession<B> {
-    fn respond(&mut self, message: &str, answer: &mut Vec<u8>) -> serde_json::Result<()> {
-        let Some((world, memory)) = &mut self.game else {
-            let start: Start<Setup> = serde_json::from_str(message)?;
-            self.game = Some((World::new(start.setup.settings), orders::Memory::new(start.seed)));
-            return serde_json::to_writer(
-                answer,
-                &Answer::<Action> { delta: true, ..Answer::default() },
-            );
-        };
-        let Update { tick, view: Some(view), events } = serde_json::from_str(message)? else {
-            return Ok(());
-        };
-        world.update(tick, &view, events);
-        let mut orders = Orders::new(world, memory);
-        self.bot.tick(world, &mut orders);
-        serde_json::to_writer(answer, &orders.into_answer())
+impl<B: Bot> Seat for Driver<B> {
+    type Setup = Setup;
+    type View = View;
+    type Event = Event;
+    type Action = Action;
+
+    const WANTS_DELTA: bool = true;
+
+    fn tick(&mut self, tick: u32, view: View, events: Vec<Event>) -> Answer<Action> {
+        self.world.update(tick, &view, events);
+        let mut orders = Orders::new(&self.world, &mut self.memory);
+        self.bot.tick(&self.world, &mut orders);
+        orders.into_answer()
     }
 }

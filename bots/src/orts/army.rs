@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use arena_sdk::orts::{Activity, Id, Kind, MAP_POINTS, Object, Orders, Owner, Point, TILE, World};
 
-use crate::Plan;
+use super::Plan;
 
 /// A soldier goes for enemy units this close to it.
 const ENGAGE_DISTANCE: i64 = 11 * TILE as i64;

@@ -2,7 +2,7 @@
 
 use arena_sdk::orts::{Activity, Id, Kind, Object, Orders, Point, TILE, World};
 
-use crate::Plan;
+use super::Plan;
 
 /// Patches this close to a control center are its own.
 const BASE_RADIUS: i32 = 9 * TILE;

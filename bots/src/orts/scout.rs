@@ -2,8 +2,8 @@
 
 use arena_sdk::orts::{Id, Kind, MAP_POINTS, Orders, Point, TILE, World};
 
-use crate::Plan;
-use crate::builder::free_cluster;
+use super::Plan;
+use super::builder::free_cluster;
 
 /// No base stands nearer to the edge than this, or nearer to the other base than that.
 const EDGE: i32 = 6 * TILE;

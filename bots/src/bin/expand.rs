@@ -1,5 +1,0 @@
-//! Takes further mineral clusters and wins on economy.
-
-fn main() {
-    arena_sdk::orts::run(arena_bots::Commander::new(&arena_bots::EXPAND));
-}

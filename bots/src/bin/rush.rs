@@ -1,5 +1,0 @@
-//! Builds barracks first and attacks with groups of marines.
-
-fn main() {
-    arena_sdk::orts::run(arena_bots::Commander::new(&arena_bots::RUSH));
-}
