@@ -78,7 +78,7 @@ export async function play(streams: Streams, loadBot: () => Promise<unknown>): P
     } else if (message.type !== "tick") {
       continue;
     }
-    if (!served) throw new Error("the bot never called run()");
+    if (!served) throw new Error("the bot never called run() or serve()");
     const answer = message.type === "start" ? served.start(message) : served.tick(message);
     streams.write(`${JSON.stringify(answer)}\n`);
   }
