@@ -28,6 +28,8 @@ interface Source extends ReplaySource {
 const PANEL_INTERVAL_MS = 100;
 /** After a stall or a spell in a hidden tab, playback goes on from where it was. */
 const LONGEST_FRAME_MS = 250;
+/** With more seats than this, the panels that list them are packed more tightly. */
+const FEW_SEATS = 2;
 
 export async function mountViewer(root: HTMLElement, source: Source): Promise<void> {
   root.dataset.state = "loading";
@@ -82,6 +84,7 @@ function assemble(root: HTMLElement, player: Player, notes: Notes) {
   const right = side("right", charts(player), logPanel(player, notes));
   // The legend takes the room of a log that will stay empty.
   (renderer.hasNotes ? left : right).append(legend(renderer));
+  root.classList.toggle("v-crowded", player.replay.names.length > FEW_SEATS);
   root.replaceChildren(
     place(problems(player.replay, notes)),
     html(

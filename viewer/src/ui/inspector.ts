@@ -5,8 +5,6 @@ import { html, type Part, panel, whenChanged } from "./dom.ts";
 import { factList } from "./facts.ts";
 import { listing } from "./listing.ts";
 
-const ABSENT = "The selected object is not in view on this tick.";
-
 /** The state of the selected object. */
 export function inspector(player: Player): Part {
   const { replay } = player;
@@ -20,7 +18,9 @@ export function inspector(player: Player): Part {
       const { title, seat } = description;
       subject.replaceChildren(html("h3", {}, title), seat === null ? "" : nameTag(replay, seat));
     } else {
-      const hint = player.selection === null ? replay.renderer.words.invitation : ABSENT;
+      const { invitation, tick } = replay.renderer.words;
+      const absent = `The selected object is not in view on this ${tick}.`;
+      const hint = player.selection === null ? invitation : absent;
       subject.replaceChildren(html("p", { class: "v-hint" }, hint));
     }
   };

@@ -34,10 +34,19 @@ function headline(replay: Replay, { seats }: GameResult): (Node | string)[] {
 }
 
 function standings(replay: Replay, { seats }: GameResult): HTMLElement {
+  // The headline says all there is to say of the order of two.
+  const place = (rank: number) =>
+    seats.length > 2 ? html("span", { class: "v-rank" }, `${rank}`) : "";
   const rows = [...seats.entries()]
     .sort(([, a], [, b]) => a.rank - b.rank)
-    .map(([seat, { score }]) =>
-      html("li", {}, nameTag(replay, seat), html("span", {}, `score ${inFull(score)}`)),
+    .map(([seat, { rank, score }]) =>
+      html(
+        "li",
+        {},
+        place(rank),
+        nameTag(replay, seat),
+        html("span", {}, `score ${inFull(score)}`),
+      ),
     );
   return html("ol", {}, ...rows);
 }

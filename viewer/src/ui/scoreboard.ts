@@ -13,7 +13,8 @@ export function scoreboard(player: Player): Part {
   const update = () => {
     for (const part of [everything, ...cards]) part.update();
   };
-  return { element: panel("scoreboard", "Seats", [everything.element], list), update };
+  const title = cards.length === 1 ? "Seat" : "Seats";
+  return { element: panel("scoreboard", title, [everything.element], list), update };
 }
 
 function card(player: Player, seat: number): Part {

@@ -1,5 +1,5 @@
 import type { Player } from "../player.ts";
-import { capitalised } from "../text.ts";
+import { capitalised, inFull } from "../text.ts";
 import type { Remark } from "../types.ts";
 import { button, html, type Part, setShare, whenChanged } from "./dom.ts";
 
@@ -36,7 +36,7 @@ export function timeline(player: Player): Part {
     chapter = player.chapter;
     updateExtent();
     slider.valueAsNumber = tick - chapter.start;
-    const spoken = chapter.number > 0 ? replay.inWords(tick) : `${tick}, ${clock(tick)}`;
+    const spoken = clock(tick) === inFull(tick) ? replay.inWords(tick) : `${tick}, ${clock(tick)}`;
     slider.setAttribute("aria-valuetext", spoken);
     setShare(slider, "at", shareOf(tick));
   };

@@ -67,7 +67,9 @@ function clock(player: Player): Part {
     const { number, start, end } = player.chapter;
     setText(now, clock(player.tick - start));
     setText(total, ` / ${replay.isLoading && number === 0 ? "…" : clock(end - start)}`);
-    setText(tick, words.chapter ? `${words.tick}s` : `${words.tick} ${inFull(player.tick)}`);
+    // A clock that counts ticks needs only its unit.
+    const count = inFull(player.tick - start);
+    setText(tick, now.textContent === count ? `${words.tick}s` : `${words.tick} ${count}`);
   };
   return { element: html("div", { class: "v-clock" }, now, total, tick), update };
 }
