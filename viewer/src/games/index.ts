@@ -1,11 +1,13 @@
 import type { Opening } from "../types.ts";
 import { corewar } from "./corewar/index.ts";
+import { delivery } from "./delivery/index.ts";
 import { orts } from "./orts/index.ts";
 import type { Renderer } from "./renderer.ts";
 
 /** By the game's name. Each takes its own kind of stage. */
 const GAMES = new Map<string, (stage: never, names: string[]) => Renderer>([
   ["corewar", corewar],
+  ["delivery", delivery],
   ["orts", orts],
 ]);
 

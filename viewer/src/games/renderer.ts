@@ -2,7 +2,7 @@ import type { Area, Point, Size } from "../map/camera.ts";
 import type { Surface } from "../map/surface.ts";
 import type { Frame } from "../types.ts";
 
-/** All that the shell needs of a game. Places are in the game's own coordinates. */
+/** All that the shell needs of a game. Places are in the world, whose y rises downwards. */
 export interface Renderer<Scene = unknown> {
   /** The world reaches from the origin to here. */
   bounds: Size;
@@ -19,6 +19,8 @@ export interface Renderer<Scene = unknown> {
   /** `tick` is counted from the start of its chapter. */
   clock(tick: number): string;
   draw(surface: Surface, moment: Moment<Scene>): void;
+  /** Where a point of a bot's drawing lies, if bots have other coordinates than the world. */
+  toWorld?(point: Point): Point;
   /** What can be selected, in the order in which the keyboard visits it. */
   objects(scene: Scene): (Point & { key: number })[];
   /** The key of the object at `point`, or no farther from it than `slack`. */

@@ -68,7 +68,8 @@ export class Board {
     if (!player.showsDrawings) return;
     for (const seat of player.replay.names.keys()) {
       if (!player.reveals(seat)) continue;
-      drawDrawings(surface, this.notes.drawingsAt(player.tick, seat), liveryOf(seat).color);
+      const drawings = this.notes.drawingsAt(player.tick, seat);
+      drawDrawings(surface, drawings, liveryOf(seat).color, player.replay.renderer.toWorld);
     }
   }
 
