@@ -116,6 +116,38 @@ fn try_out(kit: Kit) {
     folder.write(file, source.replacen(anchor, &format!("{crash}{anchor}"), 1)).arena("build").ok();
     let fault = play("bot.wasm", 1)["seats"][0]["fault"]["message"].as_str().unwrap().to_owned();
     assert!(expected.iter().all(|words| fault.contains(words)), "{fault}");
+
+    // These two share their starters with C and TypeScript, and .ci/run checks that those parse as both.
+    if !["cpp", "javascript"].contains(&kit.language) {
+        try_other_games(kit.language, &folder);
+    }
+}
+
+/// Builds and plays the other games' starters, in the folder of the first, whose dependencies are built.
+fn try_other_games(language: &str, folder: &Folder) {
+    let (original, fresh) = (Folder::new(), Folder::new());
+    original.arena(&format!("new orts --lang {language}")).ok();
+    for (game, opponent, least_score) in
+        [("delivery", "", 500.0), ("transit", "builtin:default", 100.0), ("restocker", "", 450.0)]
+    {
+        fresh.arena(&format!("new {game} --lang {language} --game {game}")).ok();
+        let common = original.files("orts");
+        for (name, contents) in
+            fresh.files(game).into_iter().filter(|(name, it)| common.get(name) != Some(it))
+        {
+            folder.write(&name, contents);
+        }
+        folder.arena("build").ok();
+        let played = folder.arena(&format!("play bot.wasm {opponent} --game {game} --json")).json();
+        let seat = &played["seats"][0];
+        assert!(
+            seat["fault"].is_null()
+                && seat["rejected_actions"] == 0
+                && seat["missed_ticks"].as_u64() < Some(10),
+            "{played}"
+        );
+        assert!(seat["score"].as_f64() > Some(least_score), "{played}");
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod delivery;
 mod durability;
 mod entries;
 mod folder;
+mod games;
 mod hill;
 #[expect(dead_code, reason = "the benchmark reads the bounds")]
 mod hogs;

@@ -2,3 +2,5 @@
 
 pub mod delivery;
 pub mod orts;
+pub mod restocker;
+pub mod transit;

@@ -39,7 +39,8 @@ impl Gatherer {
         let Some(Job { sources, spot }) = &self.job else { return false };
         let is_loaded = world.cargo().next().is_some();
         // The last load goes straight to its destinations.
-        if !is_loaded && weight(world, sources) <= world.setup().capacity.into() {
+        let (left, is_at_source) = (weight(world, sources), sources.contains(&world.position()));
+        if !is_loaded && (left == 0 || is_at_source && left <= world.setup().capacity.into()) {
             self.job = None;
             return false;
         }

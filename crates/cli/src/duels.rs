@@ -1,9 +1,11 @@
 //! What `compare` and `gauntlet` share: bots from the command line, in bouts that are not stored.
 
 use anyhow::{Result, anyhow};
+use arena_game::{Outcome, Verdict};
 use arena_host::{Contest, Field};
+use arena_referee::GameRecord;
 use arena_tournament::config::Config;
-use arena_tournament::{Bout, Fixture, play_bouts};
+use arena_tournament::{Bout, Fixture, Interruption, Venue, play_bouts};
 
 use crate::failure::bad_input;
 use crate::setup;
@@ -20,7 +22,9 @@ impl Duels {
         contest: Contest,
         arguments: impl IntoIterator<Item = &'a String>,
     ) -> Result<Self> {
-        if !contest.game.seats.contains(&2) {
+        if contest.game.usual_seats() > 2
+            || contest.game.usual_seats() > *contest.possible_seats().end()
+        {
             return Err(bad_input(
                 contest.game.name,
                 "it cannot be played by two; use `arena run`",
@@ -40,7 +44,7 @@ impl Duels {
         fixtures: &[Fixture],
         on_bout: impl Fn() + Sync,
     ) -> Result<Vec<Bout>> {
-        let played = play_bouts(&self.field, fixtures, |_| {
+        let played = play_bouts(self, fixtures, |_| {
             on_bout();
             Ok(())
         });
@@ -68,5 +72,21 @@ impl Duels {
                 counted(1 + faults.count(), "fault")
             ))
         })
+    }
+}
+
+/// In a game for one, a duel is the same position played by each, and the higher score wins.
+impl Venue for Duels {
+    fn play(&self, fixture: &Fixture, rotation: usize) -> Result<GameRecord, Interruption> {
+        let mut game = fixture.rotated(rotation);
+        game.entrants.truncate(self.field.contest.game.usual_seats());
+        self.field.play(&game, 0)
+    }
+
+    fn judge(&self, games: &[Outcome]) -> Verdict {
+        match self.field.contest.game.usual_seats() {
+            1 => Verdict::new(&Vec::from_iter(games.iter().map(|it| it.seats[0].score)), "score"),
+            _ => self.field.judge(games),
+        }
     }
 }

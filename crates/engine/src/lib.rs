@@ -12,10 +12,7 @@ mod tape;
 use std::cell::RefCell;
 use std::io::Cursor;
 
-use arena_corewar::Corewar;
-use arena_delivery::Delivery;
-use arena_game::Rules;
-use arena_orts::Orts;
+use arena_game::{Rules, Spectacle};
 use arena_referee::replay::{Header, Reader, ReplayError};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -32,14 +29,25 @@ trait Show {
 }
 
 type Opened = Result<(Opening, Box<dyn Show>), ReplayError>;
+type Opener = fn(Header, Reader<'static>) -> Opened;
+
+/// Every game that this engine can show, by name.
+const GAMES: &[(&str, Opener)] = &[
+    game::<arena_orts::Orts>(),
+    game::<arena_corewar::Corewar>(),
+    game::<arena_delivery::Delivery>(),
+    game::<arena_transit::Transit>(),
+    game::<arena_restocker::Restocker>(),
+];
+
+const fn game<R: Rules<Game: Spectacle>>() -> (&'static str, Opener) {
+    (R::NAME, Tape::open::<R>)
+}
 
 fn open_game(header: Header, reader: Reader<'static>) -> Opened {
-    match &*header.terms.game {
-        Orts::NAME => Tape::open::<Orts>(header, reader),
-        Corewar::NAME => Tape::open::<Corewar>(header, reader),
-        Delivery::NAME => Tape::open::<Delivery>(header, reader),
-        _ => Err(header.terms.too_new()),
-    }
+    let game = GAMES.iter().find(|(name, _)| *name == header.terms.game);
+    let (_, open) = game.ok_or_else(|| header.terms.too_new())?;
+    open(header, reader)
 }
 
 thread_local! {

@@ -5,6 +5,7 @@
 //! [`conformance`] suite checks a game against the promises made here.
 
 mod assembled;
+mod breakdown;
 mod checksum;
 pub mod conformance;
 mod dialect;
@@ -19,6 +20,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use assembled::{Assembled, Entry};
+pub use breakdown::{Breakdown, Part};
 pub use checksum::{Checksum, Checksummer};
 pub use dialect::{Client, Dialect, Interpreter};
 use outcome::explain_summed_ranks;
@@ -122,6 +124,11 @@ pub trait Game {
 
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
+
+    /// How the score of `seat` came about, once the game is over.
+    fn breakdown(&self, _seat: usize) -> Option<Breakdown> {
+        None
+    }
 
     /// A hash of the whole state, equal on every machine.
     fn checksum(&self) -> Checksum;

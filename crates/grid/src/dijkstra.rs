@@ -42,6 +42,17 @@ impl DijkstraMap {
     ///
     /// A step costs its length times the cost of the cell that the walker leaves. Sources on a
     /// [`WALL`] or off the grid are ignored.
+    ///
+    /// ```
+    /// use arena_grid::{Cell, DijkstraMap, Grid, Moves};
+    ///
+    /// // The gold is farther than the apple, and worth the walk until there is a swamp on the way.
+    /// let (apple, gold, here) = (Cell::new(0, 0), Cell::new(9, 0), Cell::new(2, 0));
+    /// let goal = |costs| DijkstraMap::new(costs, Moves::Four, [(apple, -1), (gold, -10)]).path(here).last();
+    /// let (dry, mut wet) = (Grid::new(10, 1, 1), Grid::new(10, 1, 1));
+    /// wet[Cell::new(3, 0)] = 9;
+    /// assert_eq!([goal(&dry), goal(&wet)], [Some(gold), Some(apple)]);
+    /// ```
     pub fn new(
         costs: &Grid<u8>,
         moves: Moves,
@@ -64,6 +75,51 @@ impl DijkstraMap {
     /// The value at `cell`, or `None` if no source can be reached from there.
     pub fn get(&self, cell: Cell) -> Option<i32> {
         Some(self.values[self.index_of(cell)?]).filter(|&value| value != UNREACHED)
+    }
+
+    /// Every cell from which a source can be reached, with its value, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, i32)> {
+        let cells = (0..self.height).flat_map(|y| (0..self.width).map(move |x| Cell::new(x, y)));
+        cells.filter_map(|cell| Some((cell, self.get(cell)?)))
+    }
+
+    /// The [cells](Self::cells) whose values are at most `threshold`.
+    ///
+    /// ```
+    /// use arena_grid::{Cell, DijkstraMap, Grid, Moves};
+    ///
+    /// let to_guard = DijkstraMap::new(&Grid::new(9, 9, 1), Moves::Four, [(Cell::new(4, 4), 0)]);
+    /// assert_eq!((to_guard.within(1).count(), to_guard.beyond(7).count()), (5, 4));
+    /// ```
+    pub fn within(&self, threshold: i32) -> impl Iterator<Item = (Cell, i32)> {
+        self.cells().filter(move |&(_, value)| value <= threshold)
+    }
+
+    /// The other [cells](Self::cells).
+    pub fn beyond(&self, threshold: i32) -> impl Iterator<Item = (Cell, i32)> {
+        self.cells().filter(move |&(_, value)| value > threshold)
+    }
+
+    /// A map whose way down leads away from the sources.
+    ///
+    /// Each value is multiplied by −`percent` / 100, and the map is filled again. At 100 a walker
+    /// backs into the nearest corner. The higher it is, the nearer the danger it will pass to reach
+    /// a place that is farther off; 120 is usual.
+    ///
+    /// ```
+    /// use arena_grid::{Cell, DijkstraMap, Grid, Moves};
+    ///
+    /// let (costs, here) = (Grid::new(40, 3, 1), Cell::new(1, 0));
+    /// let to_wolf = DijkstraMap::new(&costs, Moves::Four, [(Cell::new(2, 1), 0)]);
+    /// let refuge = |percent| to_wolf.flee(&costs, percent).path(here).last().unwrap().x;
+    /// assert_eq!((refuge(100), refuge(120)), (0, 39));
+    /// ```
+    pub fn flee(&self, costs: &Grid<u8>, percent: u16) -> Self {
+        let reverse = |value: i32| {
+            (-i64::from(value) * i64::from(percent) / 100).clamp(i32::MIN.into(), UNREACHED.into())
+                as i32
+        };
+        Self::new(costs, self.moves, self.cells().map(|(cell, value)| (cell, reverse(value))))
     }
 
     /// The next cell on the way to a source, or `None` at the bottom.

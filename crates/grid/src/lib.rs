@@ -1,5 +1,13 @@
 //! Integer grids and Dijkstra maps, shared by arena's games and its bots.
 //!
+//! | To | Use |
+//! |---|---|
+//! | Reach the best of many goals, over ground of varying cost | [`DijkstraMap::new`] and [`DijkstraMap::downhill`] |
+//! | Run away without being cornered | [`DijkstraMap::flee`] |
+//! | Find what is in range, or too far | [`DijkstraMap::within`] and [`DijkstraMap::beyond`] |
+//! | Spread influence that fades with distance | [`heat_map`] |
+//! | Fill a huge map over several ticks | [`Flood`] |
+//!
 //! ```
 //! use arena_grid::{Cell, DijkstraMap, Grid, Moves, WALL};
 //!
@@ -14,7 +22,9 @@
 mod dijkstra;
 mod flood;
 mod grid;
+mod heat;
 
 pub use dijkstra::{DijkstraMap, Moves, WALL};
 pub use flood::{Flood, Terrain, regions};
 pub use grid::{Cell, Grid};
+pub use heat::heat_map;

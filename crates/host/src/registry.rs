@@ -46,6 +46,14 @@ pub static GAMES: &[GameInfo] = &[
         "courier": "Takes the nearest packages to the nearest destination, and always bids 1",
         "quicksilver": "Hides packages, bids by the danger and drowns loaded rivals",
     })),
+    GameInfo::of::<arena_transit::Transit, _>(builtins!("transit", "wasm", {
+        "default": "Leaves everything to the conductor",
+        "tycoon": "Values routes and plans its trips",
+    })),
+    GameInfo::of::<arena_restocker::Restocker, _>(builtins!("restocker", "wasm", {
+        "naive": "Does the nearest job next, with equal gold in each chest",
+        "planner": "Searches for the best treasure and tour before it takes a step",
+    })),
 ];
 
 /// A game, before any rules are chosen.

@@ -9,6 +9,8 @@
 pub mod delivery;
 mod drawing;
 pub mod orts;
+pub mod restocker;
+pub mod transit;
 
 use serde::{Deserialize, Serialize};
 

@@ -156,6 +156,7 @@ impl<G: Game> Ledger<G> {
             rejected_actions: ledger.rejected_actions,
             fuel: Fuel::summarise(ledger.fuel_by_turn),
             fault: ledger.fault,
+            breakdown: game.breakdown(ledger.seat).map(Box::new),
         };
         let seats = ledgers.into_iter().zip(outcome.seats).map(record).collect();
         GameRecord { game: name.to_owned(), ticks: outcome.ticks, checksum: game.checksum(), seats }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use arena_game::{Checksum, Outcome, Placing};
+use arena_game::{Breakdown, Checksum, Outcome, Placing};
 use arena_player::FaultKind;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,8 @@ pub struct SeatRecord {
     pub rejected_actions: u64,
     pub fuel: Fuel,
     pub fault: Option<Fault>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Box<Breakdown>>,
 }
 
 /// Fuel used. The percentiles are over the ticks on which the bot ran.

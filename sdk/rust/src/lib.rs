@@ -3,16 +3,21 @@
 //! A bot is a function from what it knows to what it orders; each game's module has an example. The same
 //! source builds natively, for `wasm32-wasip1` and for `wasm32-unknown-unknown`, and plays the
 //! same game on each.
+//!
+//! [`grid`] has Dijkstra maps, for any game that is played on cells.
 
 pub mod delivery;
 pub mod orts;
 mod platform;
+pub mod restocker;
 mod rng;
 mod session;
+pub mod transit;
 
 pub use arena_grid as grid;
 pub use arena_protocol as protocol;
 pub use rng::Rng;
+pub use serde_json;
 pub use session::{Seat, Session, TypedSession, serve};
 
 /// Writes a line to the bot's log, as `eprintln!` would. Unlike that, it works on every target.

@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 
-export const BINARY = resolve(process.env.ARENA ?? `${import.meta.dirname}/../../../target/debug/arena`);
+export const BINARY = resolve(
+  process.env.ARENA ?? `${import.meta.dirname}/../../../target/debug/arena`,
+);
 
 /** Runs the real program in `folder`, and gives what it printed. */
 export function arena(folder: string, ...args: string[]): string {

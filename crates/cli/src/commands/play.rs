@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
+use arena_game::{Breakdown, Part};
 use arena_host::report::GameJson;
 use arena_host::{Bot, GameInfo};
 use arena_referee::replay::{self, Header, Participant};
@@ -137,6 +138,14 @@ pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {
         )
     );
     for (index, (seat, name)) in seats() {
+        if let Some(Breakdown { verdict, parts }) = seat.breakdown.as_deref() {
+            let row = |it: &Part| {
+                let out_of = it.out_of.map_or(String::new(), |most| most.to_string());
+                [it.name.clone(), format!("{:.1}", f64::from(it.points)), out_of, it.reason.clone()]
+            };
+            let table = terminal::table(["Part", ">Points", ">Of", "Why"], parts.iter().map(row));
+            text += &format!("\n\nThe verdict on {name} is: {verdict}\n\n{table}");
+        }
         if let Some(fault) = &seat.fault {
             text += &format!("\n\n{name} (seat {index}) had a {}", hanging(&fault.to_string()));
         }

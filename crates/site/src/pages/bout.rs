@@ -1,7 +1,7 @@
 use arena_tournament::Bout;
 use maud::{Markup, html};
 
-use super::{Here, hill};
+use super::{Here, hill, points};
 use crate::layout::isolated;
 use crate::site::Page;
 use crate::viewer::versus_text;
@@ -74,6 +74,12 @@ pub(super) fn seats(here: Here, index: usize, rotation: usize) -> Markup {
                         @if seat.fuel.total > 0 { " · median fuel " (rounded(seat.fuel.p50)) }
                         @if seat.missed_ticks > 0 { " · missed " (grouped(seat.missed_ticks.into())) }
                         @if seat.rejected_actions > 0 { " · " (grouped(seat.rejected_actions)) " rejected" }
+                    }
+                    @if let Some(breakdown) = &seat.breakdown {
+                        p.fault { "The verdict is " strong { (isolated(&breakdown.verdict)) } "." }
+                        @for part in &breakdown.parts {
+                            div { small { strong { (isolated(&part.name)) } " · " (isolated(&part.reason)) } span.score { (points(part.points)) } }
+                        }
                     }
                     @if let Some(fault) = &seat.fault {
                         p.fault { span.tag { (fault.kind) } " at tick " (fault.tick) ": " (isolated(&fault.message)) }

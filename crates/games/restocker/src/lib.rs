@@ -1,0 +1,78 @@
+//! `restocker`: one player puts a dungeon back in order, and is graded with Dijkstra maps.
+//!
+//! The rules are in the manual's `restocker` page.
+
+mod file;
+mod game;
+mod generate;
+mod grading;
+mod level;
+mod scene;
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use arena_game::{Rules, Seed, SettingError, TextFile, check_range};
+use serde::{Deserialize, Serialize};
+
+pub use game::RestockerGame;
+
+use crate::level::Level;
+
+/// The rules of `restocker`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Restocker {
+    /// What the player carries.
+    pub gold: u32,
+    pub corpses: u32,
+    /// A level with its designer's emitters. Without one, each position has a level of its own.
+    pub level: Option<TextFile>,
+}
+
+impl Default for Restocker {
+    fn default() -> Self {
+        Self { gold: 24, corpses: 3, level: None }
+    }
+}
+
+impl Rules for Restocker {
+    type Game = RestockerGame;
+
+    const NAME: &'static str = "restocker";
+    const SUMMARY: &'static str =
+        "Reset a dungeon's traps and spread its treasure, against the clock";
+    const VERSION: u32 = 1;
+    const SEATS: RangeInclusive<usize> = 1..=1;
+    const FILES: &'static [&'static str] = &["level"];
+
+    fn validate(&self) -> Result<(), SettingError> {
+        check_range("gold", self.gold, 0..=1000)?;
+        check_range("corpses", self.corpses, 0..=50)?;
+        self.load().map(drop)
+    }
+
+    fn start(&self, position: Seed, _seats: usize) -> RestockerGame {
+        let level = self.load().expect("the rules are valid");
+        RestockerGame::new(
+            self,
+            level.unwrap_or_else(|| generate::level(&mut position.derive("level", 0).rng())),
+        )
+    }
+
+    fn for_trial(&self) -> Self {
+        self.clone()
+    }
+}
+
+impl Restocker {
+    fn load(&self) -> Result<Option<Level>, SettingError> {
+        self.level
+            .as_ref()
+            .map(|it| file::read(&it.text))
+            .transpose()
+            .map_err(|it| it.in_file("level"))
+    }
+}
