@@ -1,6 +1,7 @@
 /** Bots for `delivery`. The types are here so that the starter is valid JavaScript too. */
 
-import { type Start, serve, type Tick } from "./session.ts";
+import type { Start, Tick } from "./session.ts";
+import { playTurns } from "./turns.ts";
 
 /** (1, 1) is the south-west corner. */
 export interface Point {
@@ -51,19 +52,7 @@ export type Turn = (message: Tick<View, Event>) => Action | undefined;
 
 /** Plays one game. `begin` is called once, and returns the function that plays each turn. */
 export function run(begin: (start: Start<Setup>) => Turn): void {
-  let turn: Turn;
-  serve({
-    start(message: Start<Setup>) {
-      const { game } = message;
-      if (game !== "delivery") throw new Error(`this bot plays delivery, but the game is ${game}`);
-      turn = begin(message);
-      return {};
-    },
-    tick(message: Tick<View, Event>) {
-      const action = turn(message);
-      return action ? { actions: [action] } : {};
-    },
-  });
+  playTurns("delivery", begin);
 }
 
 const DIRECTIONS = ["N", "E", "S", "W"] as const;
