@@ -10,11 +10,13 @@ import { chapterPicker, outcomeCaption } from "./ui/chapters.ts";
 import { charts } from "./ui/charts.ts";
 import { commandsFor } from "./ui/commands.ts";
 import { html, type Part } from "./ui/dom.ts";
+import { gradePanel } from "./ui/grade.ts";
 import { helpDialog } from "./ui/help.ts";
 import { inspector } from "./ui/inspector.ts";
 import { legend } from "./ui/legend.ts";
 import { logPanel } from "./ui/log.ts";
 import { problem, problems } from "./ui/problems.ts";
+import { promptCaption } from "./ui/prompt.ts";
 import { resultBanner } from "./ui/result.ts";
 import { scoreboard } from "./ui/scoreboard.ts";
 import { Toast } from "./ui/toast.ts";
@@ -30,6 +32,8 @@ const PANEL_INTERVAL_MS = 100;
 const LONGEST_FRAME_MS = 250;
 /** With more seats than this, the panels that list them are packed more tightly. */
 const FEW_SEATS = 2;
+/** A world that is this many times as wide as it is high gets the whole width of the page. */
+const PANORAMA = 2.5;
 
 export async function mountViewer(root: HTMLElement, source: Source): Promise<void> {
   root.dataset.state = "loading";
@@ -76,15 +80,20 @@ function assemble(root: HTMLElement, player: Player, notes: Notes) {
     commands,
     place(resultBanner(player)),
     place(outcomeCaption(player)),
+    ...(renderer.prompt ? [place(promptCaption(player))] : []),
     toast.element,
   );
   const side = (name: string, ...parts: Part[]) =>
     html("div", { class: `v-side v-${name}` }, ...parts.map(place));
   const left = side("left", scoreboard(player), inspector(player));
   const right = side("right", charts(player), logPanel(player, notes));
+  if (renderer.breakdown) left.prepend(place(gradePanel(player)));
   // The legend takes the room of a log that will stay empty.
   (renderer.hasNotes ? left : right).append(legend(renderer));
   root.classList.toggle("v-crowded", player.replay.names.length > FEW_SEATS);
+  const aspect = renderer.bounds.width / renderer.bounds.height;
+  root.classList.toggle("v-panorama", aspect >= PANORAMA);
+  root.style.setProperty("--aspect", aspect.toFixed(3));
   root.replaceChildren(
     place(problems(player.replay, notes)),
     html(

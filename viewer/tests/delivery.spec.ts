@@ -1,8 +1,7 @@
-import { copyFileSync, mkdtempSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expectAccessible } from "./support/accessible.ts";
-import { arena } from "./support/arena.ts";
-import { pagesIn, scratch, siteUrl } from "./support/site.ts";
+import { publishGame } from "./support/publish.ts";
 import { expect, PHONE, test } from "./support/test.ts";
 import type { Viewer } from "./support/viewer.ts";
 
@@ -23,30 +22,17 @@ const couriers = (seats: number) => {
   return `seats = ${seats}\nrules.max_ticks = 10\nbots = [${Array.from({ length: seats }, bot)}]`;
 };
 
-/** Plays and publishes a tournament, and gives the address of the first of its `pages`. */
-function publish(settings: string, pages = "games"): string {
-  const folder = mkdtempSync(scratch("delivery-"));
-  const site = basename(folder);
-  const tournament = `name = "Post"\ngame = "delivery"\npositions = 1\n${settings}`;
-  writeFileSync(join(folder, "tournament.toml"), tournament);
-  writeFileSync(join(folder, "small.map"), MAP);
-  writeFileSync(join(folder, "small.packs"), PACKAGES);
-  copyFileSync(join(import.meta.dirname, "support/porter.js"), join(folder, "porter.mjs"));
-  arena(folder, "run", "--allow-exec");
-  arena(folder, "publish", "--to", scratch("site", site), "--with-logs");
-  return siteUrl(pagesIn(`${site}/${pages}`)[0]);
-}
+const FILES = {
+  "small.map": MAP,
+  "small.packs": PACKAGES,
+  "porter.mjs": readFileSync(join(import.meta.dirname, "support/porter.js"), "utf8"),
+};
+
+const publish = (settings: string, pages?: string) =>
+  publishGame("delivery", settings, FILES, pages);
 
 const placeOf = (viewer: Viewer, x: number, y: number) =>
   viewer.placeOf(x + 0.5, BOARD.height - y - 0.5, BOARD);
-
-function colorAt(viewer: Viewer, place: [number, number]): Promise<number[]> {
-  return viewer.map.evaluate((canvas: HTMLCanvasElement, [x, y]) => {
-    const { left, top } = canvas.getBoundingClientRect();
-    const pixel = canvas.getContext("2d")?.getImageData(x - left, y - top, 1, 1);
-    return [...(pixel?.data ?? [])].slice(0, 3);
-  }, place);
-}
 
 test("a lone robot is followed from its pile to the water", async ({ page, viewer }) => {
   await viewer.open(`${publish(SOLO)}#tick=2`);
@@ -72,7 +58,7 @@ test("a bot's drawings are in the board's coordinates", async ({ viewer }) => {
   await viewer.open(`${publish(SOLO)}#tick=1`);
   const rim = await placeOf(viewer, 3.25, 1);
   const isMagenta = ([red = 0, green = 0]: number[]) => red > green + 80;
-  await expect.poll(async () => isMagenta(await colorAt(viewer, rim))).toBe(true);
+  await expect.poll(async () => isMagenta(await viewer.colorAt(rim))).toBe(true);
 });
 
 test("a seat's view hides its rivals' figures and the far piles", async ({ page, viewer }) => {

@@ -3,12 +3,16 @@ import { corewar } from "./corewar/index.ts";
 import { delivery } from "./delivery/index.ts";
 import { orts } from "./orts/index.ts";
 import type { Renderer } from "./renderer.ts";
+import { restocker } from "./restocker/index.ts";
+import { transit } from "./transit/index.ts";
 
 /** By the game's name. Each takes its own kind of stage. */
 const GAMES = new Map<string, (stage: never, names: string[]) => Renderer>([
   ["corewar", corewar],
   ["delivery", delivery],
   ["orts", orts],
+  ["restocker", restocker],
+  ["transit", transit],
 ]);
 
 export function rendererFor({ game, stage }: Opening, names: string[]): Renderer {

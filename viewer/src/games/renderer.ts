@@ -33,6 +33,10 @@ export interface Renderer<Scene = unknown> {
   highlight(scene: Scene): { interest: number; area: Area };
   /** How the chapter ended, if this scene is its last. */
   outcome?(scene: Scene): Outcome | null;
+  /** Whose turn it is and what for, in a game of turns. */
+  prompt?(scene: Scene): Prompt | null;
+  /** The score so far, in a game where it is not plain to see. */
+  breakdown?(scene: Scene): Breakdown;
 }
 
 /** The game's own terms, as they are written within a sentence. */
@@ -60,6 +64,19 @@ export interface Jump<Scene = unknown> {
 export interface Outcome {
   seat: number | null;
   text: string;
+}
+
+/** `text` follows the name of `seat`, and `stage`, such as "Round 3", comes before it. */
+export interface Prompt {
+  stage: string;
+  seat: number;
+  text: string;
+}
+
+/** The parts' points add up to the score. A deduction is out of nothing. */
+export interface Breakdown {
+  verdict: string;
+  parts: { name: string; points: number; out_of: number | null; reason: string }[];
 }
 
 export interface Moment<Scene = unknown> {

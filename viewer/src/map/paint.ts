@@ -48,9 +48,16 @@ export function at(pen: Pen, place: Point, paint: () => void): void {
   pen.restore();
 }
 
-export function paintEmblem(pen: Pen, { emblem, trim }: Livery, place: Point, size: number): void {
+/** Likewise, with a unit that is `size` long. */
+export function scaled(pen: Pen, place: Point, size: number, paint: () => void): void {
   at(pen, place, () => {
     pen.scale(size, size);
+    paint();
+  });
+}
+
+export function paintEmblem(pen: Pen, { emblem, trim }: Livery, place: Point, size: number): void {
+  scaled(pen, place, size, () => {
     pen.fillStyle = trim;
     pen.fill(new Path2D(emblem), "evenodd");
   });

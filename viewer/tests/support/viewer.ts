@@ -39,6 +39,15 @@ export class Viewer {
     return this.map.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
   }
 
+  /** The map's red, green and blue at a place in the window. */
+  colorAt(place: [number, number]): Promise<number[]> {
+    return this.map.evaluate((canvas: HTMLCanvasElement, [x, y]) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      const pixel = canvas.getContext("2d")?.getImageData(x - left, y - top, 1, 1);
+      return [...(pixel?.data ?? [])].slice(0, 3);
+    }, place);
+  }
+
   /** The share of the map's painted pixels that have exactly this colour. */
   shareOf(rgb: number[]): Promise<number> {
     return this.map.evaluate((canvas: HTMLCanvasElement, rgb) => {

@@ -1,30 +1,11 @@
 /** The small pictures. Each has a radius of about 1. */
 
-import { addPolygon, box, circle, fill, paintEmblem, stroke, TURN } from "../../map/paint.ts";
+import { addPolygon, box, circle, fill, stroke, TURN } from "../../map/paint.ts";
 import type { Pen } from "../../map/surface.ts";
-import type { Livery } from "../../seats.ts";
+import { INK, SELECTED } from "../../map/tokens.ts";
 
-export const INK = "#0b0e13";
 export const CARDBOARD = "#e0b070";
-export const SELECTED = "#fff7b0";
 const ALARM = "#ff6b57";
-const ORIGIN = { x: 0, y: 0 };
-
-export function paintRobot(pen: Pen, livery: Livery): void {
-  fill(pen, circle(0, 0.1, 1.12), "#0006");
-  fill(pen, circle(0, 0, 1.04), INK);
-  // The empty gauge, which also sets a dark livery off from the ground.
-  stroke(pen, circle(0, 0, 0.9), "#ffffff45", 0.16);
-  fill(pen, circle(0, 0, 0.76), livery.color);
-  paintEmblem(pen, livery, ORIGIN, 0.43);
-}
-
-/** A gauge round a robot's rim. */
-export function paintLoad(pen: Pen, share: number): void {
-  const arc = new Path2D();
-  arc.arc(0, 0, 0.9, -TURN / 4, (share - 0.25) * TURN);
-  stroke(pen, arc, "#ffe9c4", 0.19);
-}
 
 /** A burst, to go behind a robot. */
 export function paintPush(pen: Pen): void {
@@ -35,12 +16,6 @@ export function paintPush(pen: Pen): void {
   const burst = new Path2D();
   addPolygon(burst, corners);
   fill(pen, burst, ALARM);
-}
-
-export function paintWreck(pen: Pen, { color }: Livery): void {
-  fill(pen, circle(0, 0, 0.85), `${INK}b0`);
-  stroke(pen, circle(0, 0, 0.85), color, 0.2);
-  stroke(pen, new Path2D("M-.36-.36L.36 .36M.36-.36L-.36 .36"), "#e6eaf0", 0.22);
 }
 
 export function paintParcel(pen: Pen): void {

@@ -1,11 +1,12 @@
+import { drawSelection } from "../../map/labels.ts";
 import { Backdrop } from "../../map/surface.ts";
 import { inFull } from "../../text.ts";
 import type { Renderer } from "../renderer.ts";
 import { inspect, summary } from "./describe.ts";
 import { highlight } from "./highlight.ts";
-import { Layout } from "./layout.ts";
+import { Layout, TILE } from "./layout.ts";
 import { legend } from "./legend.ts";
-import { drawRoutes, drawSelection } from "./markings.ts";
+import { drawRoutes } from "./markings.ts";
 import { find, hitTest, objects } from "./objects.ts";
 import { Piles } from "./piles.ts";
 import { type Actor, actorsOf, Robots } from "./robots.ts";
@@ -41,7 +42,7 @@ export function delivery(stage: Stage, names: string[]): Renderer<Scene> {
       if (focus) {
         const destinations = focus.packages.map((it) => layout.centreOf(it.destination));
         drawRoutes(surface, focus.place, destinations);
-        drawSelection(surface, focus.place);
+        drawSelection(surface, focus.place, TILE);
       }
       piles.draw(surface, frame.scene.piles);
       robots.draw(surface, actors, selection);

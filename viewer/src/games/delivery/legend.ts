@@ -1,31 +1,13 @@
-import type { Pen } from "../../map/surface.ts";
+import { paintTag } from "../../map/labels.ts";
+import { paintGauge, paintToken, paintWreck } from "../../map/tokens.ts";
 import { liveryOf } from "../../seats.ts";
-import type { LegendEntry } from "../renderer.ts";
-import {
-  paintDestination,
-  paintLoad,
-  paintParcel,
-  paintPush,
-  paintRobot,
-  paintWreck,
-} from "./figures.ts";
-import { paintTag, TAGS } from "./markings.ts";
+import { swatchesOn } from "../swatch.ts";
+import { paintDestination, paintParcel, paintPush } from "./figures.ts";
+import { TAGS } from "./markings.ts";
 import { COLORS, paintTiles } from "./tiles.ts";
 
 const livery = liveryOf(0);
-
-/** `reach` is how far the swatch goes from the origin. */
-function entry(label: string, reach: number, paint: (pen: Pen) => void): LegendEntry {
-  return {
-    label,
-    paint(pen) {
-      pen.fillStyle = COLORS.open;
-      pen.fillRect(-1, -1, 2, 2);
-      pen.scale(1 / reach, 1 / reach);
-      paint(pen);
-    },
-  };
-}
+const entry = swatchesOn(COLORS.open);
 
 const tile = (label: string, symbol: string) =>
   entry(label, 0.62, (pen) => {
@@ -36,14 +18,14 @@ const tile = (label: string, symbol: string) =>
 
 export const legend = [
   entry("Robot and load", 1.25, (pen) => {
-    paintRobot(pen, livery);
-    paintLoad(pen, 0.65);
+    paintToken(pen, livery);
+    paintGauge(pen, 0.65);
   }),
   entry("Packages held", 11, (pen) => paintTag(pen, "3", TAGS.cargo)),
   entry("Bid, unless 1", 11, (pen) => paintTag(pen, "$5", TAGS.bid)),
   entry("Pushed", 1.7, (pen) => {
     paintPush(pen);
-    paintRobot(pen, livery);
+    paintToken(pen, livery);
   }),
   entry("Dead", 1.25, (pen) => paintWreck(pen, livery)),
   entry("Pile", 1.25, paintParcel),

@@ -1,6 +1,7 @@
 /** What can be selected. Keys are negative, so that none is the id of a package in a listing. */
 
 import type { Point } from "../../map/camera.ts";
+import { nearest } from "../../map/places.ts";
 import { type Layout, TILE } from "./layout.ts";
 import type { Pile, Robot, Scene } from "./types.ts";
 
@@ -34,11 +35,5 @@ export function objects(layout: Layout, scene: Scene): (Point & { key: number })
 }
 
 export function hitTest(layout: Layout, scene: Scene, point: Point, slack: number): number | null {
-  let nearest: number | null = null;
-  let least = TILE / 2 + slack;
-  for (const { key, x, y } of objects(layout, scene)) {
-    const distance = Math.hypot(x - point.x, y - point.y);
-    if (distance < least) [nearest, least] = [key, distance];
-  }
-  return nearest;
+  return nearest(objects(layout, scene), point, TILE / 2 + slack);
 }

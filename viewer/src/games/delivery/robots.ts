@@ -1,14 +1,16 @@
 import type { Point } from "../../map/camera.ts";
-import { at } from "../../map/paint.ts";
+import { TAG_HEIGHT } from "../../map/labels.ts";
+import { scaled } from "../../map/paint.ts";
+import { between } from "../../map/places.ts";
 import { Sprite } from "../../map/sprite.ts";
 import type { Surface } from "../../map/surface.ts";
-import { lerp } from "../../numbers.ts";
+import { paintGauge, paintToken, paintWreck } from "../../map/tokens.ts";
 import { liveryOf } from "../../seats.ts";
 import { inBrief } from "../../text.ts";
 import type { Moment } from "../renderer.ts";
-import { paintLoad, paintPush, paintRobot, paintWreck } from "./figures.ts";
+import { paintPush } from "./figures.ts";
 import { type Layout, TILE } from "./layout.ts";
-import { drawTag, TAG_HEIGHT, TAGS } from "./markings.ts";
+import { drawTag, TAGS } from "./markings.ts";
 import { robotKey } from "./objects.ts";
 import type { Robot, Scene } from "./types.ts";
 
@@ -32,10 +34,7 @@ export function actorsOf(layout: Layout, { frame, previous, fraction }: Moment<S
   return frame.scene.robots.flatMap((robot, seat) => {
     if (!layout.contains(robot.at)) return [];
     const before = previous?.scene.robots[seat] ?? robot;
-    const place = layout.centreOf({
-      x: lerp(before.at.x, robot.at.x, fraction),
-      y: lerp(before.at.y, robot.at.y, fraction),
-    });
+    const place = layout.centreOf(between(before.at, robot.at, fraction));
     const size = robot.is_alive ? 1 : before.is_alive ? 1 - fraction ** 3 : 0;
     return [{ robot, seat, place, size }];
   });
@@ -50,7 +49,7 @@ export class Robots {
     seats: number,
   ) {
     this.sprites = Array.from({ length: seats }, (_, seat) => ({
-      body: new Sprite((pen) => paintRobot(pen, liveryOf(seat))),
+      body: new Sprite((pen) => paintToken(pen, liveryOf(seat))),
       wreck: new Sprite((pen) => paintWreck(pen, liveryOf(seat))),
     }));
   }
@@ -80,10 +79,7 @@ export class Robots {
     this.sprites[seat]?.body.draw(surface, place, radius, 0, size);
     const load = robot.private?.load ?? 0;
     if (load === 0) return;
-    at(pen, place, () => {
-      pen.scale(radius, radius);
-      paintLoad(pen, load / this.capacity);
-    });
+    scaled(pen, place, radius, () => paintGauge(pen, load / this.capacity));
   }
 }
 
