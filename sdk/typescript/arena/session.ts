@@ -68,7 +68,9 @@ export function serve(session: Session): void {
 
 /** Answers the host until stdin ends. `loadBot` must lead to a call of `serve`. */
 export async function play(streams: Streams, loadBot: () => Promise<unknown>): Promise<void> {
-  for (const line of lines(streams)) {
+  const nextLine = lineReader(streams);
+  for (let line = nextLine(); line !== undefined; line = nextLine()) {
+    if (!line.trim()) continue;
     const message: Start | Tick | { type: "end" } = JSON.parse(line);
     if (message.type === "start") {
       const rng = new Rng(message.seed, 1);
@@ -84,13 +86,22 @@ export async function play(streams: Streams, loadBot: () => Promise<unknown>): P
   }
 }
 
-function* lines(streams: Streams): Generator<string> {
+/** Gives the next line, or `undefined` at the end. A generator would take more fuel. */
+function lineReader(streams: Streams): () => string | undefined {
   const decoder = new TextDecoder();
-  let unfinished = "";
-  for (let bytes = streams.read(); bytes; bytes = streams.read()) {
-    const parts = (unfinished + decoder.decode(bytes, { stream: true })).split("\n");
-    unfinished = parts.pop() ?? "";
-    for (const line of parts) if (line.trim()) yield line;
-  }
-  if (unfinished.trim()) yield unfinished;
+  let unread = "";
+  let hasEnded = false;
+  return () => {
+    let end = unread.indexOf("\n");
+    while (end < 0) {
+      if (hasEnded) return undefined;
+      const bytes = streams.read();
+      hasEnded = !bytes;
+      unread += bytes ? decoder.decode(bytes, { stream: true }) : "\n";
+      end = unread.indexOf("\n");
+    }
+    const line = unread.slice(0, end);
+    unread = unread.slice(end + 1);
+    return line;
+  };
 }

@@ -25,6 +25,8 @@ function writer(stream: ReturnType<typeof getStdout>): (text: string) => void {
   const encoder = new TextEncoder();
   return (text) => {
     const bytes = encoder.encode(text);
+    // `subarray` is dear, and most answers fit in one write.
+    if (bytes.length <= WRITE_BYTES) return stream.blockingWriteAndFlush(bytes);
     for (let start = 0; start < bytes.length; start += WRITE_BYTES) {
       stream.blockingWriteAndFlush(bytes.subarray(start, start + WRITE_BYTES));
     }

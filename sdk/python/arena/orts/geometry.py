@@ -89,14 +89,14 @@ class Shape(NamedTuple):
         )
 
 
-def _crosses_box(x: int, y: int, dx: int, dy: int, half_width: int, half_height: int) -> bool:
-    """Whether the step (dx, dy) from (x, y) enters a box round the origin."""
-    across, down = abs(dx), abs(dy)
-    return (
-        abs(2 * x + dx) < 2 * half_width + across
-        and abs(2 * y + dy) < 2 * half_height + down
-        and abs(x * dy - y * dx) < half_width * down + half_height * across
-    )
+def _crosses_box(x: int, y: int, dx: int, dy: int, width: int, height: int) -> bool:
+    """Whether the step (dx, dy) from (x, y) enters a box that reaches so far from the origin."""
+    # Comparing the ends with each side rules out most boxes before any multiplication.
+    if (x >= width and x + dx >= width) or (x <= -width and x + dx <= -width):
+        return False
+    if (y >= height and y + dy >= height) or (y <= -height and y + dy <= -height):
+        return False
+    return abs(x * dy - y * dx) < width * abs(dy) + height * abs(dx)
 
 
 def _crosses_disc(x: int, y: int, dx: int, dy: int, radius: int) -> bool:

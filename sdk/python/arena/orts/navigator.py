@@ -63,7 +63,7 @@ class Navigator:
 
     def request(self, unit: Object, target: Shape) -> None:
         """Asks for a leg towards `target`, unless `unit` needs no new order."""
-        self.cancel(unit.id)
+        self._requests.pop(unit.id, None)
         trip = self._trips[unit.id]
         if unit.activity == "moving" and trip.waypoint and _is_bound_for(trip, target):
             # The next leg starts just before this one ends, so that the unit never stands still.
@@ -124,12 +124,13 @@ class Navigator:
         return places[index]
 
     def _is_clear(self, body: Shape, to: Point, target: Shape) -> bool:
-        (left, right), (top, bottom) = sorted((body.x, to.x)), sorted((body.y, to.y))
+        left, right = (body.x, to.x) if body.x < to.x else (to.x, body.x)
+        top, bottom = (body.y, to.y) if body.y < to.y else (to.y, body.y)
         room = body.radius + 1
         area = tiles.spanning(left - room, top - room, right + room, bottom + room)
         solids = self._world.solids_on(area)
         self._effort += 5 + len(solids)
-        return not any(solid.obstructs(body, to) and solid != target for solid in solids)
+        return not _is_obstructed(body, to, solids, target)
 
     def _sidestep(self, trip: Trip, body: Shape, wanted: Point, target: Shape) -> Point | None:
         """A short step round whatever is close, or `None` if the way to `wanted` is free."""
@@ -151,7 +152,7 @@ class Navigator:
 
         def is_free(to: Point) -> bool:
             self._effort += 2 + len(solids)
-            return to.x in room and to.y in room and not any(s.obstructs(body, to) for s in solids)
+            return to.x in room and to.y in room and not _is_obstructed(body, to, solids, target)
 
         to_contact = wanted.distance(body) - target.radius - body.radius
         if trip.collisions < 2 and is_free(step(0, max(min(stride, to_contact), 2))):
@@ -175,5 +176,16 @@ class Navigator:
         return [solid for solid in solids if solid.is_within(stride, body)]
 
 
+def _is_obstructed(body: Shape, to: Point, solids: list[Shape], ignored: Shape) -> bool:
+    # `any` with a generator costs a call for each solid.
+    for solid in solids:  # noqa: SIM110
+        if solid.obstructs(body, to) and solid != ignored:
+            return True
+    return False
+
+
 def _is_bound_for(trip: Trip, target: Shape) -> bool:
+    # A goal seldom moves, and comparing is cheaper than measuring.
+    if trip.goal == target:
+        return True
     return trip.goal is not None and distance_squared(trip.goal, target) <= GOAL_DRIFT**2

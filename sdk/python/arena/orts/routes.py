@@ -95,8 +95,11 @@ class Routes:
         goal = tiles.centre_of(tiles.tile_at(target))
         # From afar, a search from somewhere close to the goal is as good.
         tolerance = distance_squared(goal, tiles.centre_of(start)) // 12
+        x, y = goal
         for search in reversed(self._searches):
-            if distance_squared(search.goal, goal) <= tolerance:
+            # With dozens of searches to pass, calling `distance_squared` for each adds up.
+            dx, dy = search.goal.x - x, search.goal.y - y
+            if dx * dx + dy * dy <= tolerance:
                 self._searches.remove(search)
                 break
         else:

@@ -5,7 +5,7 @@ A tile is the number of its bit. Rows have a spare bit between them, so that not
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from math import isqrt
 
 from .geometry import Place, Point, Shape, distance_squared
@@ -78,8 +78,16 @@ def seen_from(shape: Shape, sight: int) -> int:
     """The tiles that an object sees, by the game's formula."""
     x, y, half_width, half_height, radius = shape
     across, down = half_width + radius, half_height + radius
-    top = _line(y - down)
-    pattern = _sight_pattern(_line(x - across), _line(x + across), _line(y + down) - top, sight)
+    left, right = (x - across) // TILE, (x + across) // TILE
+    return _seen_from_block(left, (y - down) // TILE, right, (y + down) // TILE, sight)
+
+
+# Most steps end on tiles where this unit or another has stood lately.
+@lru_cache(maxsize=2048)
+def _seen_from_block(left: int, top: int, right: int, bottom: int, sight: int) -> int:
+    left, right = _line(left * TILE), _line(right * TILE)
+    top, bottom = _line(top * TILE), _line(bottom * TILE)
+    pattern = _sight_pattern(left, right, bottom - top, sight)
     shift = (top - sight) * ROW
     return (pattern << shift if shift >= 0 else pattern >> -shift) & WHOLE_MAP
 

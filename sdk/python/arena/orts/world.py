@@ -1,5 +1,7 @@
 """What the bot sees, and what it remembers."""
 
+from functools import cache, lru_cache
+
 from ..session import Json
 from . import tiles
 from .geometry import Place, Point, Shape
@@ -31,6 +33,10 @@ class World:
         # The tiles under each known building and patch, and its shape.
         self._fixtures: dict[int, tuple[int, Shape]] = {}
         self._built_on = 0
+        # Miners walk past the same few fixtures again and again.
+        self._fixtures_on = lru_cache(maxsize=512)(self._find_fixtures_on)
+        # The tiles under all that is remembered, so that one test can pass over it all.
+        self._remembered_on = 0
         # The tiles that each own object sees. An entry goes when its object moves.
         self._sights: dict[int, int] = {}
 
@@ -42,8 +48,7 @@ class World:
             self.explored |= bit
             if is_blocked:
                 self.blocked |= bit
-        self._apply_delta(view)
-        if view["objects"] or view.get("gone"):
+        if self._apply_delta(view):
             self._index()
         self._look()
         if self._forget():
@@ -63,10 +68,11 @@ class World:
 
     def solids_on(self, area: int) -> list[Shape]:
         """The known obstacles, buildings and patches on a set of tiles."""
-        centres = map(tiles.centre_of, tiles.members(area & self.blocked))
-        solids = [Shape(x, y, TILE // 2, TILE // 2) for x, y in centres]
-        if area & self._built_on:
-            solids += [shape for under, shape in self._fixtures.values() if under & area]
+        walls = area & self.walls
+        if not walls:
+            return []
+        solids = list(map(_obstacle_at, tiles.members(walls & self.blocked)))
+        solids += self._fixtures_on(walls & self._built_on)
         return solids
 
     def site_near(self, kind: Kind, near: Place) -> Point | None:
@@ -89,23 +95,49 @@ class World:
         corner = tiles.centre_of(best)
         return Point(corner.x + dx, corner.y + dy)
 
-    def _apply_delta(self, view: Json) -> None:
-        objects = self.objects
+    def _find_fixtures_on(self, area: int) -> list[Shape]:
+        return [shape for under, shape in self._fixtures.values() if under & area]
+
+    def _apply_delta(self, view: Json) -> bool:
+        """True if anything came or went, apart from sheep, which are in no list."""
+        objects, has_changed = self.objects, False
         for id in view.get("gone", ()):
             gone = objects.pop(id)
+            has_changed |= gone.kind != "sheep"
             self._sights.pop(id, None)
             if gone.is_fixture and gone.owner != "me":
                 self.remembered[id] = gone
+            elif gone.is_fixture:
+                self._remove_fixture(id)
         for id, x, y in view.get("moved", ()):
             mover = objects[id]
-            mover.x, mover.y, mover.shape = x, y, Shape(x, y, 0, 0, mover.shape.radius)
+            mover.x, mover.y = x, y
+            # This skips the named tuple's constructor, which is written in Python.
+            mover.shape = tuple.__new__(Shape, (x, y, 0, 0, mover.shape.radius))
             self._sights.pop(id, None)
         for field in ("hp", "amount", "activity", "carrying"):
             for id, value in view.get(field, ()):
                 setattr(objects[id], field, value)
         for entry in view["objects"]:
-            objects[entry["id"]] = parse_object(entry, self.stats)
-            self.remembered.pop(entry["id"], None)
+            it = objects[entry["id"]] = parse_object(entry, self.stats)
+            has_changed |= it.kind != "sheep"
+            self.remembered.pop(it.id, None)
+            if it.is_fixture and it.id not in self._fixtures:
+                self._add_fixture(it)
+        return has_changed
+
+    def _add_fixture(self, fixture: Object) -> None:
+        under = tiles.under(fixture.shape)
+        self._fixtures[fixture.id] = under, fixture.shape
+        self._built_on |= under
+        self._fixtures_on.cache_clear()
+
+    def _remove_fixture(self, id: int) -> None:
+        del self._fixtures[id]
+        self._built_on = 0
+        for under, _ in self._fixtures.values():
+            self._built_on |= under
+        self._fixtures_on.cache_clear()
 
     def _look(self) -> None:
         visible, sights = 0, self._sights
@@ -120,15 +152,17 @@ class World:
     def _forget(self) -> bool:
         """Drops the memories of what is seen to be gone. True if there were any."""
         ended = [event.id for event in self.events if event.type in ("died", "exhausted")]
+        if not ended and not self._remembered_on & self.visible:
+            return False
         gone = [id for id in self.remembered if id in ended or self._fixtures[id][0] & self.visible]
         for id in gone:
             del self.remembered[id]
+            self._remove_fixture(id)
         return bool(gone)
 
     def _index(self) -> None:
         self._own = {kind: [] for kind in self.stats}
         self.enemies, self.known_enemies, self.known_patches = [], [], []
-        charted, self._fixtures, self._built_on = self._fixtures, {}, 0
         for id, it in (self.objects | self.remembered).items():
             if it.owner == "me":
                 self._own[it.kind].append(it)
@@ -138,6 +172,12 @@ class World:
                     self.enemies.append(it)
             elif it.kind == "minerals":
                 self.known_patches.append(it)
-            if it.is_fixture:
-                self._fixtures[id] = charted.get(id) or (tiles.under(it.shape), it.shape)
-                self._built_on |= self._fixtures[id][0]
+        self._remembered_on = 0
+        for id in self.remembered:
+            self._remembered_on |= self._fixtures[id][0]
+
+
+# Looking a shape up is cheaper than making it.
+@cache
+def _obstacle_at(tile: int) -> Shape:
+    return Shape(*tiles.centre_of(tile), TILE // 2, TILE // 2)

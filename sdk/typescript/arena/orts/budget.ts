@@ -31,10 +31,16 @@ export class Budget {
 
   beginTick(): void {
     const { refused } = this;
-    const stillWaiting = this.queue.filter((id) => refused.delete(id));
-    this.queue = stillWaiting.concat(Array.from(refused));
-    refused.clear();
-    this.promised = this.queue.splice(0, PROMISES_PER_TICK);
+    // On most ticks nobody waits, and even empty lists are dear to rebuild.
+    if (refused.size > 0 || this.queue.length > 0 || this.promised.length > 0) {
+      const waiting = this.queue.filter((id) => refused.delete(id));
+      refused.forEach((id) => {
+        waiting.push(id);
+      });
+      refused.clear();
+      this.promised = waiting.splice(0, PROMISES_PER_TICK);
+      this.queue = waiting;
+    }
     this.left = this.fuelPerTick * LIBRARY_SHARE - this.promised.length * COST.leg;
   }
 

@@ -12,8 +12,8 @@ export class Fog {
    */
   readonly sweptAt: Int32Array;
   private readonly lookouts = new Map<number, { rect: TileRect; sight: number }>();
-  /** For each sight, how many columns it reaches sideways at each number of rows away. */
-  private readonly spans: number[][] = [];
+  /** Working out a disc's rows takes more fuel than filling them, so they are kept. */
+  private readonly discs = new Map<number, number[]>();
 
   constructor(private readonly terrain: Terrain) {
     this.sweptAt = new Int32Array(terrain.walls.length).fill(NEVER);
@@ -29,15 +29,13 @@ export class Fog {
     }
     this.lookouts.set(id, { rect, sight });
 
-    const spans = this.spansOf(sight);
+    const { sweptAt } = this;
     const { stride, size } = this.terrain;
-    const { width } = size;
-    const lastRow = Math.min(bottom + sight, size.height - 1);
-    for (let row = Math.max(top - sight, 0); row <= lastRow; row++) {
-      const span = spans[row < top ? top - row : row > bottom ? row - bottom : 0] as number;
-      const rowStart = (row + 1) * stride + 1;
-      const end = right + span < width ? right + span + 1 : width;
-      this.sweptAt.fill(tick, rowStart + (left > span ? left - span : 0), rowStart + end);
+    const disc = this.disc(left, right, bottom - top, sight);
+    const origin = (top - sight + 1) * stride + 1;
+    const end = 2 * (Math.min(bottom + sight + 1, size.height) - top + sight);
+    for (let at = top < sight ? 2 * (sight - top) : 0; at < end; at += 2) {
+      sweptAt.fill(tick, origin + (disc[at] as number), origin + (disc[at + 1] as number));
     }
   }
 
@@ -57,10 +55,21 @@ export class Fog {
     this.lookouts.delete(id);
   }
 
-  private spansOf(sight: number): number[] {
-    this.spans[sight] ??= Array.from({ length: sight + 1 }, (_, dy) =>
-      Math.floor(Math.sqrt(sight * (sight + 1) - dy * dy)),
-    );
-    return this.spans[sight];
+  /** The start and end of each row that a block of tiles sees, if the first such row is row 0. */
+  private disc(left: number, right: number, extraRows: number, sight: number): number[] {
+    const { stride, size } = this.terrain;
+    const key = ((sight * size.height + extraRows) * stride + left) * stride + right;
+    let disc = this.discs.get(key);
+    if (disc) return disc;
+    disc = [];
+    for (let row = 0; row <= 2 * sight + extraRows; row++) {
+      const dy = Math.max(sight - row, row - sight - extraRows, 0);
+      const span = Math.sqrt(sight * (sight + 1) - dy * dy) | 0;
+      const start = left > span ? left - span : 0;
+      const end = right + span < size.width ? right + span + 1 : size.width;
+      disc.push(row * stride + start, row * stride + end);
+    }
+    this.discs.set(key, disc);
+    return disc;
   }
 }

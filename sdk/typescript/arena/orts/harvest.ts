@@ -21,8 +21,10 @@ export class Harvest {
   }
 
   /** The bot's finished control centers. */
-  depots(): Entity[] {
-    return this.world.own("control_center").filter(takesOrders);
+  depots(): readonly Entity[] {
+    const all = this.world.own("control_center");
+    // `filter` is dear, and most of the game has one finished control center.
+    return all.length === 1 && takesOrders(all[0] as Entity) ? all : all.filter(takesOrders);
   }
 
   /** The patch that `worker` is bound for, if that is still there. */

@@ -63,7 +63,11 @@ export class Navigator {
   steer(unit: Entity, target: Shape): Point | undefined {
     if (unit.x === target.x && unit.y === target.y) return undefined;
     const last = this.trips.get(unit.id);
-    const isSameTrip = last !== undefined && distance(last.goal, target) <= GOAL_DRIFT;
+    // A goal seldom moves, and comparing is cheaper than measuring.
+    const isSameTrip =
+      last !== undefined &&
+      ((last.goal.x === target.x && last.goal.y === target.y) ||
+        distance(last.goal, target) <= GOAL_DRIFT);
     if (last && unit.activity === "moving" && (isSameTrip || last.sidesteps > 0)) {
       // The next leg starts just before this one ends, so the unit never stands still.
       const isLastLeg = last.waypoint.x === target.x && last.waypoint.y === target.y;

@@ -23,6 +23,8 @@ export type Entity = Readonly<ObjectState> & Shape;
 
 type Tracked = ObjectState & Omit<Shape, keyof Point>;
 
+const NONE: readonly Entity[] = [];
+
 /** Everything that the bot has been told so far. */
 export class World {
   readonly stats: Stats;
@@ -38,8 +40,11 @@ export class World {
   private readonly inSight = new Map<number, Tracked>();
   /** Enemy buildings and patches that left sight, each with the tiles under it. */
   private readonly remembered = new Map<number, { object: Tracked; tiles: number[] }>();
-  /** Lists that hold until an object comes or goes. */
-  private readonly lists = new Map<string, readonly Entity[]>();
+  /** What is in sight: "all", by owner, "patches", and the bot's own by kind. See `relist`. */
+  private readonly lists: Record<string, readonly Entity[] | undefined> = {};
+  /** These hold until one of their objects comes or goes. */
+  private enemiesKnown: readonly Entity[] | undefined;
+  private patchesKnown: readonly Entity[] | undefined;
   private readonly sites = new Sites(this);
 
   constructor(
@@ -54,7 +59,7 @@ export class World {
 
   /** Everything in sight, in the order that it came into sight. */
   objects(): readonly Entity[] {
-    return this.list("objects", () => Array.from(this.inSight.values()));
+    return this.lists.all ?? NONE;
   }
 
   /** The object with `id`, if it is in sight. */
@@ -69,23 +74,24 @@ export class World {
 
   /** The bot's own objects, or those of one kind, oldest first. Sites are included. */
   own(kind?: Kind): readonly Entity[] {
-    if (kind) return this.list(kind, () => this.own().filter((it) => it.kind === kind));
-    return this.list("own", () => this.objects().filter((it) => it.owner === "me"));
+    return this.lists[kind ?? "me"] ?? NONE;
   }
 
   /** The enemy's units and buildings in sight. */
   enemies(): readonly Entity[] {
-    return this.list("enemies", () => this.objects().filter((it) => it.owner === "enemy"));
+    return this.lists.enemy ?? NONE;
   }
 
   /** Enemies in sight, and enemy buildings that were standing when last seen. */
   knownEnemies(): readonly Entity[] {
-    return this.list("knownEnemies", () => this.knownWhere((it) => it.owner === "enemy"));
+    this.enemiesKnown ??= this.withRemembered(this.enemies(), "enemy");
+    return this.enemiesKnown;
   }
 
   /** Patches in sight or remembered. */
   knownPatches(): readonly Entity[] {
-    return this.list("knownPatches", () => this.knownWhere((it) => it.kind === "minerals"));
+    this.patchesKnown ??= this.withRemembered(this.lists.patches ?? NONE, "neutral");
+    return this.patchesKnown;
   }
 
   /** The outline that an object of `kind` has at `centre`. */
@@ -170,17 +176,18 @@ export class World {
   private add(state: ObjectState): void {
     // A kind from a later version of the game has no rules here.
     if (!(isFixture(state.kind) || isUnit(state.kind) || state.kind === "sheep")) return;
-    const object = this.remembered.get(state.id)?.object;
+    this.lose(state.id);
+    let object = this.remembered.get(state.id)?.object;
     if (object) {
       this.remembered.delete(state.id);
-      this.inSight.set(state.id, Object.assign(object, { activity: undefined }, state));
+      Object.assign(object, { activity: undefined }, state);
     } else {
-      const added = Object.assign(state, this.shape(state.kind, state));
-      this.inSight.set(state.id, added);
-      if (isFixture(state.kind)) this.terrain.addFixture(added);
-      if (state.owner === "me") this.look(added);
+      object = Object.assign(state, this.shape(state.kind, state));
+      if (isFixture(state.kind)) this.terrain.addFixture(object);
+      if (state.owner === "me") this.look(object);
     }
-    this.lists.clear();
+    this.inSight.set(state.id, object);
+    this.relist(object, (list) => list.push(object));
   }
 
   private lose(id: number): void {
@@ -188,7 +195,7 @@ export class World {
     if (!object) return;
     this.inSight.delete(id);
     this.fog.forget(id);
-    this.lists.clear();
+    this.relist(object, (list) => list.splice(list.indexOf(object), 1));
     if (!isFixture(object.kind)) return;
     if (object.owner === "me") this.terrain.removeFixture(object);
     else this.remembered.set(id, { object, tiles: this.terrain.tilesUnder(object) });
@@ -221,24 +228,30 @@ export class World {
     if (!object) return;
     this.remembered.delete(id);
     this.terrain.removeFixture(object);
-    this.lists.clear();
+    this.enemiesKnown = this.patchesKnown = undefined;
   }
 
-  private knownWhere(isWanted: (object: Entity) => boolean): Entity[] {
-    const known = this.objects().filter(isWanted);
+  /** Edits copies of the lists that `object` belongs in, for far less fuel than filtering anew. */
+  private relist(object: Entity, edit: (list: Entity[]) => void): void {
+    const { kind, owner } = object;
+    const names = ["all", kind === "minerals" ? "patches" : owner];
+    if (owner === "me") names.push(kind);
+    names.forEach((name) => {
+      // The bot may still be holding the old list.
+      const list = this.lists[name]?.slice() ?? [];
+      edit(list);
+      this.lists[name] = list;
+    });
+    if (owner === "enemy") this.enemiesKnown = undefined;
+    if (kind === "minerals") this.patchesKnown = undefined;
+  }
+
+  private withRemembered(inSight: readonly Entity[], owner: Entity["owner"]): Entity[] {
+    const known = inSight.slice();
     this.remembered.forEach(({ object }) => {
-      if (isWanted(object)) known.push(object);
+      if (object.owner === owner) known.push(object);
     });
     return known;
-  }
-
-  private list(name: string, make: () => Entity[]): readonly Entity[] {
-    let list = this.lists.get(name);
-    if (!list) {
-      list = make();
-      this.lists.set(name, list);
-    }
-    return list;
   }
 }
 

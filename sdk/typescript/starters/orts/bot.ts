@@ -13,7 +13,8 @@ run((world, orders) => {
   const marines = world.own("marine");
 
   // The first worker puts up barracks whenever there are minerals to spare. The rest mine.
-  for (const worker of workers) {
+  // In the sandbox, `forEach` takes a quarter of the fuel of `for…of`.
+  workers.forEach((worker) => {
     const canBuild = home && worker === workers[0] && orders.canAfford("barracks");
     const site = canBuild && world.siteNear("barracks", home);
     if (site) {
@@ -21,31 +22,31 @@ run((world, orders) => {
     } else {
       orders.harvest(worker);
     }
-  }
+  });
 
   // Earlier orders get the minerals first. A building that is busy ignores `train`.
   if (home && workers.length < WORKERS) {
     orders.train(home);
   }
-  for (const barracks of world.own("barracks")) {
+  world.own("barracks").forEach((barracks) => {
     orders.train(barracks);
-  }
+  });
 
   // Marines fight what is near. Once there are enough of them, they go looking.
   const isStrong = marines.length >= ARMY;
-  for (const marine of marines) {
+  marines.forEach((marine) => {
     const enemy = nearest(marine, world.knownEnemies());
     if (enemy && (isStrong || distance(marine, enemy) < GUARD_DISTANCE)) {
       orders.attack(marine, enemy);
     } else if (isStrong) {
       orders.explore(marine);
     }
-  }
+  });
 
   // `arena play --log` shows what the bot prints.
-  for (const event of world.events) {
+  world.events.forEach((event) => {
     if (event.type === "rejected") {
       console.log("rejected", event.action, event.reason);
     }
-  }
+  });
 });
