@@ -23,4 +23,5 @@ mod sandbox;
 mod serving;
 mod tournament;
 mod traffic;
+#[expect(dead_code, reason = "some are only for the benchmark")]
 mod wat;

@@ -38,6 +38,13 @@ pub(crate) fn polite() -> String {
     module("", "")
 }
 
+/// As [`polite`], but it asks for delta views, as the kits do.
+pub(crate) fn asking_for_delta() -> String {
+    polite()
+        .replace(r#""{}\n""#, r#""{\"delta\":true}\n""#)
+        .replace("(i32.const 16) (i32.const 3)", "(i32.const 16) (i32.const 15)")
+}
+
 /// Takes the compiler minutes and gigabytes.
 pub(crate) fn compiler_bomb() -> String {
     let locals: String = (0..20_000)

@@ -5,7 +5,7 @@ use arena_sdk::transit::{Offer, Purchase, Router, Strategy, Trip, World};
 /// It forecasts from the trips between at most so many termini, which bounds a decision's fuel.
 const SAMPLED_TERMINI: usize = 14;
 /// The most segments that the forecasts of one decision may search.
-const SEARCH_BUDGET: usize = 12_000;
+const SEARCH_BUDGET: usize = 5500;
 /// Cash that it keeps for fares, so as not to sell at half price.
 const RESERVE: i32 = 3;
 /// A step is worth about half a unit of cash, so the conductor's 8 goes too far to save a fare.
@@ -13,7 +13,7 @@ const OWN_FARE_WEIGHT: u32 = 2;
 
 #[derive(Default)]
 pub struct Tycoon {
-    /// Each sampled terminus, with the payoff from there to each of the others.
+    /// Every other sampled terminus, with the payoff from there to each of the others.
     payoffs: Vec<(usize, Vec<(usize, i32)>)>,
 }
 
@@ -28,7 +28,7 @@ impl Strategy for Tycoon {
     fn started(&mut self, world: &World) {
         let termini: Vec<usize> = world.board.termini().take(SAMPLED_TERMINI).collect();
         let router = Router::new(&world.board, vec![0; world.board.routes.len()]);
-        for &from in &termini {
+        for &from in termini.iter().step_by(2) {
             let (shortest, others) =
                 (router.from(from, None), termini.iter().filter(|&&to| to != from));
             self.payoffs.push((

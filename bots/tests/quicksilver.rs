@@ -193,6 +193,11 @@ fn it_bids_by_how_bad_a_push_would_be() {
 #[test]
 fn it_does_not_stand_still_where_it_can_be_drowned() {
     assert_eq!(Scene::new("D.0M~", 2, 0).turn(), go(W, 1000));
+    assert_eq!(
+        Scene::new("D..# #0M~", 2, 0).turn(),
+        go(N, 1000),
+        "a push against a wall is no way out"
+    );
 }
 
 /// It has seen deliveries of 20 steps, so it may pay 30.

@@ -64,8 +64,17 @@ impl Bidder {
             return;
         };
         let drowns = world.tile(world.position().step(towards.opposite())) == Tile::Water;
-        if drowns && !matches!(orders.action().command, Command::Move { .. }) {
-            orders.step(towards);
+        let has_a_way_out = matches!(orders.action().command, Command::Move { direction } if can_move(world, direction));
+        if drowns && !has_a_way_out {
+            let is_safe = |&it: &Direction| {
+                can_move(world, it) && world.tile(world.position().step(it)).is_land()
+            };
+            let exits = Direction::ALL.into_iter().filter(is_safe);
+            orders.step(
+                exits
+                    .min_by_key(|&it| world.is_shore(world.position().step(it)))
+                    .unwrap_or(towards),
+            );
         }
         orders.bid(orders.action().bid.max(cost.min(affordable(world)) as i64));
     }
@@ -81,6 +90,15 @@ fn cost_of_push(world: &World, direction: Direction) -> u64 {
     let lost_package =
         world.cargo().next().map_or(0, |_| 2 + 6 * (capacity - u64::from(world.room())) / capacity);
     2 + lost_package + if world.tile(landing.step(direction)) == Tile::Water { 10 } else { 0 }
+}
+
+/// Whether the robots in the way, if any, can be pushed along.
+fn can_move(world: &World, direction: Direction) -> bool {
+    let mut ahead = world.position().step(direction);
+    while world.rivals().any(|it| it.at == ahead) {
+        ahead = ahead.step(direction);
+    }
+    world.tile(ahead) != Tile::Wall
 }
 
 fn affordable(world: &World) -> u64 {

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -64,24 +63,29 @@ impl ContestArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct JobsArg {
-    /// Games to play at once [default: one per core]
+    /// Games to play at once [default: one per core, as far as the memory allows]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 }
 
 impl JobsArg {
-    pub(crate) fn count(&self) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        self.jobs.map_or(cores, usize::from)
+    /// For games of `contest` with so many `seats`.
+    pub(crate) fn count(&self, contest: &Contest, seats: usize) -> usize {
+        self.jobs.map_or_else(|| contest.default_jobs(seats), usize::from)
     }
 
     /// Sizes the pool that compiles and plays.
-    pub(crate) fn apply(&self) -> Result<()> {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(self.count())
-            .build_global()
-            .context("cannot start threads")
+    pub(crate) fn apply(&self, contest: &Contest, seats: usize) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count(contest, seats));
+        pool.build_global().context("cannot start threads")
     }
+}
+
+/// What a tournament's games are played under, and how many seats they have.
+pub(crate) fn contest_of(config: &Config, document: &Document) -> Result<(Contest, usize)> {
+    let contest = Contest::new(config, document)?;
+    let seats = contest.seats(config).map_err(|error| document.blame(error))?;
+    Ok((contest, seats))
 }
 
 pub(crate) fn read_document(path: &Path) -> Result<Document> {

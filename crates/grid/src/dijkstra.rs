@@ -58,18 +58,9 @@ impl DijkstraMap {
         moves: Moves,
         sources: impl IntoIterator<Item = (Cell, i32)>,
     ) -> Self {
-        let stride = costs.width() as usize + 2;
-        let mut bordered = vec![WALL; stride * (costs.height() as usize + 2)];
-        for (row, copy) in costs.rows().zip(bordered.chunks_mut(stride).skip(1)) {
-            copy[1..=row.len()].copy_from_slice(row);
-        }
-        let values = vec![UNREACHED; bordered.len()];
-        let mut map = Self { width: costs.width(), height: costs.height(), values, moves };
-        let sources =
-            sources.into_iter().filter_map(|(cell, value)| Some((value, map.index_of(cell)?)));
-        let sources = sources.filter(|&(_, index)| bordered[index] != WALL).collect();
-        map.fill(&bordered, stride, sources);
-        map
+        let mut partial = PartialMap::new(costs, moves, sources);
+        partial.fill_while(|_, _| true);
+        partial.map
     }
 
     /// The value at `cell`, or `None` if no source can be reached from there.
@@ -151,21 +142,89 @@ impl DijkstraMap {
         std::iter::successors(self.downhill(from), |&cell| self.downhill(cell))
     }
 
-    /// Dial's algorithm: steps are small whole numbers, so a ring of buckets replaces the heap.
-    fn fill(&mut self, costs: &[u8], stride: usize, mut sources: Vec<(i32, usize)>) {
-        let (values, straight) = (&mut self.values[..costs.len()], self.moves.straight());
-        let longest_step =
-            DIAGONAL as usize * usize::from(costs.iter().copied().max().unwrap_or(0));
-        let mut ring: Vec<Vec<usize>> = vec![Vec::new(); (longest_step + 1).next_power_of_two()];
-        let mask = ring.len() - 1;
-        sources.sort_unstable_by(|a, b| b.cmp(a));
+    fn index_of(&self, cell: Cell) -> Option<usize> {
+        ((0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y))
+            .then(|| (cell.y as usize + 1) * (self.width as usize + 2) + cell.x as usize + 1)
+    }
+}
 
-        let (mut level, mut waiting) = (0, 0);
-        while level < UNREACHED {
+/// A [`DijkstraMap`] that is filled only as far out as the walkers who use it.
+///
+/// ```
+/// use arena_grid::{Cell, Grid, Moves, PartialMap};
+///
+/// let mut partial = PartialMap::new(&Grid::new(500, 500, 1), Moves::Four, [(Cell::new(0, 0), 0)]);
+/// let map = partial.reaching(Cell::new(3, 0));
+/// assert_eq!((map.path(Cell::new(3, 0)).count(), map.get(Cell::new(400, 0))), (3, None));
+/// ```
+#[derive(Clone, Debug)]
+pub struct PartialMap {
+    map: DijkstraMap,
+    /// Laid out as the map's values are.
+    costs: Vec<u8>,
+    /// Those not yet in the map, as values and indices. The lowest is last.
+    sources: Vec<(i32, usize)>,
+    /// Dial's algorithm: steps are small whole numbers, so a ring of buckets replaces the heap.
+    ring: Vec<Vec<usize>>,
+    waiting: usize,
+    /// Every lower value is final.
+    level: i32,
+}
+
+impl PartialMap {
+    /// Takes what [`DijkstraMap::new`] does.
+    pub fn new(
+        costs: &Grid<u8>,
+        moves: Moves,
+        sources: impl IntoIterator<Item = (Cell, i32)>,
+    ) -> Self {
+        let stride = costs.width() as usize + 2;
+        let mut bordered = vec![WALL; stride * (costs.height() as usize + 2)];
+        for (row, copy) in costs.rows().zip(bordered.chunks_mut(stride).skip(1)) {
+            copy[1..=row.len()].copy_from_slice(row);
+        }
+        let map = DijkstraMap {
+            width: costs.width(),
+            height: costs.height(),
+            values: vec![UNREACHED; bordered.len()],
+            moves,
+        };
+        let sources =
+            sources.into_iter().filter_map(|(cell, value)| Some((value, map.index_of(cell)?)));
+        let mut sources: Vec<_> = sources.filter(|&(_, index)| bordered[index] != WALL).collect();
+        sources.sort_unstable_by(|a, b| b.cmp(a));
+        let longest_step =
+            DIAGONAL as usize * usize::from(bordered.iter().copied().max().unwrap_or(0));
+        let ring = vec![Vec::new(); (longest_step + 1).next_power_of_two()];
+        Self { map, costs: bordered, sources, ring, waiting: 0, level: i32::MIN }
+    }
+
+    /// A map whose way down from `cell` is that of the whole one. Farther cells may be missing or too high.
+    pub fn reaching(&mut self, cell: Cell) -> &DijkstraMap {
+        // From a wall, the way begins at whichever open side is best.
+        let is_open = self.map.index_of(cell).is_some_and(|index| self.costs[index] != WALL);
+        let (starts, margin) = if is_open { ([cell; 4], 0) } else { (cell.neighbours(), DIAGONAL) };
+        self.fill_while(|map, level| {
+            starts
+                .iter()
+                .flat_map(|&it| map.get(it))
+                .all(|value| level <= value.saturating_add(margin))
+        });
+        &self.map
+    }
+
+    fn fill_while(&mut self, wants_more: impl Fn(&DijkstraMap, i32) -> bool) {
+        let Self { map, costs, sources, ring, .. } = self;
+        let (stride, straight, mask) =
+            (map.width as usize + 2, map.moves.straight(), ring.len() - 1);
+        let (mut level, mut waiting, has_diagonals) =
+            (self.level, self.waiting, map.moves == Moves::Eight);
+        while level < UNREACHED && wants_more(map, level) {
             if waiting == 0 {
-                let Some(&(value, _)) = sources.last() else { return };
+                let Some(&(value, _)) = sources.last() else { break };
                 level = value;
             }
+            let values = &mut map.values[..costs.len()];
             let mut bucket = std::mem::take(&mut ring[level as usize & mask]);
             waiting -= bucket.len();
             while let Some((_, index)) = sources.pop_if(|&mut (value, _)| value == level) {
@@ -190,7 +249,7 @@ impl DijkstraMap {
                 };
                 let (left, right) = (offer(here - 1, straight), offer(here + 1, straight));
                 for row in [here - stride, here + stride] {
-                    if offer(row, straight) && self.moves == Moves::Eight {
+                    if offer(row, straight) && has_diagonals {
                         let _ =
                             (left && offer(row - 1, DIAGONAL), right && offer(row + 1, DIAGONAL));
                     }
@@ -199,10 +258,6 @@ impl DijkstraMap {
             ring[level as usize & mask] = bucket;
             level = level.saturating_add(1);
         }
-    }
-
-    fn index_of(&self, cell: Cell) -> Option<usize> {
-        ((0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y))
-            .then(|| (cell.y as usize + 1) * (self.width as usize + 2) + cell.x as usize + 1)
+        (self.level, self.waiting) = (level, waiting);
     }
 }

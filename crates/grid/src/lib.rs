@@ -6,6 +6,7 @@
 //! | Run away without being cornered | [`DijkstraMap::flee`] |
 //! | Find what is in range, or too far | [`DijkstraMap::within`] and [`DijkstraMap::beyond`] |
 //! | Spread influence that fades with distance | [`heat_map`] |
+//! | Fill no more of a map than is used | [`PartialMap`] |
 //! | Fill a huge map over several ticks | [`Flood`] |
 //!
 //! ```
@@ -24,7 +25,7 @@ mod flood;
 mod grid;
 mod heat;
 
-pub use dijkstra::{DijkstraMap, Moves, WALL};
+pub use dijkstra::{DijkstraMap, Moves, PartialMap, WALL};
 pub use flood::{Flood, Terrain, regions};
 pub use grid::{Cell, Grid};
 pub use heat::heat_map;

@@ -1,6 +1,6 @@
 //! Dijkstra maps agree with the `pathfinding` crate.
 
-use arena_grid::{Cell, DijkstraMap, Grid, Moves, WALL};
+use arena_grid::{Cell, DijkstraMap, Flood, Grid, Moves, PartialMap, Terrain, WALL};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -37,7 +37,15 @@ proptest! {
         costs.cells().zip(cells).for_each(|(cell, cost)| costs[cell] = cost);
         let sources: Vec<_> = sources.into_iter().map(|(x, y, value)| (Cell::new(x, y), value)).collect();
         let map = DijkstraMap::new(&costs, moves, sources.iter().copied());
+        let mut partial = PartialMap::new(&costs, moves, sources.iter().copied());
         for cell in costs.cells() {
+            let mut fresh = PartialMap::new(&costs, moves, sources.iter().copied());
+            prop_assert!([&mut partial, &mut fresh].map(|it| it.reaching(cell).path(cell).eq(map.path(cell))) == [true; 2]);
+            let (terrain, source) = (Terrain::new(&costs), Cell::new(4, 4));
+            let mut flood = Flood::new(&terrain, source);
+            (0..SIDE * SIDE).any(|_| flood.spread_to(&terrain, cell, &mut 2));
+            prop_assert_eq!(flood.get(cell).map(|it| it as i32), expected(&costs, Moves::Four, &[(source, 0)], cell));
+
             prop_assert_eq!(map.get(cell), expected(&costs, moves, &sources, cell));
             if map.get(cell).is_some() {
                 let end = map.path(cell).last().unwrap_or(cell);

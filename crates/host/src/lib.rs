@@ -6,6 +6,7 @@
 
 mod admission;
 mod audit;
+mod capacity;
 mod check;
 mod contest;
 mod entries;

@@ -8,16 +8,15 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{Bench, release_binary};
+use super::{Bench, peers, release_binary};
 
 const PAIRS: usize = 20;
 const TRIES: usize = 3;
 const HILL: usize = 100;
 
 pub(super) fn print(bench: &Bench) -> Result<()> {
-    let named = |name| env::var_os(name).map(PathBuf::from).with_context(|| format!("set {name}"));
-    let (pmars, data) =
-        (named("PMARS")?, named("ARENA_TEST_DATA")?.join("redcode").canonicalize()?);
+    let data = env::var_os("ARENA_TEST_DATA").map(PathBuf::from).context("set ARENA_TEST_DATA")?;
+    let (pmars, data) = (peers::pmars()?, data.join("redcode").canonicalize()?);
     let lines = fs::read(data.join("battles.jsonl"))?;
     let battles = serde_json::Deserializer::from_slice(&lines).into_iter();
     let battles: Vec<Value> = battles.collect::<Result<_, _>>()?;

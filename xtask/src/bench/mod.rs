@@ -1,8 +1,10 @@
 //! Measures the release binary, for docs/performance.md.
 
 mod corewar;
+mod delivery;
 mod fuel;
 mod kits;
+mod peers;
 mod results;
 mod server;
 mod site;
@@ -21,14 +23,16 @@ use crate::root;
 /// A table of docs/performance.md.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Table {
+    /// Installs its peers with pip
     Speed,
+    Delivery,
     Results,
     Site,
     Server,
     Fuel,
     /// Needs every kit's toolchain
     Kits,
-    /// Needs a headless pMARS in PMARS, and public warriors in ARENA_TEST_DATA
+    /// Builds pMARS, and needs public warriors in ARENA_TEST_DATA
     Corewar,
 }
 
@@ -39,6 +43,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
     let tables = if tables.is_empty() { clap::ValueEnum::value_variants() } else { tables };
     tables.iter().try_for_each(|table| match table {
         Table::Speed => speed::print(&bench),
+        Table::Delivery => delivery::print(),
         Table::Results => results::print(&bench),
         Table::Site => site::print(&bench),
         Table::Server => server::print(&bench),
@@ -101,9 +106,15 @@ impl Bench {
 }
 
 fn release_binary() -> PathBuf {
-    let target =
-        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
-    target.join("release").join(format!("arena{}", std::env::consts::EXE_SUFFIX))
+    release_program("arena")
+}
+
+fn release_program(name: &str) -> PathBuf {
+    target().join("release").join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+}
+
+fn target() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
 }
 
 /// `measure` is `VmHWM` for the peak, or `VmRSS`. Only Linux tells.

@@ -168,7 +168,8 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             args.report(&json!({"deadline": deadline}), text)
         }
         Task::Final { skip_suspended, jobs } => {
-            jobs.apply()?;
+            let (contest, seats) = organiser.contest()?;
+            jobs.apply(&contest, seats)?;
             play_final(&args, &organiser, *skip_suspended)
         }
         Task::Backup { dir } => {

@@ -46,8 +46,8 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: Args) -> Result<()> {
     let test = Sprt { elo0: args.elo0, elo1: args.elo1, alpha: args.alpha, beta: args.beta };
     test.validate().map_err(|error| bad_input(format!("--{}", error.key), error))?;
-    args.jobs.apply()?;
     let (config, contest) = args.contest.load(&args.new)?;
+    args.jobs.apply(&contest, contest.game.usual_seats())?;
     let mut duels = Duels::admit(&config, contest, [&args.new, &args.old])?;
     // Each version meets positions of its own, so that no bot is tuned to one set of them.
     let hashes: Vec<_> =

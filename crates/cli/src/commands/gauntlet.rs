@@ -28,8 +28,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    args.jobs.apply()?;
     let (config, contest) = args.contest.load(&args.bot)?;
+    args.jobs.apply(&contest, contest.game.usual_seats())?;
     let duels = Duels::admit(&config, contest, [&args.bot].into_iter().chain(&args.against))?;
     let positions = args.positions.unwrap_or(config.positions);
     let against = |opponent| {

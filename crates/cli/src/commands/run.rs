@@ -47,9 +47,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    args.jobs.apply()?;
     let document = setup::read_document(&args.file)?;
     let config = Config::read(&document)?;
+    let (contest, seats) = setup::contest_of(&config, &document)?;
+    args.jobs.apply(&contest, seats)?;
     let host =
         setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
     let leniency = Leniency { allow_exec: args.allow_exec, skip_refused: args.skip_refused };

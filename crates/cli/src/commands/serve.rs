@@ -31,6 +31,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     args.log.apply();
     let document = setup::read_document(&args.file)?;
     let config = Config::read(&document)?;
+    let (contest, seats) = setup::contest_of(&config, &document)?;
     let listener = TcpListener::bind(&args.listen).map_err(|error| {
         bad_input(
             format!("--listen {}", args.listen),
@@ -42,8 +43,13 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         document: &document,
         base: args.file.parent().unwrap_or(Path::new("")),
     };
-    let server =
-        Server::open(&file, &args.data, setup::plain_host()?, listener, args.jobs.count())?;
+    let server = Server::open(
+        &file,
+        &args.data,
+        setup::plain_host()?,
+        listener,
+        args.jobs.count(&contest, seats),
+    )?;
     let address = server.address()?;
     // The server is no worse for a closed stdout.
     Ok(server

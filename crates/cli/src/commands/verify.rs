@@ -39,7 +39,6 @@ struct Findings {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    args.jobs.apply()?;
     let Findings { games, problems, notes } = match audit(&args) {
         // To an audit, a database that cannot be read is a finding like any other.
         Err(error) if matches!(error.downcast_ref(), Some(Error::Store(_))) => {
@@ -75,6 +74,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 
 fn audit(args: &Args) -> Result<Findings> {
     let (contest, archive) = Contest::open_archive(&args.dir)?;
+    args.jobs.apply(&contest, archive.manifest.schedule.seats)?;
     let host = args.bots.as_ref().map(|_| setup::host("")).transpose()?;
     let mut findings = Findings::default();
     let mut check = |contest: &Contest, archive: &Archive| {

@@ -7,9 +7,11 @@ use crate::lots::Purpose;
 
 impl OrtsGame {
     /// Fires every loaded attacker, and only then removes the dead, so all shots land together.
-    pub(crate) fn shoot(&mut self) {
-        let shots: Vec<_> =
-            self.world.iter().filter_map(|(key, unit)| Some((key, self.shot_of(unit)?))).collect();
+    pub(crate) fn shoot(&mut self, attackers: &[Key]) {
+        let shots: Vec<_> = attackers
+            .iter()
+            .filter_map(|&key| Some((key, self.shot_of(&self.world[key])?)))
+            .collect();
         for &(attacker, Shot { target, damage, cooldown }) in &shots {
             self.show_shot(attacker, target);
             self.world[attacker].reloaded_at = self.tick + cooldown;
@@ -23,13 +25,12 @@ impl OrtsGame {
     }
 
     /// Ends the attacks whose target died, left sight or left range.
-    pub(crate) fn drop_lost_targets(&mut self) {
-        let has_lost = |unit: &Entity| {
-            matches!(unit.task, Task::Attack { .. }) && self.target_of(unit).is_none()
-        };
-        let lost: Vec<Key> =
-            self.world.iter().filter(|(_, unit)| has_lost(unit)).map(|(key, _)| key).collect();
-        lost.into_iter().for_each(|key| self.world[key].task = Task::Idle);
+    pub(crate) fn drop_lost_targets(&mut self, attackers: &[Key]) {
+        for &key in attackers {
+            if self.world.get(key).is_some_and(|unit| self.target_of(unit).is_none()) {
+                self.world[key].task = Task::Idle;
+            }
+        }
     }
 
     fn target_of(&self, unit: &Entity) -> Option<Key> {
@@ -40,7 +41,7 @@ impl OrtsGame {
     }
 
     fn shot_of(&self, unit: &Entity) -> Option<Shot> {
-        let target = self.target_of(unit).filter(|_| unit.reloaded_at <= self.tick)?;
+        let target = (unit.reloaded_at <= self.tick).then(|| self.target_of(unit))??;
         let stats = &self.settings.stats;
         let weapon = stats.unit(unit.kind)?;
         let faces = u64::from(weapon.max_damage - weapon.min_damage) + 1;

@@ -8,17 +8,16 @@ use crate::fog::News;
 use crate::lots::Purpose;
 
 impl OrtsGame {
-    pub(crate) fn mine(&mut self) {
-        let mining_ticks = self.settings.mining_ticks;
-        for (_, worker) in self.world.iter_mut() {
-            if let Task::Mine { ticks_done, .. } = &mut worker.task {
+    pub(crate) fn mine(&mut self, miners: &mut Vec<Key>) {
+        miners.retain(|&key| match self.world.get_mut(key).map(|it| &mut it.task) {
+            Some(Task::Mine { ticks_done, .. }) => {
                 *ticks_done += 1;
+                *ticks_done == self.settings.mining_ticks
             }
-        }
+            _ => false,
+        });
         // Drawn, because a patch may hold too little for all of them.
-        let is_done =
-            |task| matches!(task, Task::Mine { ticks_done, .. } if ticks_done == mining_ticks);
-        for key in self.lots.queue(&self.world, |worker| is_done(worker.task)) {
+        for key in self.lots.queue(&self.world, miners) {
             let worker = &mut self.world[key];
             let Task::Mine { patch, .. } = worker.task else { continue };
             worker.minerals += 1;
@@ -43,8 +42,10 @@ impl OrtsGame {
     }
 
     /// Advances sites and training, and puts out the units that are ready and have room.
-    pub(crate) fn produce(&mut self) {
-        for (_, building) in self.world.iter_mut() {
+    pub(crate) fn produce(&mut self, producers: &mut Vec<Key>) {
+        producers.retain(|&key| self.world.get(key).is_some());
+        for &key in &*producers {
+            let building = &mut self.world[key];
             match &mut building.task {
                 Task::Rise { ticks_left: 1 } => building.task = Task::Idle,
                 Task::Rise { ticks_left } | Task::Train { ticks_left, .. } => {
@@ -58,7 +59,8 @@ impl OrtsGame {
             Task::Build { site } => !self.world[site].is_site(),
             _ => false,
         };
-        for key in self.lots.queue(&self.world, |entity| is_ready(entity.task)) {
+        producers.retain(|&key| is_ready(self.world[key].task));
+        for key in self.lots.queue(&self.world, producers) {
             match self.world[key].task {
                 Task::Train { unit, .. } => {
                     if let Some(spot) = self.exit_of(key, unit) {

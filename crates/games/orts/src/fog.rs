@@ -4,6 +4,7 @@ use arena_protocol::orts::{Event, Id, TileSet};
 
 use crate::OrtsGame;
 use crate::entity::{Entity, Key};
+use crate::game::Player;
 
 /// One seat's knowledge.
 #[derive(Clone, Debug, Default)]
@@ -46,28 +47,32 @@ impl Fog {
 impl OrtsGame {
     /// Works out what each seat sees now, and numbers what it sees for the first time.
     pub(crate) fn look(&mut self) {
-        for (seat, player) in self.players.iter_mut().enumerate() {
-            let fog = &mut player.fog;
-            fog.visible = TileSet::default();
-            for entity in self.world.owned_by(seat).filter(|entity| entity.is_on_map()) {
-                fog.visible.insert_sight(entity.tiles, self.settings.stats.sight(entity.kind));
+        let mut visible = [TileSet::default(), TileSet::default()];
+        for (_, entity) in self.world.iter().filter(|(_, it)| it.is_on_map()) {
+            if let Some(seat) = entity.owner {
+                visible[seat].insert_sight(entity.tiles, self.settings.stats.sight(entity.kind));
             }
-            fog.explored.insert_all(&fog.visible);
-
-            let mut newcomers = Vec::new();
-            for (key, entity) in self.world.iter_mut() {
-                entity.listed[seat] = entity.owner == Some(seat)
-                    || entity.is_on_map() && fog.visible.contains_any(entity.tiles);
-                if entity.listed[seat] && entity.ids[seat].is_none() {
-                    newcomers.push((entity.position(), key));
+        }
+        let mut newcomers = Vec::new();
+        for (key, entity) in self.world.iter_mut() {
+            for (seat, visible) in visible.iter().enumerate() {
+                entity.listed[seat] = (entity.owner == Some(seat))
+                    | entity.is_on_map() & visible.contains_any(entity.tiles);
+                if entity.listed[seat] & entity.ids[seat].is_none() {
+                    newcomers.push((entity.position(), key, seat));
                 }
             }
-            // By place, which the seat sees, and not by age, which it does not.
-            newcomers.sort_unstable();
-            for (_, key) in newcomers {
-                fog.keys.push(key);
-                self.world[key].ids[seat] = Some(fog.keys.len() as Id);
-            }
+        }
+        // By place, which the seat sees, and not by age, which it does not.
+        newcomers.sort_unstable();
+        for (_, key, seat) in newcomers {
+            let keys = &mut self.players[seat].fog.keys;
+            keys.push(key);
+            self.world[key].ids[seat] = Some(keys.len() as Id);
+        }
+        for (Player { fog, .. }, visible) in self.players.iter_mut().zip(visible) {
+            fog.explored.insert_all(&visible);
+            fog.visible = visible;
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use arena_game::{Checksum, Checksummer, Game, Outcome, Refusal, Rng, Seed};
 use arena_protocol::orts::{Action, Event, Settings, Setup, View};
 
+use crate::agenda::Agenda;
 use crate::fog::Fog;
 use crate::lots::Lots;
 use crate::map::Map;
@@ -22,6 +23,7 @@ pub struct OrtsGame {
     pub(crate) lots: Lots,
     /// For the viewer, oldest first.
     pub(crate) effects: VecDeque<Effect>,
+    agenda: Agenda,
     /// Gives each tick's [`Lots`], and nothing else.
     rng: Rng,
 }
@@ -53,6 +55,7 @@ impl OrtsGame {
             players: [player.clone(), player],
             lots,
             effects: VecDeque::new(),
+            agenda: Agenda::default(),
             rng,
         };
         game.look();
@@ -91,14 +94,17 @@ impl Game for OrtsGame {
 
     fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
         let refusals = self.take_orders(actions);
+        let mut agenda = std::mem::take(&mut self.agenda);
+        agenda.draw_up(&self.world);
         // Shots come before steps, so a target is hit where its attacker saw it.
-        self.shoot();
-        self.wander();
-        self.walk();
-        self.mine();
-        self.produce();
+        self.shoot(&agenda.attackers);
+        self.wander(&agenda.resting_sheep, &mut agenda.walkers);
+        self.walk(&agenda.walkers);
+        self.mine(&mut agenda.miners);
+        self.produce(&mut agenda.producers);
         self.look();
-        self.drop_lost_targets();
+        self.drop_lost_targets(&agenda.attackers);
+        self.agenda = agenda;
         self.fade_effects();
         self.tick += 1;
         self.lots = Lots(self.rng.next_u64());

@@ -3,6 +3,7 @@
 //! The rules are in the manual's `orts` page. Each phase of a tick has a module, and
 //! [`OrtsGame`]'s `advance` lists them in order.
 
+mod agenda;
 mod combat;
 mod economy;
 mod entity;

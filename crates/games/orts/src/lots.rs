@@ -32,11 +32,12 @@ impl Lots {
         (self.0 & 1) as usize
     }
 
-    /// The entities that `takes_part`, in a drawn order.
-    pub(crate) fn queue(self, world: &World, takes_part: impl Fn(&Entity) -> bool) -> Vec<Key> {
-        let entrants = world.iter().filter(|(_, entity)| takes_part(entity));
-        let mut queue: Vec<_> =
-            entrants.map(|(key, entity)| (self.draw(Purpose::Turn, entity), key)).collect();
+    /// Those of `keys` that are alive, in a drawn order.
+    pub(crate) fn queue(self, world: &World, keys: &[Key]) -> Vec<Key> {
+        let mut queue = Vec::with_capacity(keys.len());
+        queue.extend(
+            keys.iter().filter_map(|&key| Some((self.draw(Purpose::Turn, world.get(key)?), key))),
+        );
         queue.sort_unstable_by_key(|&(lot, _)| lot);
         queue.into_iter().map(|(_, key)| key).collect()
     }

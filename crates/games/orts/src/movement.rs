@@ -1,6 +1,6 @@
 //! Walking and collisions.
 
-use arena_protocol::orts::{Kind, Point, Shape};
+use arena_protocol::orts::{Point, Shape};
 
 use crate::OrtsGame;
 use crate::entity::{FINE, Key, Task};
@@ -16,11 +16,9 @@ const SHEEP_RANGE: i32 = 48;
 
 impl OrtsGame {
     /// Sends some idle sheep to a random place nearby.
-    pub(crate) fn wander(&mut self) {
-        for (_, sheep) in self.world.iter_mut() {
-            if sheep.kind != Kind::Sheep || sheep.task != Task::Idle {
-                continue;
-            }
+    pub(crate) fn wander(&mut self, resting_sheep: &[Key], walkers: &mut Vec<Key>) {
+        for &key in resting_sheep {
+            let sheep = &mut self.world[key];
             let lot = self.lots.draw(Purpose::Wander, sheep);
             if lot.is_multiple_of(SHEEP_REST_TICKS) {
                 let offset =
@@ -28,13 +26,14 @@ impl OrtsGame {
                 let here = sheep.position();
                 let goal = on_map(here.x + offset(lot >> 16), here.y + offset(lot >> 32));
                 sheep.task = Task::Move { goal, speed: self.settings.stats.sheep.speed * FINE };
+                walkers.push(key);
             }
         }
     }
 
     /// Moves everything one step, one at a time in a drawn order.
-    pub(crate) fn walk(&mut self) {
-        let mut walkers = self.lots.queue(&self.world, |it| matches!(it.task, Task::Move { .. }));
+    pub(crate) fn walk(&mut self, walkers: &[Key]) {
+        let mut walkers = self.lots.queue(&self.world, walkers);
         // Those held up go again after the rest, since what was in the way may have moved on.
         walkers.retain(|&key| !self.try_full_step(key));
         for key in walkers {
@@ -46,7 +45,8 @@ impl OrtsGame {
 
     fn try_full_step(&mut self, key: Key) -> bool {
         let step = self.step_of(key);
-        let is_clear = step.is_clear(self.world.solids_near(step.bounds(), Some(key)));
+        let is_clear =
+            step.is_on_map() && !self.world.any_solid(step.bounds(), Some(key), |it| step.hits(it));
         if is_clear {
             self.world.shift(key, step.to);
             if matches!(self.world[key].task, Task::Move { goal, .. } if goal == step.to) {
@@ -58,13 +58,19 @@ impl OrtsGame {
 
     fn step_to_contact(&mut self, key: Key) {
         let step = self.step_of(key);
-        let solids: Vec<Shape> = self.world.solids_near(step.bounds(), Some(key)).collect();
-        let from = step.body.centre;
-        let shortened = |length| Step { to: from.towards(step.to, length), ..step };
-        let (mut clear, mut obstructed) = (0, from.distance(step.to));
+        let mut solids = Vec::new();
+        self.world.any_solid(step.bounds(), Some(key), |solid| {
+            solids.push(solid);
+            false
+        });
+        let (from, whole) = (step.body.centre, step.body.centre.distance(step.to));
+        let shortened =
+            |length| Step { to: from + (step.to - from).scaled(length, whole.max(1)), ..step };
+        let (mut clear, mut obstructed) = (0, whole);
         while obstructed - clear > 1 {
             let middle = clear.midpoint(obstructed);
-            if shortened(middle).is_clear(solids.iter().copied()) {
+            let attempt = shortened(middle);
+            if attempt.is_on_map() && !solids.iter().any(|&solid| attempt.hits(solid)) {
                 clear = middle;
             } else {
                 obstructed = middle;
@@ -83,10 +89,12 @@ impl OrtsGame {
     fn step_of(&self, key: Key) -> Step {
         let body = self.world[key].shape;
         let to = match self.world[key].task {
-            Task::Move { goal, speed } if body.centre.distance(goal) > speed => {
-                body.centre.towards(goal, speed)
-            }
-            Task::Move { goal, .. } => goal,
+            Task::Move { goal, speed } => match body.centre.distance(goal) {
+                distance if distance > speed => {
+                    body.centre + (goal - body.centre).scaled(speed, distance)
+                }
+                _ => goal,
+            },
             _ => body.centre,
         };
         Step { body, to }
@@ -109,13 +117,14 @@ impl Step {
         )
     }
 
-    fn is_clear(self, mut solids: impl Iterator<Item = Shape>) -> bool {
-        let arrived = self.body.hull.at(self.to);
+    fn is_on_map(self) -> bool {
+        is_inside_map(self.body.hull.at(self.to))
+    }
+
+    fn hits(self, solid: Shape) -> bool {
         // On the way the body is 1/256 point thinner, or rounding would snag it on what it grazes.
         let thinner = self.body.hull.radius - 1;
-        is_inside_map(arrived)
-            && !solids.any(|solid| {
-                solid.overlaps(arrived) || solid.obstructs(thinner, self.body.centre, self.to)
-            })
+        solid.overlaps(self.body.hull.at(self.to))
+            || solid.obstructs(thinner, self.body.centre, self.to)
     }
 }

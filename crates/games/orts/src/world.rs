@@ -33,6 +33,10 @@ impl World {
         self.entities.get(key)
     }
 
+    pub(crate) fn get_mut(&mut self, key: Key) -> Option<&mut Entity> {
+        self.entities.get_mut(key)
+    }
+
     /// In an order that no rule may depend on.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Key, &Entity)> {
         self.entities.iter()
@@ -103,30 +107,39 @@ impl World {
         self.enlist(builder);
     }
 
-    /// The entities that may touch a box. One can appear more than once.
-    pub(crate) fn near(&self, bounds: (Point, Point)) -> impl Iterator<Item = Key> {
-        buckets_under(bounds).flat_map(|bucket| &self.buckets[bucket]).copied()
-    }
-
-    /// Every blocked tile and entity, apart from `except`, that may touch a box.
-    pub(crate) fn solids_near(
+    /// Whether `test` holds for a blocked tile or an entity, apart from `except`, whose bounding
+    /// box touches this one. It may be asked about one more than once.
+    pub(crate) fn any_solid(
         &self,
         (low, high): (Point, Point),
         except: Option<Key>,
-    ) -> impl Iterator<Item = Shape> {
+        mut test: impl FnMut(Shape) -> bool,
+    ) -> bool {
+        let [left, top, right, bottom] = bucket_corners((low, high));
+        for (x, y) in (top..bottom + 1).flat_map(|y| (left..right + 1).map(move |x| (x, y))) {
+            for &key in &self.buckets[(y * BUCKETS_ACROSS + x) as usize] {
+                let solid = self[key].shape;
+                let (near, far) = solid.bounds();
+                // With `&`, since none of these branches could be predicted.
+                let touches =
+                    (near.x <= high.x) & (near.y <= high.y) & (far.x >= low.x) & (far.y >= low.y);
+                if touches & (Some(key) != except) && test(solid) {
+                    return true;
+                }
+            }
+        }
         let whole = |point: Point| Point::new(point.x / FINE, point.y / FINE);
-        let tiles = TileRect::spanning(whole(low), whole(high)).tiles();
-        let terrain = tiles.filter(|&(x, y)| self.blocked.contains(x, y));
-        let others = self.near((low, high)).filter(move |&key| Some(key) != except);
-        terrain
-            .map(|(x, y)| fine_shape(TileRect::square(x, y)))
-            .chain(others.map(|key| self[key].shape))
+        let tiles = TileRect::spanning(whole(low), whole(high));
+        self.blocked.contains_any(tiles)
+            && tiles.tiles().any(|(x, y)| {
+                self.blocked.contains(x, y) && test(fine_shape(TileRect::square(x, y)))
+            })
     }
 
     /// Whether `shape` lies on the map and overlaps nothing but `except`.
     pub(crate) fn has_room(&self, shape: Shape, except: Option<Key>) -> bool {
         is_inside_map(shape)
-            && !self.solids_near(shape.bounds(), except).any(|solid| solid.overlaps(shape))
+            && !self.any_solid(shape.bounds(), except, |solid| solid.overlaps(shape))
     }
 
     /// A free place for `hull` at `gap` from the walls of `building`. `lot` picks among them.

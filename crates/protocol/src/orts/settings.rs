@@ -203,6 +203,7 @@ impl Stats {
     }
 
     /// The outline of `kind`, in points.
+    #[inline]
     pub fn hull(&self, kind: Kind) -> Hull {
         let neutral = if kind == Kind::Sheep { self.sheep.radius } else { self.minerals.radius };
         self.either(kind, |it| Hull::circle(it.radius), |it| Hull::rectangle(it.width, it.height))
@@ -225,6 +226,7 @@ impl Stats {
     }
 
     /// In tiles; 0 for a neutral kind.
+    #[inline]
     pub fn sight(&self, kind: Kind) -> i32 {
         self.either(kind, |it| it.sight, |it| it.sight).unwrap_or(0)
     }

@@ -22,22 +22,30 @@ impl Point {
         i64::from(self.x) * i64::from(other.y) - i64::from(self.y) * i64::from(other.x)
     }
 
+    #[inline]
     pub fn distance_squared(self, other: Self) -> i64 {
         (self - other).dot(self - other)
     }
 
     /// Rounded down.
+    #[inline]
     pub fn distance(self, other: Self) -> i32 {
-        self.distance_squared(other).unsigned_abs().isqrt() as i32
+        // Below 2⁵² a double's square root rounds down to the same, and is several times quicker.
+        match self.distance_squared(other) {
+            square @ 0..0x10_0000_0000_0000 => (square as f64).sqrt() as i32,
+            square => square.unsigned_abs().isqrt() as i32,
+        }
     }
 
     /// Multiplies by `numerator / denominator`, rounding towards zero.
+    #[inline]
     pub fn scaled(self, numerator: i32, denominator: i32) -> Self {
         let scale = |n: i32| (i64::from(n) * i64::from(numerator) / i64::from(denominator)) as i32;
         Self::new(scale(self.x), scale(self.y))
     }
 
     /// The place `length` from here in the direction of `goal`, which it may pass.
+    #[inline]
     pub fn towards(self, goal: Self, length: i32) -> Self {
         self + (goal - self).scaled(length, self.distance(goal).max(1))
     }
@@ -98,6 +106,7 @@ pub struct Shape {
 
 impl Shape {
     /// The top left and bottom right corners of the bounding box.
+    #[inline]
     pub fn bounds(self) -> (Point, Point) {
         (self.centre - self.hull.extent(), self.centre + self.hull.extent())
     }
@@ -109,12 +118,14 @@ impl Shape {
     }
 
     /// Whether the distance from hull to hull is at most `reach`.
+    #[inline]
     pub fn is_within(self, reach: i32, other: Self) -> bool {
         let limit = i64::from((self.hull.radius + other.hull.radius + reach).max(0));
         self.inner_distance_squared(other) <= limit * limit
     }
 
     /// Whether the two share any area. Touching is not overlapping.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         let radii = i64::from(self.hull.radius + other.hull.radius);
         let gap = self.inner_gap(other);
@@ -141,11 +152,13 @@ impl Shape {
     }
 
     /// The space between the inner rectangles along each axis; negative where they overlap.
+    #[inline]
     fn inner_gap(self, other: Self) -> Point {
         let apart = self.centre - other.centre;
         Point::new(apart.x.abs(), apart.y.abs()) - self.hull.half - other.hull.half
     }
 
+    #[inline]
     fn inner_distance_squared(self, other: Self) -> i64 {
         let gap = self.inner_gap(other);
         Point::new(gap.x.max(0), gap.y.max(0)).distance_squared(Point::default())
@@ -180,6 +193,20 @@ mod tests {
     use super::*;
 
     const WALL: Shape = Hull::rectangle(20, 10).at(Point::new(0, 0));
+
+    #[test]
+    fn a_distance_is_rounded_down_exactly() {
+        for x in (0..31)
+            .flat_map(|bits| [(1 << bits) - 1, 1 << bits, 3 << bits >> 2])
+            .filter(|&x: &i32| x > 0)
+        {
+            let just_short = (2 * i64::from(x)).isqrt() as i32;
+            assert_eq!(
+                [0, just_short].map(|y| Point::new(x, y).distance(Point::default())),
+                [x, x]
+            );
+        }
+    }
 
     #[test]
     fn touching_is_not_overlapping() {

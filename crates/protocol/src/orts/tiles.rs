@@ -9,6 +9,17 @@ pub const MAP_TILES: i32 = 64;
 /// Points along the side of the map.
 pub const MAP_POINTS: i32 = MAP_TILES * TILE;
 
+/// By sight and then dy, the greatest dx that is seen.
+static REACH: [[u8; MAP_TILES as usize + 1]; MAP_TILES as usize + 1] = {
+    let (mut reach, mut index) = ([[0; _]; _], 0);
+    while index < (MAP_TILES as usize + 1).pow(2) {
+        let (sight, dy) = (index / (MAP_TILES as usize + 1), index % (MAP_TILES as usize + 1));
+        reach[sight][dy] = (sight * (sight + 1)).saturating_sub(dy * dy).isqrt() as u8;
+        index += 1;
+    }
+    reach
+};
+
 /// A block of tiles on the map, with all four edges included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TileRect {
@@ -20,12 +31,14 @@ pub struct TileRect {
 
 impl TileRect {
     /// The tiles under a shape: those that its bounding box touches, in whole points.
+    #[inline]
     pub fn under(shape: Shape) -> Self {
         let (low, high) = shape.bounds();
         Self::spanning(low, high)
     }
 
     /// The tiles from the one that holds the point `low` to the one that holds `high`.
+    #[inline]
     pub fn spanning(low: Point, high: Point) -> Self {
         let tile = |point: i32| point.clamp(0, MAP_POINTS - 1) / TILE;
         Self { left: tile(low.x), top: tile(low.y), right: tile(high.x), bottom: tile(high.y) }
@@ -42,6 +55,7 @@ impl TileRect {
     }
 
     /// The columns, widened by `margin` on both sides, as the bits of a row.
+    #[inline]
     fn columns(self, margin: i32) -> u64 {
         let (left, right) = ((self.left - margin).max(0), (self.right + margin).min(MAP_TILES - 1));
         (u64::MAX << left) & (u64::MAX >> (MAP_TILES - 1 - right))
@@ -62,6 +76,7 @@ impl Default for TileSet {
 
 impl TileSet {
     /// False for a tile off the map.
+    #[inline]
     pub fn contains(&self, x: i32, y: i32) -> bool {
         is_on_map(x, y) && self.rows[y as usize] >> x & 1 == 1
     }
@@ -75,20 +90,15 @@ impl TileSet {
 
     /// Adds what an object on the tiles `from` sees: every tile whose offset (dx, dy) from the
     /// nearest of them has dx² + dy² ≤ `sight` × (`sight` + 1).
+    #[inline]
     pub fn insert_sight(&mut self, from: TileRect, sight: i32) {
-        let middle = from.columns(sight);
-        (from.top..=from.bottom).for_each(|y| self.rows[y as usize] |= middle);
-        let mut dx = sight;
-        for dy in 1..=sight {
-            while dx * dx + dy * dy > sight * (sight + 1) {
-                dx -= 1;
-            }
-            let columns = from.columns(dx);
-            for y in [from.top - dy, from.bottom + dy] {
-                if let Some(row) = self.rows.get_mut(y as usize) {
-                    *row |= columns;
-                }
-            }
+        let (sight, middle) = (sight.clamp(0, MAP_TILES), from.columns(sight));
+        (from.top..from.bottom).for_each(|y| self.rows[y as usize] |= middle);
+        for (&dx, dy) in REACH[sight as usize][..=sight as usize].iter().zip(0..) {
+            // A row off the map adds nothing to the edge row, which is nearer.
+            let columns = from.columns(dx.into());
+            self.rows[(from.top - dy).max(0) as usize % 64] |= columns;
+            self.rows[(from.bottom + dy).min(MAP_TILES - 1) as usize % 64] |= columns;
         }
     }
 
@@ -98,8 +108,15 @@ impl TileSet {
     }
 
     /// Whether any tile of `rect` is in the set.
+    #[inline]
     pub fn contains_any(&self, rect: TileRect) -> bool {
-        self.rows_of(rect).iter().any(|row| row & rect.columns(0) != 0)
+        // Nearly everything is one or two rows high, and a loop over so few would mispredict.
+        let ends = self.rows[rect.top as usize] | self.rows[rect.bottom as usize];
+        let between = self
+            .rows
+            .get(rect.top as usize + 1..rect.bottom.max(rect.top + 1) as usize)
+            .unwrap_or_default();
+        between.iter().fold(ends, |all, row| all | row) & rect.columns(0) != 0
     }
 
     /// Whether every tile of `rect` is in the set.

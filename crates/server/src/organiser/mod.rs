@@ -8,6 +8,7 @@ mod roster;
 use std::fs::{self, File};
 use std::path::Path;
 
+use arena_host::Contest;
 use arena_store::data::{Data, Finale, Lock, Setup, State, Status, Submission, User};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -17,7 +18,7 @@ pub use overview::{Overview, Participant};
 
 use crate::Credentials;
 use crate::contest::accounts::{self, Registrar};
-use crate::contest::{clock, names, secrets, submissions};
+use crate::contest::{clock, names, opening, secrets, submissions};
 use crate::error::{Error, Result};
 
 /// Someone with a data folder.
@@ -199,6 +200,12 @@ impl Organiser {
 
     pub fn overview(&self) -> Result<Overview> {
         self.data.read(Overview::new)
+    }
+
+    /// What its games are played under, and how many seats they have.
+    pub fn contest(&self) -> Result<(Contest, usize)> {
+        let setup = self.setup()?;
+        Ok((opening::contest_of(&setup)?, setup.schedule.seats))
     }
 
     fn change(&self, change: impl FnOnce(&mut State) -> Result<()>) -> Result<()> {

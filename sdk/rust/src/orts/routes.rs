@@ -1,6 +1,6 @@
 //! Paths over tiles, from Dijkstra maps that units with the same goal share.
 
-use arena_grid::{Cell, DijkstraMap, Moves, WALL};
+use arena_grid::{Cell, Moves, PartialMap, WALL};
 use arena_protocol::orts::{Shape, TileRect};
 
 use super::{World, cell_at};
@@ -8,7 +8,7 @@ use super::{World, cell_at};
 /// How many tiles of a path are looked at in one go.
 const LOOKAHEAD: usize = 9;
 const MAX_MAPS: usize = 24;
-/// A map costs about a million fuel, so a burst of new goals is spread over several ticks.
+/// A map costs up to a million fuel, so a burst of new goals is spread over several ticks.
 const MAPS_PER_TICK: u32 = 3;
 /// A map that leads nowhere is tried again after this many ticks, in case a way has opened.
 const RETRY_TICKS: u32 = 100;
@@ -22,7 +22,8 @@ pub(super) struct Routes {
 
 struct Route {
     goal: Cell,
-    map: DijkstraMap,
+    /// Most goals are near, so most of a whole map would be wasted.
+    map: PartialMap,
     made_at: u32,
 }
 
@@ -39,11 +40,12 @@ impl Routes {
         let serves =
             |route: &Route| route.goal.distance_squared(goal) * 12 <= from.distance_squared(goal);
         if let Some(index) = self.maps.iter().rposition(serves) {
-            let route = self.maps.remove(index);
-            let path: Vec<Cell> = route.map.path(from).take(LOOKAHEAD).collect();
+            let mut route = self.maps.remove(index);
+            let map = route.map.reaching(from);
+            let path: Vec<Cell> = map.path(from).take(LOOKAHEAD).collect();
             let is_obsolete = path.iter().any(|&cell| world.costs()[cell] == WALL)
                 || path.is_empty()
-                    && route.map.get(from).is_none()
+                    && map.get(from).is_none()
                     && world.tick() > route.made_at + RETRY_TICKS;
             if !is_obsolete {
                 self.maps.push(route);
@@ -54,12 +56,12 @@ impl Routes {
             return None;
         }
         self.made_this_tick += 1;
-        let map = DijkstraMap::new(
+        let mut map = PartialMap::new(
             world.costs(),
             Moves::Eight,
             approaches(world, target).into_iter().map(|cell| (cell, 0)),
         );
-        let path = map.path(from).take(LOOKAHEAD).collect();
+        let path = map.reaching(from).path(from).take(LOOKAHEAD).collect();
         if self.maps.len() == MAX_MAPS {
             self.maps.remove(0);
         }

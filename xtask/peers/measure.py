@@ -1,0 +1,62 @@
+"""Prints how many calls or turns a second another arena makes with trivial bots."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SECONDS = 3.0
+# Answers each read with the word that ends a turn.
+TRIVIAL_BOT = r"""(module
+  (import "wasi_snapshot_preview1" "fd_read" (func $read (param i32 i32 i32 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
+  (import "env" "memory" (memory 2 512 shared))
+  (data (i32.const 0) "\00\01\00\00\00\10\00\00\20\00\00\00\08\00\00\00")
+  (data (i32.const 32) "ENDTURN\n")
+  (func (export "_start")
+    (loop $turns
+      (drop (call $read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 16)))
+      (if (i32.eqz (i32.load (i32.const 16))) (then return))
+      (drop (call $write (i32.const 1) (i32.const 8) (i32.const 1) (i32.const 16)))
+      (br $turns))))"""
+
+
+def unswbc_calls() -> float:
+    """Its metered runner alone, with no game."""
+    import wasmtime
+    from unswbc.sandbox import SandboxBot, WasmPool
+
+    with tempfile.TemporaryDirectory() as folder:
+        module = Path(folder, "bot.wasm")
+        module.write_bytes(wasmtime.wat2wasm(TRIVIAL_BOT))
+        bot = SandboxBot(WasmPool([str(module)]))
+        bot.ask(b"TURN\n")
+        calls, began = 0, time.perf_counter()
+        while time.perf_counter() - began < SECONDS:
+            bot.ask(b"TURN\n")
+            if bot.error:
+                raise RuntimeError(bot.error)
+            calls += 1
+        rate = calls / (time.perf_counter() - began)
+        bot.stop()
+        return rate
+
+
+def crawl_turns() -> float:
+    """Whole games, between agents that do nothing and run in its own process."""
+    from kaggle_environments import make
+
+    def idle(_observation: object, _configuration: object) -> dict[str, str]:
+        return {}
+
+    turns, began = 0, time.perf_counter()
+    while time.perf_counter() - began < SECONDS:
+        turns += (
+            len(make("crawl", configuration={"randomSeed": turns}).run([idle, idle]))
+            - 1
+        )
+    return turns / (time.perf_counter() - began)
+
+
+if __name__ == "__main__":
+    print({"unswbc": unswbc_calls, "crawl": crawl_turns}[sys.argv[1]]())

@@ -1,0 +1,49 @@
+//! Other people's programs, installed under `target` when they are first needed.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::target;
+use crate::{root, run};
+
+/// Kaggle's package asks for gigabytes that only its other games use, so these are named instead.
+const PACKAGES: [&[&str]; 2] = [
+    &["unswbc==1.2.11", "jsonschema", "numpy", "pydantic", "requests", "termcolor"],
+    &["--no-deps", "kaggle-environments==1.33.2"],
+];
+
+/// Calls or turns a second, by `xtask/peers/measure.py`.
+pub(super) fn python_rate(peer: &str) -> Result<f64> {
+    let packages = target().join("peers/python");
+    if !packages.join("kaggle_environments").is_dir() {
+        for arguments in PACKAGES {
+            run(Command::new("python3")
+                .args(["-m", "pip", "install", "--quiet", "--root-user-action=ignore", "--target"])
+                .arg(&packages)
+                .args(arguments))?;
+        }
+    }
+    let mut command = Command::new("python3");
+    command.arg(root().join("xtask/peers/measure.py")).arg(peer);
+    let output = command
+        .env("PYTHONPATH", &packages)
+        .env("XDG_CACHE_HOME", target().join("peers/cache"))
+        .output()?;
+    ensure!(output.status.success(), "{peer}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?.lines().last().context("it printed nothing")?.parse()?)
+}
+
+/// The one that `PMARS` names, or else one built from Debian's source.
+pub(super) fn pmars() -> Result<PathBuf> {
+    let dir = target().join("peers/pmars");
+    let program = std::env::var_os("PMARS").map_or(dir.join("pmars"), PathBuf::from);
+    if !program.is_file() {
+        fs::create_dir_all(&dir)?;
+        run(Command::new(root().join("xtask/peers/build-pmars.sh")).current_dir(dir))
+            .context("build a headless pMARS, and name it in PMARS")?;
+    }
+    Ok(program)
+}
