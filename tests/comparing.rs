@@ -29,7 +29,7 @@ fn all_wins_all_losses_and_all_ties_end_promptly_with_a_true_statement() {
 #[test]
 fn the_number_of_jobs_cannot_change_the_verdict() {
     let run = |jobs: u32| {
-        folder().arena(&format!("compare builtin:rush builtin:tanks --set rules.max_ticks=3000 --elo0 -150 --elo1 150 --alpha 0.01 --beta 0.01 --json --jobs {jobs}")).json()
+        folder().arena(&format!("compare builtin:rush builtin:tanks --set rules.max_ticks=3000 --elo0 -150 --elo1 150 --alpha 0.01 --beta 0.01 --seed 3 --json --jobs {jobs}")).json()
     };
     let verdict = run(1);
     assert!(

@@ -22,7 +22,7 @@ fn users_can_be_added_before_a_server_runs_and_tokens_are_not_stored() {
     assert!(
         !server
             .folder
-            .files("")
+            .files(".")
             .values()
             .any(|file| file.windows(secret.len()).any(|it| it == secret))
     );
