@@ -17,7 +17,9 @@ const PACKAGES: [&[&str]; 2] = [
 
 /// Calls or turns a second, by `xtask/peers/measure.py`.
 pub(super) fn python_rate(peer: &str) -> Result<f64> {
-    let packages = target().join("peers/python");
+    // Some of the packages are compiled for one version of Python.
+    let version = Command::new("python3").arg("--version").output().context("install python3")?;
+    let packages = target().join("peers").join(String::from_utf8(version.stdout)?.trim());
     if !packages.join("kaggle_environments").is_dir() {
         for arguments in PACKAGES {
             run(Command::new("python3")

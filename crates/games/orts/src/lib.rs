@@ -15,6 +15,7 @@ mod map;
 mod movement;
 mod orders;
 mod scene;
+mod solids;
 mod validate;
 mod view;
 mod world;

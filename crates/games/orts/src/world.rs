@@ -6,10 +6,9 @@ use arena_protocol::orts::{Hull, Kind, MAP_POINTS, Point, Shape, Stats, TileRect
 use slotmap::SlotMap;
 
 use crate::entity::{Entity, FINE, Key, Task, fine_hull, fine_shape, tiles_under};
+use crate::solids::Solids;
 
 const MAP_SIDE: i32 = MAP_POINTS * FINE;
-const BUCKET_SIDE: i32 = 32 * FINE;
-const BUCKETS_ACROSS: i32 = MAP_SIDE / BUCKET_SIDE;
 /// The distance between the spots tried along a building's wall.
 const SPOT_SPACING: i32 = 4 * FINE;
 
@@ -17,16 +16,14 @@ const SPOT_SPACING: i32 = 4 * FINE;
 pub(crate) struct World {
     pub blocked: TileSet,
     entities: SlotMap<Key, Entity>,
-    /// For each square of the map, the entities whose bounding box touches it.
-    buckets: Vec<Vec<Key>>,
+    solids: Solids,
     /// How many entities each seat, and then nature, has had.
     serials: [u32; 3],
 }
 
 impl World {
     pub(crate) fn new(blocked: TileSet) -> Self {
-        let buckets = vec![Vec::new(); (BUCKETS_ACROSS * BUCKETS_ACROSS) as usize];
-        Self { blocked, entities: SlotMap::with_key(), buckets, serials: [0; 3] }
+        Self { blocked, entities: SlotMap::with_key(), solids: Solids::default(), serials: [0; 3] }
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<&Entity> {
@@ -74,28 +71,23 @@ impl World {
             ids: [None; 2],
             listed: [false; 2],
         });
-        self.enlist(key);
+        self.solids.insert(key, shape);
         key
     }
 
     pub(crate) fn remove(&mut self, key: Key) -> Option<Entity> {
-        self.delist(key, self.get(key)?.shape);
-        self.entities.remove(key)
+        self.entities.remove(key).inspect(|_| self.solids.remove(key))
     }
 
     /// Moves an entity that is on the map.
     pub(crate) fn shift(&mut self, key: Key, to: Point) {
-        let before = self[key].shape;
         self.place(key, to);
-        if bucket_corners(before.bounds()) != bucket_corners(self[key].shape.bounds()) {
-            self.delist(key, before);
-            self.enlist(key);
-        }
+        self.solids.shift(key, to);
     }
 
     /// Takes a worker off the map and into `site`.
     pub(crate) fn enter_site(&mut self, builder: Key, site: Key) {
-        self.delist(builder, self[builder].shape);
+        self.solids.remove(builder);
         self.place(builder, self[site].shape.centre);
         self[builder].task = Task::Build { site };
     }
@@ -104,29 +96,19 @@ impl World {
     pub(crate) fn leave_site(&mut self, builder: Key, to: Point) {
         self.place(builder, to);
         self[builder].task = Task::Idle;
-        self.enlist(builder);
+        self.solids.insert(builder, self[builder].shape);
     }
 
     /// Whether `test` holds for a blocked tile or an entity, apart from `except`, whose bounding
-    /// box touches this one. It may be asked about one more than once.
+    /// box touches this one.
     pub(crate) fn any_solid(
         &self,
         (low, high): (Point, Point),
         except: Option<Key>,
         mut test: impl FnMut(Shape) -> bool,
     ) -> bool {
-        let [left, top, right, bottom] = bucket_corners((low, high));
-        for (x, y) in (top..bottom + 1).flat_map(|y| (left..right + 1).map(move |x| (x, y))) {
-            for &key in &self.buckets[(y * BUCKETS_ACROSS + x) as usize] {
-                let solid = self[key].shape;
-                let (near, far) = solid.bounds();
-                // With `&`, since none of these branches could be predicted.
-                let touches =
-                    (near.x <= high.x) & (near.y <= high.y) & (far.x >= low.x) & (far.y >= low.y);
-                if touches & (Some(key) != except) && test(solid) {
-                    return true;
-                }
-            }
+        if self.solids.any((low, high), except, &mut test) {
+            return true;
         }
         let whole = |point: Point| Point::new(point.x / FINE, point.y / FINE);
         let tiles = TileRect::spanning(whole(low), whole(high));
@@ -171,18 +153,6 @@ impl World {
         entity.shape.centre = at;
         entity.tiles = tiles_under(entity.shape);
     }
-
-    fn enlist(&mut self, key: Key) {
-        for bucket in buckets_under(self[key].shape.bounds()) {
-            self.buckets[bucket].push(key);
-        }
-    }
-
-    fn delist(&mut self, key: Key, shape: Shape) {
-        for bucket in buckets_under(shape.bounds()) {
-            self.buckets[bucket].retain(|&other| other != key);
-        }
-    }
 }
 
 impl Index<Key> for World {
@@ -202,14 +172,4 @@ impl IndexMut<Key> for World {
 pub(crate) fn is_inside_map(shape: Shape) -> bool {
     let (low, high) = shape.bounds();
     low.x >= 0 && low.y >= 0 && high.x <= MAP_SIDE && high.y <= MAP_SIDE
-}
-
-fn bucket_corners((low, high): (Point, Point)) -> [i32; 4] {
-    [low.x, low.y, high.x, high.y].map(|fine| fine.clamp(0, MAP_SIDE - 1) / BUCKET_SIDE)
-}
-
-fn buckets_under(bounds: (Point, Point)) -> impl Iterator<Item = usize> {
-    let [left, top, right, bottom] = bucket_corners(bounds);
-    (top..bottom + 1)
-        .flat_map(move |y| (left..right + 1).map(move |x| (y * BUCKETS_ACROSS + x) as usize))
 }
