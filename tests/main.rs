@@ -3,6 +3,8 @@
 mod bad_input;
 mod builtins;
 mod checking;
+#[cfg(unix)]
+mod cluster;
 mod comparing;
 mod debugging;
 mod delivery;

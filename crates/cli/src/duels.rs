@@ -49,10 +49,8 @@ impl Duels {
             Ok(())
         });
         let played = played.map_err(|cause| anyhow!(cause))?;
-        match played.iter().find_map(|bout| {
-            bout.as_ref().err().and_then(|it| Some((it.entrant, it.error.as_ref()?)))
-        }) {
-            Some((entrant, error)) => Err(anyhow!("{}: {}", self.names[entrant], error.cause)),
+        match played.iter().find_map(|bout| bout.as_ref().err()?.explain(&self.names)) {
+            Some(cause) => Err(anyhow!(cause)),
             None => Ok(played.into_iter().flatten().collect()),
         }
     }
@@ -77,16 +75,15 @@ impl Duels {
 
 /// In a game for one, a duel is the same position played by each, and the higher score wins.
 impl Venue for Duels {
-    fn play(&self, fixture: &Fixture, rotation: usize) -> Result<GameRecord, Interruption> {
-        let mut game = fixture.rotated(rotation);
-        game.entrants.truncate(self.field.contest.game.usual_seats());
-        self.field.play(&game, 0)
+    fn play(&self, fixture: &Fixture) -> Result<Vec<GameRecord>, Interruption> {
+        let seats = self.field.contest.game.usual_seats();
+        fixture.play_games(|seating| self.field.play_game(&seating[..seats], fixture.position))
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {
         match self.field.contest.game.usual_seats() {
             1 => Verdict::new(&Vec::from_iter(games.iter().map(|it| it.seats[0].score)), "score"),
-            _ => self.field.judge(games),
+            _ => self.field.contest.judge(games),
         }
     }
 }

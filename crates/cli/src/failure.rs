@@ -51,5 +51,6 @@ pub(crate) fn report(error: anyhow::Error) -> ExitCode {
     let is_bad_folder = of_host
         .or(error.downcast_ref())
         .is_some_and(|error| !matches!(error, StoreError::Io { .. }));
-    ExitCode::from(if error.is::<ConfigError>() || is_bad_folder { 2 } else { 1 })
+    let is_bad_access = matches!(error.downcast_ref(), Some(arena_cluster::Error::Input(_)));
+    ExitCode::from(if error.is::<ConfigError>() || is_bad_folder || is_bad_access { 2 } else { 1 })
 }

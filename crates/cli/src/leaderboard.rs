@@ -52,9 +52,7 @@ pub(crate) fn entry_notes(manifest: &Manifest) -> impl Iterator<Item = String> {
 }
 
 pub(crate) fn describe_unplayed(unplayed: &[Unplayed], names: &[String]) -> String {
-    let cause =
-        |bout: &Unplayed| Some(format!("{}: {}", names[bout.entrant], bout.error.as_ref()?.cause));
-    let mut causes: Vec<String> = unplayed.iter().filter_map(cause).collect();
+    let mut causes: Vec<String> = unplayed.iter().filter_map(|it| it.explain(names)).collect();
     causes.sort();
     causes.dedup();
     let mut text =

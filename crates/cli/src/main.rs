@@ -1,6 +1,7 @@
 //! The `arena` command: argument parsing and printing.
 
 mod client;
+mod cluster;
 mod commands;
 mod duels;
 mod failure;
@@ -19,7 +20,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands::{
     admin, build, check, compare, games, gauntlet, init, new, play, publish, redcode, replay, run,
-    schema, serve, submit, verify,
+    schema, serve, submit, verify, worker,
 };
 
 /// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
@@ -63,6 +64,8 @@ enum Command {
     Admin(admin::Args),
     /// Upload a bot to a contest, with the token in ARENA_TOKEN, and wait for the verdict
     Submit(submit::Args),
+    /// Play bouts for `run --cluster` and `serve --cluster`, from a NATS broker
+    Worker(worker::Args),
     /// Assemble Core War warriors and play them, as pMARS does
     #[command(subcommand)]
     Redcode(redcode::Args),
@@ -90,6 +93,7 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::execute(args),
         Command::Admin(args) => admin::execute(args),
         Command::Submit(args) => submit::execute(args),
+        Command::Worker(args) => worker::execute(args),
         Command::Redcode(args) => redcode::execute(args),
         Command::Schema(args) => schema::execute(args),
         Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),

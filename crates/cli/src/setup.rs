@@ -10,6 +10,7 @@ use arena_sandbox::Compiler;
 use arena_tournament::config::{Config, Document, MAX_FILE_BYTES};
 
 use crate::client::Client;
+use crate::cluster;
 use crate::failure::bad_input;
 
 pub(crate) const COMPILE_COMMAND: &str = "compile-module";
@@ -65,18 +66,14 @@ impl ContestArgs {
 pub(crate) struct JobsArg {
     /// Games to play at once [default: one per core, as far as the memory allows]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    pub jobs: Option<u16>,
 }
 
 impl JobsArg {
-    /// For games of `contest` with so many `seats`.
-    pub(crate) fn count(&self, contest: &Contest, seats: usize) -> usize {
-        self.jobs.map_or_else(|| contest.default_jobs(seats), usize::from)
-    }
-
-    /// Sizes the pool that compiles and plays.
+    /// Sizes the pool that compiles and plays, for games of `contest` with so many `seats`.
     pub(crate) fn apply(&self, contest: &Contest, seats: usize) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count(contest, seats));
+        let jobs = self.jobs.map_or_else(|| contest.default_jobs(seats), usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs);
         pool.build_global().context("cannot start threads")
     }
 }
@@ -109,6 +106,7 @@ pub(crate) fn host(farewell: &'static str) -> Result<Host> {
         if !farewell.is_empty() {
             let _ = writeln!(std::io::stderr(), "\n{farewell}");
         }
+        cluster::abandon();
         arena_host::exit_with_children(130)
     };
     ctrlc::set_handler(on_interrupt).context("cannot handle Ctrl-C")?;

@@ -41,12 +41,17 @@ pub(crate) fn hanging(text: &str) -> String {
 
 /// A bar on stderr, shown only on a terminal.
 pub(crate) fn progress(length: usize, units: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!(
-        "{{wide_bar}} {{pos}}/{{len}} {units}, {{eta}} left"
-    ));
-    let bar = ProgressBar::new(length as u64).with_style(style.expect("the template is valid"));
-    bar.tick();
+    let bar = idle_progress(units);
+    bar.set_length(length as u64);
     bar
+}
+
+/// As [`progress`], but not shown until it is given a length.
+pub(crate) fn idle_progress(units: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!(
+        "{{wide_bar}} {{pos}}/{{len}} {units}, {{eta}} left{{msg}}"
+    ));
+    ProgressBar::new(0).with_style(style.expect("the template is valid"))
 }
 
 /// A line of progress on stderr for work of unknown length. It clears itself when dropped.

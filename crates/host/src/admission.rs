@@ -14,7 +14,7 @@ use arena_sandbox::{
     CacheFolder, CompileLimits, Compiler, GuestLimits, LoadError, Program, Sandbox,
 };
 use arena_store::Entrant;
-use arena_tournament::config::{Limits, suggest};
+use arena_tournament::config::{Guards, Limits, suggest};
 
 use crate::messenger::Messenger;
 use crate::process::Process;
@@ -40,6 +40,10 @@ pub struct ModuleInfo {
     pub hash: blake3::Hash,
     /// A preview 2 component, and not a preview 1 module.
     pub is_component: bool,
+    /// The class that the organiser gave it.
+    pub class: Option<String>,
+    /// `None` if it was given as bytes.
+    source: Option<Source>,
 }
 
 enum Runner {
@@ -107,15 +111,11 @@ impl Host {
                 contest.game.name
             )));
         }
-        let guards = contest.limits.guards;
-        let limits = CompileLimits {
-            module_mb: guards.module_mb,
-            seconds: guards.compile_seconds,
-            memory_mb: guards.compile_mb,
-        };
         let module = match source {
             Source::Builtin(name) => Cow::Borrowed(builtin(contest.game, name)?),
-            Source::File(path) => Cow::Owned(read_module(path, contest.game, &limits)?),
+            Source::File(path) => {
+                Cow::Owned(read_module(path, contest.game, &compile_limits(contest))?)
+            }
             Source::Socket { scheme, port } => return listen(contest.game, scheme, port),
             Source::Exec { command, .. } if command.is_empty() => {
                 return Err(AdmissionError::Unreadable(
@@ -128,19 +128,51 @@ impl Host {
                 ));
             }
         };
+        self.load(&module, Some(source), class, contest)
+    }
+
+    /// As [`Host::admit_in_class`], for the contents of a file.
+    pub fn admit_module(
+        &self,
+        module: &[u8],
+        class: Option<&str>,
+        contest: &Contest,
+    ) -> Result<Bot, AdmissionError> {
+        self.load(module, None, class, contest)
+    }
+
+    /// Keeps the contents of a bot's file in the cache, beside the compiled code.
+    pub fn cache_module(&self, module: &[u8]) {
+        self.sandbox.keep_source(module);
+    }
+
+    /// What [`Host::cache_module`] kept with this hash, if it is still there.
+    pub fn cached_module(&self, hash: &str) -> Option<Vec<u8>> {
+        self.sandbox.kept_source(hash.parse().ok()?)
+    }
+
+    fn load(
+        &self,
+        module: &[u8],
+        source: Option<&Source>,
+        class: Option<&str>,
+        contest: &Contest,
+    ) -> Result<Bot, AdmissionError> {
         let info = |is_component| ModuleInfo {
             bytes: module.len() as u64,
-            hash: blake3::hash(&module),
+            hash: blake3::hash(module),
             is_component,
+            class: class.map(str::to_owned),
+            source: source.cloned(),
         };
         let runner = if let Some(kind) = &contest.game.source {
-            let entry = (kind.assemble)(&*contest.rules, &module, class);
+            let entry = (kind.assemble)(&*contest.rules, module, class);
             Runner::Assembled(
                 entry.map_err(|it| AdmissionError::Refused(excerpt(it, 1000)))?,
                 info(false),
             )
         } else {
-            let program = self.sandbox.load(&module, &limits)?;
+            let program = self.sandbox.load(module, &compile_limits(contest))?;
             let info = info(program.is_component());
             Runner::Sandboxed(program, info)
         };
@@ -178,6 +210,23 @@ impl Bot {
         Some(self.module()?.hash.to_string())
     }
 
+    /// Reads its file again, which is not kept in memory.
+    ///
+    /// # Errors
+    ///
+    /// When it has no file, or that has changed.
+    pub fn contents(&self, game: &GameInfo) -> Result<Vec<u8>, String> {
+        let Some(ModuleInfo { source: Some(source), hash, bytes, .. }) = self.module() else {
+            return Err("a bot has no file".to_owned());
+        };
+        let contents = match source {
+            Source::File(path) => read_up_to(path, bytes + 1).ok(),
+            _ => builtin(game, &source.default_name()).ok().map(Vec::from),
+        };
+        let problem = || format!("{source}: it has changed since it was admitted; run again");
+        contents.filter(|it| blake3::hash(it) == *hash).ok_or_else(problem)
+    }
+
     pub(crate) fn program(&self) -> Option<&Program> {
         if let Runner::Sandboxed(program, _) = &*self.0 { Some(program) } else { None }
     }
@@ -199,6 +248,11 @@ impl Bot {
     }
 }
 
+fn compile_limits(contest: &Contest) -> CompileLimits {
+    let Guards { module_mb, compile_seconds, compile_mb, .. } = contest.limits.guards;
+    CompileLimits { module_mb, seconds: compile_seconds, memory_mb: compile_mb }
+}
+
 fn listen(game: &GameInfo, scheme: &str, port: &str) -> Result<Bot, AdmissionError> {
     let open = || {
         let dialect = game.dialect.filter(|it| it.scheme == scheme);
@@ -212,7 +266,7 @@ fn listen(game: &GameInfo, scheme: &str, port: &str) -> Result<Bot, AdmissionErr
     open().map_err(AdmissionError::Unreadable)
 }
 
-pub(crate) fn builtin(game: &GameInfo, name: &str) -> Result<&'static [u8], AdmissionError> {
+fn builtin(game: &GameInfo, name: &str) -> Result<&'static [u8], AdmissionError> {
     game.builtins.iter().find(|bot| bot.name == name).map(|bot| bot.module).ok_or_else(|| {
         let advice = suggest(name, game.builtins.iter().map(|bot| bot.name));
         AdmissionError::Unreadable(format!("{} has no such built-in bot; {advice}", game.name))
@@ -254,11 +308,13 @@ fn read_module(
             limits.check_size(metadata.len()).map(|()| metadata.len()).map_err(LoadError::from)?
         }
     };
-    let mut module = Vec::with_capacity(length as usize);
-    File::open(path)
-        .and_then(|file| file.take(length).read_to_end(&mut module))
-        .map_err(unreadable)?;
-    Ok(module)
+    read_up_to(path, length).map_err(unreadable)
+}
+
+fn read_up_to(path: &Path, length: u64) -> std::io::Result<Vec<u8>> {
+    let mut contents = Vec::with_capacity(length as usize);
+    File::open(path)?.take(length).read_to_end(&mut contents)?;
+    Ok(contents)
 }
 
 fn advice_for_missing(path: &Path, game: &GameInfo) -> String {

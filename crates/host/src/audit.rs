@@ -151,7 +151,7 @@ impl<'a> Audit<'a> {
         fixture: &Fixture,
         game: usize,
     ) -> Result<GameRecord, Error> {
-        field.play_game(fixture, game).map_err(|error| {
+        field.play_game(&fixture.seating(game), fixture.position).map_err(|error| {
             Error::Host(format!(
                 "{}: {}",
                 self.archive.manifest.entrants[fixture.seating(game)[error.seat]].name,

@@ -13,28 +13,32 @@ impl Contest {
     /// One for each core, or fewer if bots that used all their memory would not fit in what is free.
     pub fn default_jobs(&self, seats: usize) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        match (&self.game.source, available_mb()) {
-            (None, Some(available)) => {
-                jobs_within(available, self.limits.bot.memory_mb, seats).min(cores)
-            }
-            _ => cores,
-        }
+        usable_mb().map_or(cores, |usable| jobs_within(usable, self.game_mb(seats)).min(cores))
+    }
+
+    /// The most MiB that the bots of one game can use.
+    pub fn game_mb(&self, seats: usize) -> u64 {
+        let memory_mb = if self.game.source.is_some() { 0 } else { self.limits.bot.memory_mb };
+        game_mb(memory_mb, seats)
     }
 }
 
-/// A quarter is left for compiled code, results and other programs.
-fn jobs_within(available_mb: u64, memory_mb: u32, seats: usize) -> usize {
-    let game_mb = (u64::from(memory_mb) + SEAT_OVERHEAD_MB) * seats.max(1) as u64;
-    (available_mb * 3 / 4 / game_mb).max(1) as usize
-}
-
-/// Within a container's limit, if there is one.
-fn available_mb() -> Option<u64> {
+/// The MiB that games may use: what is free, within a container's limit if there is one, less a
+/// quarter for compiled code, results and other programs.
+pub fn usable_mb() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();
     let limit =
         system.cgroup_limits().map_or(u64::MAX, |it| it.total_memory.saturating_sub(it.rss));
-    Some(system.available_memory().min(limit) >> 20).filter(|&it| it > 0)
+    Some((system.available_memory().min(limit) >> 20) * 3 / 4).filter(|&it| it > 0)
+}
+
+fn game_mb(memory_mb: u32, seats: usize) -> u64 {
+    (u64::from(memory_mb) + SEAT_OVERHEAD_MB) * seats.max(1) as u64
+}
+
+fn jobs_within(usable_mb: u64, game_mb: u64) -> usize {
+    (usable_mb / game_mb).max(1) as usize
 }
 
 #[cfg(test)]
@@ -43,8 +47,8 @@ mod tests {
 
     #[test]
     fn games_whose_bots_use_all_their_memory_fit_in_the_machine() {
-        assert_eq!(jobs_within(8192, 256, 2), 11);
-        assert_eq!(jobs_within(65_536, 256, 20), 9);
-        assert_eq!(jobs_within(512, 4096, 2), 1);
+        assert_eq!(jobs_within(6144, game_mb(256, 2)), 11);
+        assert_eq!(jobs_within(49_152, game_mb(256, 20)), 9);
+        assert_eq!(jobs_within(384, game_mb(4096, 2)), 1);
     }
 }

@@ -1,14 +1,12 @@
-use std::fs::{self, File};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
 use arena_game::{Outcome, Seed, SettingError, Verdict, check_range};
 use arena_player::{HostError, Player};
-use arena_referee::replay::{Header, Notes, Recorder, ReplayError, Terms};
+use arena_referee::replay::{Recorder, ReplayError, Terms};
 use arena_referee::{GameRecord, Observer, PlayError, seat_seed};
 use arena_store::{Archive, DATABASE};
-use arena_tournament::Interruption;
 use arena_tournament::config::{Config, ConfigError, Document, Format, Guards, Limits};
 
 use crate::registry::AnyRules;
@@ -94,29 +92,6 @@ impl Contest {
         };
         let players = bots.iter().enumerate().map(start).collect::<Result<_, _>>()?;
         self.rules.play(position, &self.limits.bot, players, observer, recorder)
-    }
-
-    /// Plays the game that `header` begins, with its replay going to `file` and its notes to `notes`.
-    pub fn record(
-        &self,
-        bots: &[&Bot],
-        header: &Header,
-        file: File,
-        notes: &Path,
-    ) -> Result<GameRecord, Interruption> {
-        let mut recorder = Recorder::new(Box::new(file), header);
-        let observer = Notes::new(header, || File::create(notes));
-        let record = self
-            .play(bots, header.position, &observer, &mut recorder)
-            .map_err(Interruption::Seat)?;
-        let fatal =
-            |path: &Path, error| Interruption::Fatal(format!("{}: {error}", path.display()));
-        recorder.finish().map_err(|error| fatal(&notes.with_extension("replay"), error))?;
-        if !observer.finish().map_err(|error| fatal(notes, error))? {
-            // An earlier attempt may have left some.
-            let _ = fs::remove_file(notes);
-        }
-        Ok(record)
     }
 
     /// How many can play under these rules.

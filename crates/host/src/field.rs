@@ -1,19 +1,18 @@
 use std::path::Path;
 
-use arena_game::{Outcome, Verdict};
 use arena_player::printable;
 use arena_referee::replay::Recorder;
 use arena_referee::{GameRecord, PlayError};
 use arena_store::{Manifest, Refused};
 use arena_tournament::config::{Config, ConfigError, Document, Format};
 use arena_tournament::hill::Run;
-use arena_tournament::{Draw, Fixture, Interruption, MAX_BOUTS, Schedule, Venue};
+use arena_tournament::{Draw, MAX_BOUTS, Schedule};
 use rayon::prelude::*;
 
 use crate::entries::{Candidate, candidates};
 use crate::{Bot, Contest, Error, Host};
 
-/// Admitted bots, and what they play. As a [`Venue`] it keeps no replays.
+/// Admitted bots, and what they play.
 pub struct Field {
     pub contest: Contest,
     pub draw: Draw,
@@ -126,18 +125,14 @@ impl Field {
         Self { contest: contest.clone(), draw: manifest.draw().into_owned(), bots }
     }
 
-    pub(crate) fn seated(&self, fixture: &Fixture, rotation: usize) -> Vec<&Bot> {
-        fixture.seating(rotation).iter().map(|&entrant| &self.bots[entrant]).collect()
+    /// Plays `entrants` in this seat order, and keeps no replay.
+    pub fn play_game(&self, entrants: &[usize], position: u32) -> Result<GameRecord, PlayError> {
+        let position = self.draw.position(position);
+        self.contest.play(&self.seated(entrants), position, &(), &mut Recorder::default())
     }
 
-    /// Keeps no replay.
-    pub(crate) fn play_game(
-        &self,
-        fixture: &Fixture,
-        rotation: usize,
-    ) -> Result<GameRecord, PlayError> {
-        let position = self.draw.position(fixture.position);
-        self.contest.play(&self.seated(fixture, rotation), position, &(), &mut Recorder::default())
+    pub(crate) fn seated(&self, entrants: &[usize]) -> Vec<&Bot> {
+        entrants.iter().map(|&entrant| &self.bots[entrant]).collect()
     }
 }
 
@@ -163,14 +158,4 @@ fn check_size(manifest: &Manifest, document: &Document) -> Result<(), ConfigErro
         return Ok(());
     };
     Err(ConfigError { origin: document.origin(key).to_owned(), problem })
-}
-
-impl Venue for Field {
-    fn play(&self, fixture: &Fixture, rotation: usize) -> Result<GameRecord, Interruption> {
-        self.play_game(fixture, rotation).map_err(Interruption::Seat)
-    }
-
-    fn judge(&self, games: &[Outcome]) -> Verdict {
-        self.contest.judge(games)
-    }
 }

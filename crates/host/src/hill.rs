@@ -3,7 +3,7 @@
 use arena_store::{Entrant, Manifest, Store};
 use arena_tournament::hill::Run;
 
-use crate::{Error, Field, Plan};
+use crate::{Crew, Error, Field, Plan};
 
 /// A run that is ready to be planned.
 pub struct NextRun {
@@ -99,7 +99,12 @@ impl NextRun {
 /// Plays again those bouts of a hill's finished runs whose replays are lost, and says how many.
 ///
 /// It passes over a run whose rules, or some of whose entries, are no longer those of `entered`.
-pub fn restore_replays(field: &Field, entered: &Manifest, store: &Store) -> Result<usize, Error> {
+pub fn restore_replays(
+    crew: &dyn Crew,
+    field: &Field,
+    entered: &Manifest,
+    store: &Store,
+) -> Result<usize, Error> {
     let mut restored = 0;
     for run in store.runs() {
         let run = run?;
@@ -117,7 +122,7 @@ pub fn restore_replays(field: &Field, entered: &Manifest, store: &Store) -> Resu
             let field = Field::of(&field.contest, &run, bots);
             let plan = Plan::new(&run, Some(store))?;
             restored += plan.missing.len();
-            restored -= plan.play(&field, &run, store, |_| {})?.len();
+            restored -= plan.play(crew, &field, &run, store, |_| {})?.len();
         }
     }
     Ok(restored)

@@ -1,15 +1,13 @@
 //! The bots in a server's file, which play beside the contestants'.
 
-use std::fs;
 use std::path::Path;
 
 use arena_store::Entrant;
 use arena_tournament::config::{Config, ConfigError, Document};
 use rayon::prelude::*;
 
-use crate::admission::builtin;
 use crate::entries::{Candidate, candidates};
-use crate::{Contest, Error, Host, Source};
+use crate::{Contest, Error, Host};
 
 /// Admits the entries of `config`, and gives each with the contents of its file.
 pub fn house_bots(
@@ -26,12 +24,8 @@ pub fn house_bots(
         if !source.is_sandboxed() {
             return Err(Error::input(origin, "a server runs nothing outside the sandbox"));
         }
-        let entrant = candidate.admit(host, contest)?.entrant(name, class.as_deref());
-        let contents = match source {
-            Source::File(path) => fs::read(path).map_err(|error| Error::input(origin, error))?,
-            _ => builtin(contest.game, &source.default_name()).map_err(|it| it.at(origin))?.into(),
-        };
-        Ok((entrant, contents))
+        let bot = candidate.admit(host, contest)?;
+        Ok((bot.entrant(name, class.as_deref()), bot.contents(contest.game).map_err(Error::Host)?))
     };
     candidates(config, document, base, warn)?.par_iter().map(admit).collect()
 }

@@ -2,13 +2,14 @@
 //!
 //! A [`Contest`] is a game with its rules and limits. A [`Host`] admits a [`Source`] to one as a
 //! [`Bot`], and a [`Field`] of bots is the venue of a tournament. A [`Plan`] says which of its
-//! bouts a results folder still lacks.
+//! bouts a results folder still lacks, and a [`Crew`] plays them.
 
 mod admission;
 mod audit;
 mod capacity;
 mod check;
 mod contest;
+mod crew;
 mod entries;
 mod field;
 mod hill;
@@ -23,14 +24,17 @@ mod results;
 mod rule_files;
 mod socket;
 mod source;
+mod stable;
 
 use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
 
 pub use admission::{AdmissionError, Bot, Host, ModuleInfo};
 pub use audit::{Audit, has_text};
+pub use capacity::usable_mb;
 pub use check::Check;
 pub use contest::{Contest, RUNTIME};
+pub use crew::{Assignment, Crew, GameFiles, ThisMachine};
 pub use field::{Field, Leniency};
 pub use hill::{NextRun, restore_replays};
 pub use house::house_bots;
@@ -40,6 +44,7 @@ pub use registry::{Builtin, GAMES, GameInfo, Schemas, SourceKind};
 pub use replay::{Replay, notes_path};
 pub use results::Results;
 pub use source::{Source, files_by_hash};
+pub use stable::Stable;
 
 /// What to do about a replay that is damaged.
 pub const REPAIR_ADVICE: &str =

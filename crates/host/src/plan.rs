@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use arena_game::{Outcome, Verdict};
 use arena_referee::GameRecord;
 use arena_store::{BoutId, Manifest, Store, StoreError};
-use arena_tournament::{Fixture, Interruption, Unplayed, Venue, play_bouts};
+use arena_tournament::{Attempt, Fixture, Interruption, Unplayed, Venue, play_bouts};
 
-use crate::{Error, Field, Results, notes_path};
+use crate::{Assignment, Crew, Error, Field, GameFiles, Results, notes_path};
 
 /// What a run has to do.
 pub struct Plan {
@@ -80,13 +80,14 @@ impl Plan {
     /// `on_bout` is told how many of the missing bouts each one settles.
     pub fn carry_out(
         self,
+        crew: &dyn Crew,
         field: &Field,
         mut manifest: Manifest,
         store: &Store,
         on_bout: impl Fn(usize) + Sync,
     ) -> Result<(Results, Vec<Unplayed>), Error> {
         store.set_manifest(&manifest)?;
-        let unplayed = self.play(field, &manifest, store, on_bout)?;
+        let unplayed = self.play(crew, field, &manifest, store, on_bout)?;
         // An older result may be stored under the id of an `exec:` bout that failed this time.
         let identify = manifest.identifier();
         let failed: BTreeSet<BoutId> =
@@ -105,6 +106,7 @@ impl Plan {
 
     pub(crate) fn play(
         self,
+        crew: &dyn Crew,
         field: &Field,
         manifest: &Manifest,
         store: &Store,
@@ -118,7 +120,7 @@ impl Plan {
             distinct.extend(sharing.is_empty().then(|| fixture.rotated(first)));
             sharing.push(fixture);
         }
-        let venue = Recording { field, manifest, store, identify: &identify };
+        let venue = Recording { crew, field, manifest, store, identify: &identify };
         let played = play_bouts(&venue, &distinct, |bout| {
             let id = identify(&bout.fixture).0;
             store.add_bout(id, &bout.verdict, &bout.games).map_err(|error| error.to_string())?;
@@ -167,8 +169,9 @@ fn what_changed(before: &Manifest, now: &Manifest, fixture: &Fixture) -> Reason 
     }
 }
 
-/// A field that writes each game's replay into a store.
+/// A field whose crew writes each game's replay into a store.
 struct Recording<'a, F> {
+    crew: &'a dyn Crew,
     field: &'a Field,
     manifest: &'a Manifest,
     store: &'a Store,
@@ -176,23 +179,26 @@ struct Recording<'a, F> {
 }
 
 impl<F: Fn(&Fixture) -> (BoutId, usize) + Sync> Venue for Recording<'_, F> {
-    fn play(&self, fixture: &Fixture, rotation: usize) -> Result<GameRecord, Interruption> {
+    fn play(&self, fixture: &Fixture) -> Result<Vec<GameRecord>, Interruption> {
         let id = (self.identify)(fixture).0;
-        let file = self
-            .store
-            .create_replay(id, rotation)
-            .map_err(|error| Interruption::Fatal(error.to_string()))?;
-        let (bots, header) =
-            (self.field.seated(fixture, rotation), self.manifest.header(fixture, rotation));
-        let notes = notes_path(&self.store.replay_path(id, rotation));
-        self.field.contest.record(&bots, &header, file, &notes)
+        let files = |game| GameFiles {
+            replay: self.store.draft_path(id, game),
+            notes: notes_path(&self.store.replay_path(id, game)),
+        };
+        self.crew.play(&Assignment {
+            contest: &self.field.contest,
+            terms: &self.manifest.terms,
+            position: self.field.draw.position(fixture.position),
+            bots: self.field.seated(&fixture.entrants),
+            files: (0..self.manifest.games_per_bout()).map(files).collect(),
+        })
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {
-        self.field.judge(games)
+        self.field.contest.judge(games)
     }
 
-    fn games_in(&self, _fixture: &Fixture) -> usize {
-        self.manifest.games_per_bout()
+    fn spread(&self, count: usize, attempt: &Attempt) {
+        self.crew.spread(count, attempt);
     }
 }

@@ -6,12 +6,14 @@
 use std::fs::{self, DirBuilder, File};
 use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use wasmtime::Engine;
 
 const EXTENSION: &str = "cwasm";
+/// Of a bot's own file. Such an entry is named by its hash, and is never taken for code.
+const SOURCE_EXTENSION: &str = "source";
 
 /// Where compiled code is kept.
 #[derive(Clone, Debug)]
@@ -38,38 +40,49 @@ impl Cache {
 
     pub(crate) fn read(&self, source: &[u8]) -> Option<Vec<u8>> {
         let (key, path) = self.locate(source);
-        let mut artifact = fs::read(&path).ok()?;
+        let mut artifact = read_and_touch(&path)?;
         let seal = artifact.split_off(artifact.len().checked_sub(blake3::OUT_LEN)?);
-        let _ = File::options()
-            .append(true)
-            .open(path)
-            .and_then(|file| file.set_modified(SystemTime::now()));
         (blake3::keyed_hash(key.as_bytes(), &artifact) == *seal).then_some(artifact)
     }
 
     pub(crate) fn write(&self, source: &[u8], artifact: &[u8]) {
-        let _ = self.try_write(source, artifact).and_then(|()| self.evict(self.max_bytes));
+        let (key, path) = self.locate(source);
+        let _ =
+            self.add(&path, &[artifact, blake3::keyed_hash(key.as_bytes(), artifact).as_bytes()]);
     }
 
-    fn try_write(&self, source: &[u8], artifact: &[u8]) -> io::Result<()> {
+    pub(crate) fn read_source(&self, hash: blake3::Hash) -> Option<Vec<u8>> {
+        read_and_touch(&self.source_path(hash)).filter(|source| blake3::hash(source) == hash)
+    }
+
+    pub(crate) fn write_source(&self, source: &[u8]) {
+        let _ = self.add(&self.source_path(blake3::hash(source)), &[source]);
+    }
+
+    fn source_path(&self, hash: blake3::Hash) -> PathBuf {
+        self.dir.join(format!("{hash}.{SOURCE_EXTENSION}"))
+    }
+
+    fn add(&self, path: &Path, parts: &[&[u8]]) -> io::Result<()> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&self.dir)?;
-        let (key, path) = self.locate(source);
         let mut file =
             tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.dir)?;
-        file.write_all(artifact)?;
-        file.write_all(blake3::keyed_hash(key.as_bytes(), artifact).as_bytes())?;
+        parts.iter().try_for_each(|part| file.write_all(part))?;
         file.persist(path)?;
-        Ok(())
+        self.evict(self.max_bytes)
     }
 
     fn evict(&self, max_bytes: u64) -> io::Result<()> {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.dir)? {
             let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == EXTENSION) {
+            if path
+                .extension()
+                .is_some_and(|extension| extension == EXTENSION || extension == SOURCE_EXTENSION)
+            {
                 let metadata = path.metadata()?;
                 entries.push((metadata.modified()?, metadata.len(), path));
             }
@@ -89,6 +102,12 @@ impl Cache {
         let key = blake3::keyed_hash(self.engine.as_bytes(), source);
         (key, self.dir.join(format!("{key}.{EXTENSION}")))
     }
+}
+
+fn read_and_touch(path: &Path) -> Option<Vec<u8>> {
+    let file = File::options().append(true).open(path);
+    let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+    fs::read(path).ok()
 }
 
 struct Blake3(blake3::Hasher);

@@ -65,6 +65,16 @@ impl Sandbox {
         Ok(Self { engine, linkers, compiler, cache })
     }
 
+    /// Puts a bot's own file in the cache, for a host that would have to fetch it again.
+    pub fn keep_source(&self, source: &[u8]) {
+        self.cache.iter().for_each(|cache| cache.write_source(source));
+    }
+
+    /// What [`Sandbox::keep_source`] kept with this hash, if it is still there and whole.
+    pub fn kept_source(&self, hash: blake3::Hash) -> Option<Vec<u8>> {
+        self.cache.as_ref()?.read_source(hash)
+    }
+
     /// Compiles and links a module or component, binary or text. Nothing in it runs.
     ///
     /// # Errors

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
-use arena_host::{Contest, Host};
+use arena_host::{Contest, Host, Source, Stable};
 use arena_store::data::{Data, Setup, Tables};
 use tokio::sync::watch;
 use tokio::task::block_in_place;
@@ -18,6 +18,8 @@ pub(crate) struct App {
     pub setup: Setup,
     pub contest: Contest,
     pub host: Host,
+    /// By source and class.
+    pub stable: Stable<(Source, Option<String>)>,
     pub metrics: Metrics,
     pub board: watch::Sender<Arc<Board>>,
     pub queue: watch::Sender<Arc<Queue>>,

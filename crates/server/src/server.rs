@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use arena_host::Host;
+use arena_host::{Crew, Host};
 use arena_store::data::{Data, Lock};
 use arena_tournament::config::{Config, Document};
 use tokio::sync::watch;
@@ -15,7 +15,7 @@ use crate::app::App;
 use crate::contest::opening::{self, Opening};
 use crate::error::{Error, Result};
 use crate::http;
-use crate::ladder;
+use crate::ladder::{self, Ladder};
 use crate::metrics::Metrics;
 use crate::play::{Board, Director, Event};
 
@@ -30,20 +30,15 @@ pub struct ContestFile<'a> {
 /// A server that has its data folder and its address, and has not yet begun.
 pub struct Server {
     app: Arc<App>,
-    director: Director,
+    ladder: Box<dyn Ladder>,
+    inbox: mpsc::Receiver<Event>,
     listener: TcpListener,
     _lock: File,
 }
 
 impl Server {
-    /// Brings the data folder `dir` into line with `file`. At most `jobs` bouts will run at once.
-    pub fn open(
-        file: &ContestFile,
-        dir: &Path,
-        host: Host,
-        listener: TcpListener,
-        jobs: usize,
-    ) -> Result<Self> {
+    /// Brings the data folder `dir` into line with `file`.
+    pub fn open(file: &ContestFile, dir: &Path, host: Host, listener: TcpListener) -> Result<Self> {
         let opening = Opening::read(file, &host)?;
         let data = Data::open(dir)?;
         let lock = data.try_lock(Lock::Serving)?.ok_or_else(|| {
@@ -61,14 +56,14 @@ impl Server {
             board: watch::Sender::new(board.into()),
             queue: watch::Sender::default(),
             arriving: Default::default(),
+            stable: Default::default(),
             data,
             setup,
             contest,
             host,
             events,
         });
-        let director = Director::new(app.clone(), ladder, inbox, jobs)?;
-        Ok(Self { app, director, listener, _lock: lock })
+        Ok(Self { app, ladder, inbox, listener, _lock: lock })
     }
 
     pub fn address(&self) -> Result<SocketAddr> {
@@ -78,8 +73,9 @@ impl Server {
     /// Serves until SIGINT or SIGTERM, and then lets requests and bouts finish for a few seconds.
     ///
     /// `on_ready` is called once those signals are heeded.
-    pub fn run(self, on_ready: impl FnOnce()) -> Result<()> {
-        let Self { app, director, listener, _lock } = self;
+    pub fn run(self, crew: Arc<dyn Crew>, on_ready: impl FnOnce()) -> Result<()> {
+        let Self { app, ladder, inbox, listener, _lock } = self;
+        let director = Director::new(app.clone(), ladder, inbox, crew);
         let runtime = tokio::runtime::Runtime::new().map_err(Error::host)?;
         let (alive, has_died) = tokio::sync::oneshot::channel::<()>();
         let director = thread::spawn(move || {

@@ -192,10 +192,9 @@ impl Store {
         (0..manifest.games_per_bout()).all(|game| self.replay_path(id, game).is_file())
     }
 
-    /// A file for a game's replay. It gets its real name from [`Store::add_bout`].
-    pub fn create_replay(&self, id: BoutId, game: usize) -> Result<File, StoreError> {
-        let path = self.replay_path(id, game).with_extension(UNFINISHED);
-        File::create(&path).map_err(io(&path))
+    /// Where a game's replay is written. It gets its real name from [`Store::add_bout`].
+    pub fn draft_path(&self, id: BoutId, game: usize) -> PathBuf {
+        self.replay_path(id, game).with_extension(UNFINISHED)
     }
 
     /// Stores a bout whose replays have all been written.

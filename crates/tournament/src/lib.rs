@@ -13,7 +13,9 @@ mod schedule;
 pub mod sprt;
 mod standings;
 
-pub use bout::{Bout, Fixture, Interruption, Unplayed, Venue, play_bouts};
+pub use bout::{
+    Attempt, Bout, Fixture, Interruption, Unplayed, Venue, play_bouts, spread_on_rayon,
+};
 pub use draw::Draw;
 pub use schedule::{MAX_BOUTS, Schedule};
 pub use standings::{Record, Standing, cross_table, standings};

@@ -121,22 +121,19 @@ fn draw() -> Draw {
 }
 
 impl Venue for Club<'_> {
-    fn play(&self, fixture: &Fixture, rotation: usize) -> Result<GameRecord, Interruption> {
-        let players = fixture
-            .seating(rotation)
-            .iter()
-            .map(|&entrant| Box::new(Names(self.0[entrant])) as _)
-            .collect();
-        let position = draw().position(fixture.position);
-        arena_referee::play(
-            &Highest,
-            position,
-            &Default::default(),
-            players,
-            &(),
-            &mut Default::default(),
-        )
-        .map_err(Interruption::Seat)
+    fn play(&self, fixture: &Fixture) -> Result<Vec<GameRecord>, Interruption> {
+        fixture.play_games(|seating| {
+            let players = seating.iter().map(|&it| Box::new(Names(self.0[it])) as _).collect();
+            let position = draw().position(fixture.position);
+            arena_referee::play(
+                &Highest,
+                position,
+                &Default::default(),
+                players,
+                &(),
+                &mut Default::default(),
+            )
+        })
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {

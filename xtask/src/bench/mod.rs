@@ -1,5 +1,6 @@
 //! Measures the release binary, for docs/performance.md.
 
+mod cluster;
 mod corewar;
 mod delivery;
 mod fuel;
@@ -29,6 +30,8 @@ pub(crate) enum Table {
     Results,
     Site,
     Server,
+    /// Needs nats-server
+    Cluster,
     Fuel,
     /// Needs every kit's toolchain
     Kits,
@@ -47,6 +50,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
         Table::Results => results::print(&bench),
         Table::Site => site::print(&bench),
         Table::Server => server::print(&bench),
+        Table::Cluster => cluster::print(&bench),
         Table::Corewar => corewar::print(&bench),
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),

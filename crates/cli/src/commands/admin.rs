@@ -2,12 +2,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use arena_host::Crew;
 use arena_host::report::RunJson;
 use arena_server::{Credentials, FinalReport, Organiser, Overview, Participant, Phase};
 use arena_tournament::export;
+use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::cluster::{self, ClusterArgs};
 use crate::setup::{self, JobsArg};
 use crate::terminal::{self, counted};
 use crate::{json, leaderboard};
@@ -76,6 +79,8 @@ enum Task {
         skip_suspended: bool,
         #[command(flatten)]
         jobs: JobsArg,
+        #[command(flatten)]
+        cluster: Box<ClusterArgs>,
     },
     /// Copy the data folder, as it is at one moment, to a new folder
     Backup { dir: PathBuf },
@@ -167,10 +172,14 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             });
             args.report(&json!({"deadline": deadline}), text)
         }
-        Task::Final { skip_suspended, jobs } => {
+        Task::Final { skip_suspended, jobs, cluster } => {
             let (contest, seats) = organiser.contest()?;
             jobs.apply(&contest, seats)?;
-            play_final(&args, &organiser, *skip_suspended)
+            let id_file = args.data.join(format!("final-{}", cluster::ID_FILE));
+            let progress = terminal::idle_progress("bouts");
+            cluster.connect()?.with_crew(&id_file, cluster::beside(&progress), |crew| {
+                play_final(&args, &organiser, &*crew, *skip_suspended, &progress)
+            })
         }
         Task::Backup { dir } => {
             organiser.back_up(dir)?;
@@ -197,11 +206,16 @@ impl Args {
     }
 }
 
-fn play_final(args: &Args, organiser: &Organiser, skip_suspended: bool) -> Result<()> {
+fn play_final(
+    args: &Args,
+    organiser: &Organiser,
+    crew: &dyn Crew,
+    skip_suspended: bool,
+    progress: &ProgressBar,
+) -> Result<()> {
     let host =
         setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
-    let progress = terminal::progress(0, "bouts");
-    let report = organiser.play_final(&host, skip_suspended, |bouts, total| {
+    let report = organiser.play_final(&host, crew, skip_suspended, |bouts, total| {
         progress.set_length(total as u64);
         progress.inc(bouts as u64);
     });

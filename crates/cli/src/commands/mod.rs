@@ -17,3 +17,4 @@ pub(crate) mod schema;
 pub(crate) mod serve;
 pub(crate) mod submit;
 pub(crate) mod verify;
+pub(crate) mod worker;

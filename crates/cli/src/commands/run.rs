@@ -3,13 +3,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use arena_host::report::RunJson;
-use arena_host::{Field, Leniency, NextRun, Plan, Reason, restore_replays};
+use arena_host::{Crew, Field, Leniency, NextRun, Plan, Reason, restore_replays};
 use arena_player::printable;
 use arena_store::{Manifest, Store};
 use arena_tournament::Fixture;
 use arena_tournament::config::{Config, ConfigError};
+use indicatif::ProgressBar;
 use serde_json::json;
 
+use crate::cluster::{self, ClusterArgs};
 use crate::failure::bad_input;
 use crate::json;
 use crate::leaderboard;
@@ -39,11 +41,13 @@ pub(crate) struct Args {
     #[arg(long)]
     redraw: bool,
     /// Accept exec: sources, which run outside the sandbox
-    #[arg(long)]
+    #[arg(long, conflicts_with = "cluster")]
     allow_exec: bool,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
@@ -51,6 +55,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let config = Config::read(&document)?;
     let (contest, seats) = setup::contest_of(&config, &document)?;
     args.jobs.apply(&contest, seats)?;
+    let hiring = (!args.dry_run).then(|| args.cluster.connect()).transpose()?;
     let host =
         setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
     let leniency = Leniency { allow_exec: args.allow_exec, skip_refused: args.skip_refused };
@@ -79,31 +84,52 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         return Err(bad_input(args.out.display(), problem));
     }
 
-    if let Some(store) = store.as_ref().filter(|_| args.runs == Some(0)) {
-        let restored = restore_replays(&field, &manifest, store)?;
-        return Ok(match args.json {
+    let (Some(hiring), Some(store)) = (hiring, &store) else {
+        let next = next_run(&field, &manifest, store.as_ref())?;
+        let manifest = next.as_ref().map_or(&manifest, |it| &it.manifest);
+        return dry_run(&Plan::new(manifest, store.as_ref())?, manifest, args.json);
+    };
+    let progress = terminal::idle_progress("bouts");
+    hiring.with_crew(&args.out.join(cluster::ID_FILE), cluster::beside(&progress), |crew| {
+        if args.runs != Some(0) {
+            return play(&args, &*crew, &field, &manifest, store, &progress);
+        }
+        let restored = restore_replays(&*crew, &field, &manifest, store)?;
+        Ok(match args.json {
             true => json::print(&json!({"restored": restored})),
             false => {
                 terminal::print(format!("Restored the replays of {}.", counted(restored, "bout")))
             }
-        }?);
-    }
+        }?)
+    })
+}
 
+/// `None` for a round robin.
+fn next_run(field: &Field, manifest: &Manifest, store: Option<&Store>) -> Result<Option<NextRun>> {
+    let next = manifest.hill.as_ref().map(|_| NextRun::new(field, manifest, store)).transpose()?;
+    next.iter().flat_map(|it| &it.notices).for_each(|it| eprintln!("{}", printable(it)));
+    Ok(next)
+}
+
+fn play(
+    args: &Args,
+    crew: &dyn Crew,
+    field: &Field,
+    manifest: &Manifest,
+    store: &Store,
+    progress: &ProgressBar,
+) -> Result<()> {
     let mut runs_left = args.runs.unwrap_or(1);
     let (manifest, results, unplayed) = loop {
-        let next = manifest.hill.as_ref().map(|_| NextRun::new(&field, &manifest, store.as_ref()));
-        let next = next.transpose()?;
-        next.iter().flat_map(|it| &it.notices).for_each(|it| eprintln!("{}", printable(it)));
+        let next = next_run(field, manifest, Some(store))?;
         let (field, manifest) =
-            next.as_ref().map_or((&field, &manifest), |it| (&it.field, &it.manifest));
-        let plan = Plan::new(manifest, store.as_ref())?;
-        let Some(store) = store.as_ref().filter(|_| !args.dry_run) else {
-            return dry_run(&plan, manifest, args.json);
-        };
-        confirm_draw(&plan, manifest, &args)?;
-        let progress = terminal::progress(plan.missing.len(), "bouts");
-        let outcome =
-            plan.carry_out(field, manifest.clone(), store, |bouts| progress.inc(bouts as u64));
+            next.as_ref().map_or((field, manifest), |it| (&it.field, &it.manifest));
+        let plan = Plan::new(manifest, Some(store))?;
+        confirm_draw(&plan, manifest, args)?;
+        progress.set_length(plan.missing.len() as u64);
+        progress.reset();
+        let outcome = plan
+            .carry_out(crew, field, manifest.clone(), store, |bouts| progress.inc(bouts as u64));
         progress.finish_and_clear();
         let (results, unplayed) = outcome?;
         runs_left -= 1;

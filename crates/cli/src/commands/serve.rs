@@ -5,6 +5,7 @@ use anyhow::Result;
 use arena_server::{ContestFile, Server};
 use arena_tournament::config::Config;
 
+use crate::cluster::{self, ClusterArgs};
 use crate::failure::bad_input;
 use crate::logging::LogArgs;
 use crate::setup::{self, JobsArg};
@@ -25,6 +26,8 @@ pub(crate) struct Args {
     jobs: JobsArg,
     #[command(flatten)]
     log: LogArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
@@ -32,6 +35,8 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let document = setup::read_document(&args.file)?;
     let config = Config::read(&document)?;
     let (contest, seats) = setup::contest_of(&config, &document)?;
+    args.jobs.apply(&contest, seats)?;
+    let hiring = args.cluster.connect()?;
     let listener = TcpListener::bind(&args.listen).map_err(|error| {
         bad_input(
             format!("--listen {}", args.listen),
@@ -43,15 +48,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         document: &document,
         base: args.file.parent().unwrap_or(Path::new("")),
     };
-    let server = Server::open(
-        &file,
-        &args.data,
-        setup::plain_host()?,
-        listener,
-        args.jobs.count(&contest, seats),
-    )?;
+    let server = Server::open(&file, &args.data, setup::plain_host()?, listener)?;
     let address = server.address()?;
     // The server is no worse for a closed stdout.
-    Ok(server
-        .run(|| drop(terminal::print(format!("Serving {} at http://{address}", config.name))))?)
+    let announce = || drop(terminal::print(format!("Serving {} at http://{address}", config.name)));
+    hiring.with_crew(&args.data.join(cluster::ID_FILE), cluster::log, |crew| {
+        Ok(server.run(crew, announce)?)
+    })
 }

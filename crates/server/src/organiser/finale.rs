@@ -1,6 +1,6 @@
 //! The final: an ordinary round robin between what was entered at the deadline.
 
-use arena_host::{Contest, Field, Host, Plan, Results, Source};
+use arena_host::{Contest, Crew, Field, Host, Plan, Results, Source};
 use arena_site::{Disclosure, Publication};
 use arena_store::data::{Finale, Lock, Setup, Shelf, Status, Submission, Tables};
 use arena_store::{Manifest, Refused, Store};
@@ -30,6 +30,7 @@ impl Organiser {
     pub fn play_final(
         &self,
         host: &Host,
+        crew: &dyn Crew,
         skip_suspended: bool,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<FinalReport> {
@@ -63,7 +64,9 @@ impl Organiser {
         let plan = Plan::new(&manifest, Some(&store))?;
         let missing = plan.missing.len();
         let (results, unplayed) =
-            plan.carry_out(&field, manifest.clone(), &store, |bouts| progress(bouts, missing))?;
+            plan.carry_out(crew, &field, manifest.clone(), &store, |bouts| {
+                progress(bouts, missing)
+            })?;
         drop(store);
 
         if unplayed.is_empty() {

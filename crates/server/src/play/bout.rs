@@ -1,16 +1,16 @@
 //! Plays one bout and stores it.
 
 use std::fs::File;
+use std::path::Path;
 
-use arena_host::{Bot, notes_path};
+use arena_host::{AdmissionError, Assignment, Bot, Crew, GameFiles, Source};
 use arena_player::HostError;
-use arena_referee::{GameRecord, PlayError};
-use arena_store::data::{LiveBout, Occasion, Shelf, Tables};
-use arena_store::{BoutId, Entrant, terms_digest};
-use arena_tournament::{Fixture, Interruption};
+use arena_referee::GameRecord;
+use arena_store::data::{Competitor, LiveBout, Occasion, Shelf, Tables};
+use arena_store::{BoutId, terms_digest};
+use arena_tournament::Interruption;
 use jiff::Timestamp;
 
-use super::stable::Stable;
 use crate::app::App;
 use crate::contest::submissions;
 use crate::error::{Error, Result};
@@ -33,8 +33,8 @@ impl<E: Into<Error>> From<E> for Failure {
 }
 
 /// `None` if the bout was abandoned, and a version suspended for it.
-pub(super) fn play(app: &App, stable: &Stable, job: &Job) -> Result<Option<LiveBout>> {
-    let outcome = play_and_store(app, stable, job);
+pub(super) fn play(app: &App, crew: &dyn Crew, job: &Job) -> Result<Option<LiveBout>> {
+    let outcome = play_and_store(app, crew, job);
     if outcome.is_err() {
         app.data.delete_replays(BoutId::of_position(job.position), job.games);
     }
@@ -53,10 +53,10 @@ pub(super) fn play(app: &App, stable: &Stable, job: &Job) -> Result<Option<LiveB
     }
 }
 
-fn play_and_store(app: &App, stable: &Stable, job: &Job) -> Result<LiveBout, Failure> {
+fn play_and_store(app: &App, crew: &dyn Crew, job: &Job) -> Result<LiveBout, Failure> {
     let (mut bots, mut competitors) = (Vec::new(), job.competitors.clone());
     for (index, competitor) in competitors.iter_mut().enumerate() {
-        let bot = stable.fetch(app, competitor).map_err(|error| match error.at(String::new()) {
+        let bot = fetch(app, competitor).map_err(|error| match error.at(String::new()) {
             arena_host::Error::Input(problems) => Failure::Competitor(
                 index,
                 format!("it can no longer be loaded: {}", problems[0].problem),
@@ -67,24 +67,21 @@ fn play_and_store(app: &App, stable: &Stable, job: &Job) -> Result<LiveBout, Fai
         bots.push(bot);
     }
 
-    let (id, mut games, mut bytes) = (BoutId::of_position(job.position), Vec::new(), BLOCK_BYTES);
-    for game in 0..job.games {
-        let seating = Fixture::of_seats(bots.len()).seating(game);
-        let seated: Vec<&Bot> = seating.iter().map(|&it| &bots[it]).collect();
-        let header = Entrant::header(
-            &app.setup.terms,
-            job.position,
-            seating.iter().map(|&it| &competitors[it].entrant),
-        );
-        let (path, notes) =
-            (app.data.replay_path(id, game), notes_path(&app.data.replay_path(id, game)));
-        let failed = |error| Error::host(format!("{}: {error}", path.display()));
-        let file = File::create(&path).map_err(failed)?;
-        let record =
-            app.contest.record(&seated, &header, file.try_clone().map_err(failed)?, &notes);
-        games.push(record.map_err(|interruption| blame(interruption, &seating))?.public());
-        file.sync_data().map_err(failed)?;
-        let sizes = [&path, &notes].into_iter().flat_map(|it| it.metadata()).map(|it| it.len());
+    let id = BoutId::of_position(job.position);
+    let assignment = Assignment {
+        contest: &app.contest,
+        terms: &app.setup.terms,
+        position: job.position,
+        bots: bots.iter().collect(),
+        files: (0..job.games).map(|game| GameFiles::at(app.data.replay_path(id, game))).collect(),
+    };
+    let games: Vec<_> =
+        crew.play(&assignment).map_err(blame)?.iter().map(GameRecord::public).collect();
+    let mut bytes = BLOCK_BYTES;
+    for GameFiles { replay, notes } in &assignment.files {
+        let synced = File::options().append(true).open(replay).and_then(|file| file.sync_data());
+        synced.map_err(|error| Error::host(format!("{}: {error}", replay.display())))?;
+        let sizes = [replay, notes].into_iter().flat_map(|it| it.metadata()).map(|it| it.len());
         bytes += sizes.map(|size| size.next_multiple_of(BLOCK_BYTES)).sum::<u64>();
     }
     app.data.sync(Shelf::Replays)?;
@@ -107,20 +104,30 @@ fn play_and_store(app: &App, stable: &Stable, job: &Job) -> Result<LiveBout, Fai
     Ok(bout)
 }
 
+fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
+    let Competitor { entrant, submission, .. } = competitor;
+    let source = match (submission, &entrant.blake3) {
+        (Some(_), Some(hash)) => Source::File(
+            app.data.shelf(Shelf::Modules).join(hash).with_extension(app.contest.game.extension()),
+        ),
+        _ => Source::parse(&entrant.name, Path::new("")),
+    };
+    let admit = || app.host.admit_in_class(&source, entrant.class.as_deref(), &app.contest);
+    app.stable.fetch((source.clone(), entrant.class.clone()), admit)
+}
+
 /// Only the watchdog is a bot's doing. Running short of memory, say, is the machine's.
-fn blame(interruption: Interruption, seating: &[usize]) -> Failure {
+fn blame(interruption: Interruption) -> Failure {
     match interruption {
-        Interruption::Seat(PlayError { seat, cause: HostError::Watchdog(limit) }) => {
-            Failure::Competitor(
-                seating[seat],
-                format!(
-                    "it took more than {} s of real time in one game, which is the limit, watchdog_seconds",
-                    limit.as_secs()
-                ),
-            )
-        }
-        Interruption::Seat(error) => Error::host(error).into(),
-        Interruption::Fatal(cause) => Error::host(cause).into(),
+        Interruption::Entrant(index, HostError::Watchdog(limit)) => Failure::Competitor(
+            index,
+            format!(
+                "it took more than {} s of real time in one game, which is the limit, watchdog_seconds",
+                limit.as_secs()
+            ),
+        ),
+        Interruption::Entrant(_, error) => Error::host(error).into(),
+        Interruption::Bout(cause) | Interruption::Fatal(cause) => Error::host(cause).into(),
     }
 }
 

@@ -6,12 +6,11 @@ use std::sync::mpsc::Receiver;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use arena_host::Crew;
 use arena_store::BoutId;
 use arena_store::data::{Finale, LiveBout, Occasion, Request, State, Submission};
 use jiff::Timestamp;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::stable::Stable;
 use super::{Board, Queue, admission, bout, give_way};
 use crate::app::App;
 use crate::contest::clock::Phase;
@@ -41,8 +40,7 @@ pub(crate) struct Director {
     app: Arc<App>,
     inbox: Receiver<Event>,
     ladder: Box<dyn Ladder>,
-    players: ThreadPool,
-    stable: Arc<Stable>,
+    crew: Arc<dyn Crew>,
     /// The tables as they were at `revision`.
     revision: Option<u64>,
     state: State,
@@ -63,16 +61,13 @@ impl Director {
         app: Arc<App>,
         ladder: Box<dyn Ladder>,
         inbox: Receiver<Event>,
-        jobs: usize,
-    ) -> Result<Self> {
-        let players =
-            ThreadPoolBuilder::new().num_threads(jobs).start_handler(|_| give_way()).build();
-        Ok(Self {
+        crew: Arc<dyn Crew>,
+    ) -> Self {
+        Self {
             app,
             inbox,
             ladder,
-            players: players.map_err(Error::host)?,
-            stable: Arc::default(),
+            crew,
             revision: None,
             state: State::default(),
             pending: Vec::new(),
@@ -83,7 +78,7 @@ impl Director {
             resume_at: Instant::now(),
             publish_at: Instant::now(),
             published: None,
-        })
+        }
     }
 
     pub(crate) fn run(mut self) {
@@ -194,17 +189,19 @@ impl Director {
     fn start_bouts(&mut self) -> Result<()> {
         while !self.state.is_paused
             && self.state.finale == Finale::NotStarted
-            && self.running.len() < self.players.current_num_threads()
+            && self.running.len() < self.crew.width()
             && let Some(job) = self.next_job()?
         {
             self.last_was_unrated = is_unrated(&job);
-            self.running.push(job.clone());
-            let (app, stable) = (self.app.clone(), self.stable.clone());
-            self.players.spawn(move || {
+            let (app, crew, running) = (self.app.clone(), self.crew.clone(), job.clone());
+            let play = move || {
+                give_way();
                 let began = Instant::now();
-                let outcome = bout::play(&app, &stable, &job);
+                let outcome = bout::play(&app, &*crew, &job);
                 app.tell(Event::Played(job, began.elapsed(), outcome.into()));
-            });
+            };
+            thread::Builder::new().spawn(play).map_err(Error::host)?;
+            self.running.push(running);
         }
         Ok(())
     }

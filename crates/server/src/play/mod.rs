@@ -5,7 +5,6 @@ mod board;
 mod bout;
 mod director;
 mod queue;
-mod stable;
 
 pub(crate) use board::{Board, StandingsJson};
 pub(crate) use director::{Director, Event};

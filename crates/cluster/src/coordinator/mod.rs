@@ -1,0 +1,213 @@
+//! The side that posts jobs and takes in their reports.
+
+mod claim;
+mod errand;
+mod inbox;
+mod recheck;
+mod roll;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use arena_host::{Assignment, Crew};
+use arena_referee::GameRecord;
+use arena_tournament::{Attempt, Interruption};
+use tokio::task::JoinHandle;
+
+use self::claim::Claim;
+use self::errand::Errand;
+use self::inbox::Inbox;
+use self::recheck::Recheck;
+use crate::layout::{self, RunId};
+use crate::presence::{COORDINATORS, Presence, WORKERS};
+use crate::{Broker, Error, Fallible};
+
+/// The most bouts under way. Each has a thread here that waits for it.
+const MAX_WIDTH: usize = 4096;
+/// When so many bouts in a row have failed, the fault is not theirs.
+const MAX_FAILURES_IN_A_ROW: u32 = 10;
+/// How soon more bouts are posted once more workers have joined.
+const GROWTH_INTERVAL: Duration = Duration::from_millis(20);
+const CLEAN_UP_TIME: Duration = Duration::from_secs(5);
+
+/// Has bouts played by whichever workers are on the broker.
+pub struct Coordinator {
+    broker: Broker,
+    run: RunId,
+    claim: Claim,
+    inbox: Arc<Inbox>,
+    /// The hashes of what has been put in the bucket.
+    uploaded: tokio::sync::Mutex<BTreeSet<String>>,
+    worker_threads: Arc<AtomicUsize>,
+    failures_in_a_row: AtomicU32,
+    recheck: Recheck,
+    notify: Notify,
+    tasks: Vec<JoinHandle<()>>,
+}
+
+/// What the organiser should hear of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// The workers have changed. There may be none.
+    Workers {
+        count: usize,
+        threads: usize,
+    },
+    Warning(String),
+}
+
+type Notify = Arc<dyn Fn(Notice) + Send + Sync>;
+
+impl Coordinator {
+    /// Keeps the run's name in `id_file` until [`finish`](Self::finish), so that a run which is
+    /// started again clears away what it left. It plays `recheck_percent` of the bouts again itself.
+    pub fn start(
+        broker: Broker,
+        id_file: &Path,
+        recheck_percent: f64,
+        notify: impl Fn(Notice) + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let (claim, run) = Claim::take(id_file)?;
+        let (notify, inbox, worker_threads): (Notify, Arc<Inbox>, Arc<AtomicUsize>) =
+            (Arc::new(notify), Arc::default(), Arc::default());
+        let jetstream = &broker.jetstream;
+        let begin = async {
+            let workers = Presence::listen(jetstream.client(), WORKERS).await?;
+            layout::set_up(async || {
+                run.remove(jetstream).await?;
+                run.provision(jetstream).await
+            })
+            .await?;
+            Fallible::Ok(vec![
+                tokio::spawn(Presence::new(None, 0).announce(jetstream.client(), COORDINATORS)),
+                tokio::spawn(roll::keep(
+                    workers,
+                    jetstream.clone(),
+                    worker_threads.clone(),
+                    notify.clone(),
+                )),
+                tokio::spawn(inbox.clone().sort(jetstream.clone(), run, notify.clone())),
+            ])
+        };
+        let tasks = broker.runtime.block_on(begin).map_err(|error| {
+            Error::Failed(format!(
+                "the broker at {}: cannot set up the run: {error}",
+                broker.address()
+            ))
+        })?;
+        Ok(Self {
+            recheck: Recheck::new(recheck_percent),
+            uploaded: Default::default(),
+            failures_in_a_row: AtomicU32::new(0),
+            broker,
+            run,
+            claim,
+            inbox,
+            worker_threads,
+            notify,
+            tasks,
+        })
+    }
+
+    /// Takes the run off the broker.
+    ///
+    /// # Errors
+    ///
+    /// Names the workers that disagreed with this machine.
+    pub fn finish(&self) -> Result<(), Error> {
+        self.tasks.iter().for_each(JoinHandle::abort);
+        self.inbox.close();
+        let remove = async {
+            tokio::time::timeout(CLEAN_UP_TIME, self.run.remove(&self.broker.jetstream)).await
+        };
+        match self.broker.runtime.block_on(remove) {
+            Ok(Ok(())) => self.claim.release(),
+            _ => self
+                .warn("the broker could not be cleaned up; the next run here does that".to_owned()),
+        }
+        self.recheck.verdict().map_err(Error::Failed)
+    }
+
+    fn warn(&self, warning: String) {
+        (self.notify)(Notice::Warning(warning));
+    }
+}
+
+impl Crew for Coordinator {
+    /// One job waits for each that is played, so that no worker waits for this machine.
+    fn width(&self) -> usize {
+        (2 * self.worker_threads.load(Ordering::Relaxed) + 4).min(MAX_WIDTH)
+    }
+
+    fn play(&self, bout: &Assignment) -> Result<Vec<GameRecord>, Interruption> {
+        match self.broker.runtime.block_on(Errand::new(self, bout)?.carry_out()) {
+            Ok((worker, games)) => {
+                self.failures_in_a_row.store(0, Ordering::Relaxed);
+                self.recheck.confirm(bout, &worker, games, |warning| self.warn(warning))
+            }
+            Err(Interruption::Bout(cause))
+                if self.failures_in_a_row.fetch_add(1, Ordering::Relaxed) + 1
+                    >= MAX_FAILURES_IN_A_ROW =>
+            {
+                Err(Interruption::Fatal(format!(
+                    "{MAX_FAILURES_IN_A_ROW} bouts in a row have failed: {cause}"
+                )))
+            }
+            Err(interruption) => Err(interruption),
+        }
+    }
+
+    fn spread(&self, count: usize, attempt: &Attempt) {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && index < count
+            {
+                if attempt(index).is_break() {
+                    next.store(count, Ordering::Relaxed);
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let mut threads = 0;
+            while next.load(Ordering::Relaxed) < count {
+                if threads >= self.width() {
+                    thread::sleep(GROWTH_INTERVAL);
+                } else if thread::Builder::new().spawn_scoped(scope, work).is_ok() {
+                    threads += 1;
+                } else {
+                    work();
+                }
+            }
+        });
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let plural = |count: &usize| if *count == 1 { "" } else { "s" };
+        match self {
+            Self::Workers { count: 0, .. } => {
+                f.write_str("no workers; start one with `arena worker URL`")
+            }
+            Self::Workers { count, threads } => {
+                write!(
+                    f,
+                    "{count} worker{} with {threads} thread{}",
+                    plural(count),
+                    plural(threads)
+                )
+            }
+            Self::Warning(warning) => f.write_str(warning),
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

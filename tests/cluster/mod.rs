@@ -1,0 +1,6 @@
+//! `arena worker` and `--cluster`, against a real broker.
+
+mod access;
+mod mishaps;
+mod playing;
+mod rig;
