@@ -11,7 +11,10 @@ fn check(source: &str, flags: &str) -> crate::folder::Ran {
 fn a_sound_bot_is_admitted_with_its_fuel_against_the_limits() {
     insta::assert_snapshot!(check(&polite(), "").ok());
     let report = check(&component(""), "--json").json();
-    assert_eq!((&report["admitted"], &report["module"]["component"]), (&true.into(), &true.into()));
+    assert_eq!(
+        (&report["status"], &report["module"]["component"]),
+        (&"accepted".into(), &true.into())
+    );
     assert!(
         report["trial"]["ticks"] == 600
             && report["trial"]["seats"][0]["fuel"]["start"].as_u64() > Some(0)
@@ -41,7 +44,7 @@ fn a_refusal_exits_1_and_explains_itself() {
         assert!(ran.status == Some(1) && ran.stdout.contains(words), "{}", ran.stdout);
         let report: serde_json::Value =
             serde_json::from_str(&check(&source, "--json").stdout).unwrap();
-        assert!(report["admitted"] == false && report["reason"].is_string());
+        assert!(report["status"] == "refused" && report["reason"].is_string());
     }
     Folder::new().arena("check nothing.wasm").fails(2, &["no such file"]);
 }
@@ -54,4 +57,16 @@ fn the_contests_own_limits_apply_and_missed_ticks_are_pointed_out() {
         check(&slow, "--set limits.fuel_per_tick=100000").ok().contains("ticks for lack of fuel")
     );
     assert_eq!(check(&slow, "--set limits.fuel_per_tick=1000").status, Some(1));
+}
+
+#[test]
+fn a_build_that_is_older_than_its_source_is_pointed_out() {
+    let folder = Folder::new();
+    folder.write("mine/bot.py", "").write("mine/bot.wasm", crate::wat::polite());
+    assert_eq!(folder.arena("check mine/bot.wasm").stderr, "");
+    let build = std::fs::File::options().append(true).open(folder.path("mine/bot.wasm")).unwrap();
+    build.set_modified(std::time::UNIX_EPOCH).unwrap();
+    for command in ["check", "play builtin:idle --set rules.max_ticks=1"] {
+        folder.arena(&format!("{command} mine/bot.wasm")).fails(0, &["older than its bot.py"]);
+    }
 }

@@ -57,3 +57,17 @@ fn gauntlet_scores_a_bot_against_each_of_a_field() {
         json!({"name": "polite", "points": 3.0, "wins": 2, "ties": 2, "losses": 2})
     );
 }
+
+#[test]
+fn a_lost_bout_can_be_played_again_with_the_flags_that_are_printed() {
+    let short = "--game restocker";
+    let text = folder()
+        .arena(&format!("compare builtin:naive builtin:planner {short} --max-bouts 3"))
+        .ok();
+    let flags = text.split_once("and: ").unwrap().1.split_once(" --view").unwrap().0;
+    let score = |bot| {
+        let game = folder().arena(&format!("play builtin:{bot} {short} {flags} --json")).json();
+        game["seats"][0]["score"].as_f64().unwrap()
+    };
+    assert!(score("naive") < score("planner"));
+}

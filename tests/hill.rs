@@ -183,3 +183,20 @@ fn a_lost_replay_is_restored_without_a_run_and_a_changed_secret_is_found() {
     database.execute("UPDATE hill SET seed = '\"other\"'", []).unwrap();
     assert!(folder.arena("verify").stdout.contains("the seed of run 1 does not follow"));
 }
+
+#[test]
+fn a_renamed_file_stops_the_run_before_it_loses_its_place() {
+    let folder = Folder::new();
+    let settings = "game = 'corewar'\nformat = 'dynahill'\nentries = '*.red'\nrules.rounds = 1";
+    folder
+        .write("old.red", ";redcode-94\nmov 0, 1")
+        .tournament(settings, "builtin:stone")
+        .arena("run")
+        .ok();
+    std::fs::rename(folder.path("old.red"), folder.path("new.red")).unwrap();
+    folder.arena("run").fails(2, &["new is the same file as old"]);
+    assert_eq!(
+        folder.tournament(settings, "builtin:stone old=new.red").arena("run --json").json()["run"],
+        2
+    );
+}

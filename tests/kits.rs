@@ -95,7 +95,7 @@ fn try_out(kit: Kit) {
         games[0],
         "a cold and a warm cache give the same game and fuel"
     );
-    assert_eq!(folder.arena("check bot.wasm --json").json()["admitted"], true);
+    assert_eq!(folder.arena("check bot.wasm --json").json()["status"], "accepted");
     assert_eq!(folder.arena("play bot.wasm builtin:random --json").json()["seats"][0]["rank"], 1);
 
     Ran::from(

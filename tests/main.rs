@@ -13,17 +13,18 @@ mod entries;
 mod folder;
 mod games;
 mod hill;
-#[expect(dead_code, reason = "the benchmark reads the bounds")]
-mod hogs;
 mod kits;
 mod loading;
+#[cfg(unix)]
+mod manual;
 mod misbehaving;
 mod publishing;
 mod redcode;
+mod released;
 mod replays;
 mod sandbox;
 mod serving;
 mod tournament;
 mod traffic;
-#[expect(dead_code, reason = "some are only for the benchmark")]
-mod wat;
+
+use arena_test_bots::{hogs, wat};

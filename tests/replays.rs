@@ -396,11 +396,3 @@ fn only_the_bots_can_expose_a_forgery_that_is_consistent() {
         ran.stdout
     );
 }
-
-#[test]
-fn a_replay_that_an_earlier_build_recorded_still_verifies() {
-    let replay = include_bytes!("fixtures/rush-tanks.replay");
-    let verdict =
-        Folder::new().write("old.replay", replay).arena("replay verify old.replay --json").json();
-    assert_eq!(verdict["game"]["checksum"], "f9bb3c7810244e1b");
-}

@@ -56,7 +56,14 @@ fn a_bad_address_or_file_is_named_and_no_password_is_shown() {
     ] {
         assert_refused(&folder, &url, 2, &["URL is not valid"]);
     }
-    folder.write("odd.creds", SECRET);
+    folder.write("odd.creds", SECRET).write("marked.pem", "\u{feff}-----BEGIN CERTIFICATE-----\n");
+    assert_refused(
+        &folder,
+        &format!("{closed} --tls-ca marked.pem"),
+        2,
+        &["marked.pem", "byte order mark"],
+    );
+    assert_refused(&folder, &format!("{closed} --tls-key marked.pem"), 2, &["give both"]);
     assert_refused(
         &folder,
         &format!("{closed} --creds odd.creds"),

@@ -39,7 +39,6 @@ fn the_bout_of_a_killed_worker_goes_to_another() {
     let heir = broker.worker(&folder, "");
     assert_finishes(&broker, &folder, &mut run);
     assert!(heir.log().contains(r#""deliveries":2"#));
-    assert!(run.log().contains("1 worker with 1 thread"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::rig::{Broker, assert_as_local, short};
 use crate::folder::{Folder, list};
-use crate::serving::server::{SHORT, Server, all_played, talker};
+use crate::serving::server::{SHORT, Server, all_played, talker, wait_for};
 use crate::wat;
 
 #[test]
@@ -110,6 +110,8 @@ fn a_server_has_its_ladder_and_its_final_played_by_workers() {
     let token = server.add_user("ann");
     server.submit(&token, &talker("my secret"));
     server.standings("", all_played(3));
+    let log = || std::fs::read_to_string(server.folder.path("log")).unwrap();
+    wait_for("the count of workers", || log().contains("1 worker with 1 thread").then_some(()));
     server.settle();
     let played = || worker.log().matches("playing a bout").count();
     let on_the_ladder = played();

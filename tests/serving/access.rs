@@ -28,7 +28,7 @@ const RULES: &str = "
     -CO- POST /api/v1/me/withdraw
     -CO- POST /api/v1/submissions
     --OG GET /api/v1/submissions/{id}
-    --OG GET /api/v1/submissions/{id}/module
+    --OG GET /api/v1/submissions/{id}/bot
     --OG GET /api/v1/submissions/{id}/source
     --OG POST /api/v1/submissions/{id}/activate
     --OG POST /api/v1/submissions/{id}/retire

@@ -45,9 +45,15 @@ fn a_roster_adds_everyone_or_nobody() {
         "class.csv",
         "\u{feff}Class 4b;;\r\n;;\r\nNo;Name;E-mail\r\n1;Zoë Bär;z@x\r\n;;\r\n2;=Bob;b@x\r\n",
     );
-    let tokens = server.admin("import class.csv").ok();
-    let rows: Vec<_> = tokens.lines().map(|it| it.split_once(',').unwrap()).collect();
-    assert_eq!(rows.iter().map(|it| it.0).collect::<Vec<_>>(), ["name", "Zoë Bär", "'=Bob"]);
+    server.admin("import class.csv --out tokens.csv").ok();
+    server.admin("import class.csv --out tokens.csv").fails(2, &["give a new file"]);
+    let tokens = std::fs::read_to_string(server.folder.path("tokens.csv")).unwrap();
+    let rows: Vec<_> = tokens.lines().map(|it| it.rsplit_once(',').unwrap()).collect();
+    assert_eq!(
+        rows.iter().map(|it| it.0).collect::<Vec<_>>(),
+        ["\u{feff}name,reference", "Zoë Bär,z@x", "'=Bob,b@x"]
+    );
+    assert_eq!(server.admin("import class.csv").ok(), "name,reference,token\n");
     assert_eq!(server.get("me", rows[1].1)["name"], "Zoë Bär");
 
     server.folder.write("class.csv", "name\nZoë Bär\ncarl\n");

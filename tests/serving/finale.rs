@@ -72,16 +72,16 @@ fn the_final_follows_from_the_promised_secret_and_the_numbers() {
             .collect();
     let column = |name: &str| marks.iter().map(|row| &*row[name]).collect::<Vec<_>>();
     assert_eq!(column("name"), ["'=ann", "bob", "cheat", "absent"]);
-    assert_eq!(column("status"), ["playing", "playing", "disqualified", "no upload"]);
+    assert_eq!(column("status"), ["playing", "playing", "disqualified", "no_upload"]);
     assert_eq!(
         [column("rank"), column("elo"), column("ties v idle")],
         [["1", "1", "", ""], ["1500", "1500", "", ""], ["1", "1", "", ""]]
     );
     let submission = &server.get("me", &ann)["submissions"][0];
     assert_eq!(submission["blake3"], marks[0]["blake3"]);
-    assert_eq!(submission["received"].as_str().unwrap()[..19], marks[0]["submitted"][..19]);
+    assert_eq!(submission["received"].as_str().unwrap()[..19], marks[0]["received"][..19]);
     assert_eq!(
-        fs::read_to_string(folder.path("marks").join(&marks[0]["source"])).unwrap(),
+        fs::read_to_string(folder.path("marks").join(&marks[0]["source_file"])).unwrap(),
         "my source"
     );
     server.admin("disqualify bob").ok();
@@ -133,4 +133,30 @@ fn a_deadline_that_was_moved_stands_until_the_files_is_edited() {
     server.folder.tournament("", "");
     server.restart("");
     assert_eq!(state(&server), ["open".into(), Value::Null]);
+}
+
+#[test]
+fn one_contestant_can_be_given_more_time_and_the_marks_say_so() {
+    let server = Server::start(SHORT, "builtin:expand");
+    let [ann, bob, cy] = ["ann", "bob", "cy"].map(|name| server.add_user(name));
+    server.submit(&ann, &talker("copied"));
+    server.submit(&cy, "an essay");
+    let deadline = server.admin("deadline now --json").json();
+    server.admin("deadline 2999-01-01T00:00:00Z --for BOB").ok();
+    server.upload(&ann, &[("bot", &talker("better"))]).refused(409, "the deadline passed");
+    assert!(server.page("/users/2", &bob).contains("Upload a bot"));
+    assert_eq!(server.submit(&bob, &talker("copied"))["status"], "accepted");
+
+    assert_eq!(server.admin("deadline now --json").json(), deadline);
+    server.admin("final").fails(2, &["bob may enter until 2999"]);
+    for task in ["deadline now --for bob", "final", "marks"] {
+        server.admin(task).ok();
+    }
+    let mut marks = csv::Reader::from_path(server.folder.path("marks/marks.csv")).unwrap();
+    let marks: Vec<BTreeMap<String, String>> = marks.deserialize().map(Result::unwrap).collect();
+    let column = |name: &str| marks.iter().map(|row| &*row[name]).collect::<Vec<_>>();
+    assert_eq!(column("late"), ["false", "true", "false"]);
+    assert_eq!(column("same_file_as"), ["bob", "ann", ""]);
+    assert_eq!(column("rank_among_contestants"), ["1", "1", ""]);
+    assert!(column("reason")[2].contains("WebAssembly"), "{marks:?}");
 }

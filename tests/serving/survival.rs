@@ -45,7 +45,7 @@ fn a_kill_loses_no_acknowledged_upload_and_counts_no_bout_twice() {
     }
     for (id, bot) in acknowledged.into_inner().unwrap() {
         assert_eq!(server.verdict(&token, &serde_json::json!({"id": id}))["status"], "accepted");
-        assert_eq!(server.api("GET", &format!("submissions/{id}/module"), &token, "").text(), bot);
+        assert_eq!(server.api("GET", &format!("submissions/{id}/bot"), &token, "").text(), bot);
     }
     server.api("POST", "me/withdraw", &token, "").json();
     server.standings("", all_played(2));
@@ -84,7 +84,7 @@ fn a_restored_backup_serves_the_same_standings() {
     server.admin("--data busy pause").ok();
     server.restart("--data busy");
     assert_eq!(
-        server.api("GET", &format!("submissions/{}/module", submission["id"]), &token, "").text(),
+        server.api("GET", &format!("submissions/{}/bot", submission["id"]), &token, "").text(),
         talker("hello")
     );
     for game in list(&server.get("bouts", "")["bouts"]).iter().flat_map(|it| list(&it["game_ids"]))

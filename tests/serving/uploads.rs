@@ -51,7 +51,7 @@ fn an_accepted_upload_becomes_active_and_a_refused_one_changes_nothing() {
     server.api("POST", &format!("submissions/{}/activate", id(1)), &token, "").json();
     assert_eq!(active_versions(&server, &token), [1]);
     assert_eq!(
-        server.api("GET", &format!("submissions/{}/module", id(1)), &token, "").text(),
+        server.api("GET", &format!("submissions/{}/bot", id(1)), &token, "").text(),
         talker("one")
     );
 

@@ -2,20 +2,18 @@
 
 mod bench;
 mod bots;
-#[path = "../../tests/hogs.rs"]
-mod hogs;
+mod dist;
 mod kits;
+mod licences;
 mod sources;
 mod viewer;
 mod wasm;
-#[path = "../../tests/wat.rs"]
-#[expect(dead_code, reason = "some are only for tests")]
-mod wat;
 
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use arena_test_bots::{hogs, wat};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -27,6 +25,12 @@ enum Task {
     Kits,
     /// Rebuild the replay viewer. Needs npm, and the same target as `bots`
     Viewer,
+    /// Write an archive of the program to target/dist, and print its path
+    Dist {
+        /// Pack the debug build, which is quicker to make
+        #[arg(long)]
+        debug: bool,
+    },
     /// Measure the figures of docs/performance.md
     Bench {
         /// The tables to print [default: all]
@@ -39,6 +43,7 @@ fn main() -> Result<()> {
         Task::Bots => bots::rebuild(),
         Task::Kits => kits::pack(),
         Task::Viewer => viewer::rebuild(),
+        Task::Dist { debug } => dist::pack(debug),
         Task::Bench { tables } => bench::run(&tables),
     }
 }
@@ -46,6 +51,20 @@ fn main() -> Result<()> {
 /// The top of the repository.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+fn target() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
+}
+
+/// As [`run`], and gives its stdout.
+fn output(command: &mut Command) -> Result<String> {
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Runs `command` to a successful end.

@@ -10,6 +10,9 @@ use arena_host::{Crew, ThisMachine};
 use arena_player::printable;
 use indicatif::ProgressBar;
 
+use crate::failure::{self, bad_input};
+use crate::terminal::counted;
+
 /// The name of the file that ties a folder to its run on a broker.
 pub(crate) const ID_FILE: &str = "cluster-id";
 
@@ -20,17 +23,17 @@ static COORDINATOR: OnceLock<Arc<Coordinator>> = OnceLock::new();
 #[derive(clap::Args)]
 #[command(next_help_heading = "Broker (also NATS_USER with NATS_PASSWORD, or NATS_TOKEN)")]
 pub(crate) struct AccessArgs {
-    /// A NATS .creds file, or a file with an NKey seed
-    #[arg(long, value_name = "FILE", env = "NATS_CREDS")]
+    /// A NATS .creds file, or a file with an NKey seed [env: NATS_CREDS]
+    #[arg(long, value_name = "FILE")]
     creds: Option<PathBuf>,
-    /// The authority that signed the broker's certificate [default: the system's]
-    #[arg(long, value_name = "FILE", env = "NATS_CA")]
+    /// The authority that signed the broker's certificate [default: the system's] [env: NATS_CA]
+    #[arg(long, value_name = "FILE")]
     tls_ca: Option<PathBuf>,
-    /// This machine's certificate, for a broker that asks for one
-    #[arg(long, value_name = "FILE", env = "NATS_CERT", requires = "tls_key")]
+    /// This machine's certificate, for a broker that asks for one [env: NATS_CERT]
+    #[arg(long, value_name = "FILE")]
     tls_cert: Option<PathBuf>,
-    /// The key of that certificate
-    #[arg(long, value_name = "FILE", env = "NATS_KEY", requires = "tls_cert")]
+    /// The key of that certificate [env: NATS_KEY]
+    #[arg(long, value_name = "FILE")]
     tls_key: Option<PathBuf>,
 }
 
@@ -54,15 +57,26 @@ pub(crate) struct Hiring {
 
 impl AccessArgs {
     pub(crate) fn connect(&self, url: &str) -> Result<Broker> {
+        // Not through clap, which would hold a command with no cluster to them too.
         let variable = |name| env::var(name).ok().filter(|it| !it.is_empty());
+        let file = |flag: &Option<PathBuf>, name| {
+            flag.clone().or_else(|| variable(name).map(PathBuf::from))
+        };
         Ok(Broker::connect(&Access {
             url: url.to_owned(),
-            user: variable("NATS_USER"),
-            password: variable("NATS_PASSWORD"),
+            login: pair(
+                variable("NATS_USER"),
+                variable("NATS_PASSWORD"),
+                "NATS_USER and NATS_PASSWORD",
+            )?,
             token: variable("NATS_TOKEN"),
-            credentials: self.creds.clone(),
-            authority: self.tls_ca.clone(),
-            identity: self.tls_cert.clone().zip(self.tls_key.clone()),
+            credentials: file(&self.creds, "NATS_CREDS"),
+            authority: file(&self.tls_ca, "NATS_CA"),
+            identity: pair(
+                file(&self.tls_cert, "NATS_CERT"),
+                file(&self.tls_key, "NATS_KEY"),
+                "--tls-cert and --tls-key",
+            )?,
         })?)
     }
 }
@@ -87,10 +101,13 @@ impl Hiring {
         let coordinator =
             Arc::new(Coordinator::start(broker, id_file, self.recheck_percent, notify)?);
         let _ = COORDINATOR.set(coordinator.clone());
-        let (outcome, finished) = (work(coordinator.clone()), coordinator.finish());
-        let value = outcome?;
-        finished?;
-        Ok(value)
+        match (work(coordinator.clone()), coordinator.finish()) {
+            (outcome, Ok(())) => outcome,
+            (outcome, Err(disagreement)) => {
+                let _ = outcome.map_err(failure::report);
+                Err(disagreement.into())
+            }
+        }
     }
 }
 
@@ -101,23 +118,40 @@ pub(crate) fn abandon() {
     }
 }
 
-/// Shows the workers beside `progress`, or on lines of their own where there is no terminal.
+/// Shows the workers beside `progress`. With no terminal, it only warns when there are none.
 pub(crate) fn beside(progress: &ProgressBar) -> impl Fn(Notice) + use<> {
     let progress = progress.clone();
     move |notice| match notice {
-        Notice::Warning(warning) => {
-            progress.suspend(|| eprintln!("warning: {}", printable(&warning)))
+        Notice::Workers { .. } if !progress.is_hidden() => {
+            progress.set_message(format!("; {}", describe(notice)))
         }
-        workers if progress.is_hidden() => eprintln!("Cluster: {workers}"),
-        workers => progress.set_message(format!("; {workers}")),
+        Notice::Workers { count: 1.., .. } => {}
+        _ => progress.suspend(|| eprintln!("warning: {}", describe(notice))),
     }
 }
 
 pub(crate) fn log(notice: Notice) {
     match notice {
-        Notice::Workers { count: 1.., .. } => tracing::info!("{notice}"),
-        _ => tracing::warn!("{notice}"),
+        Notice::Workers { count: 1.., .. } => tracing::info!("{}", describe(notice)),
+        _ => tracing::warn!("{}", describe(notice)),
     }
+}
+
+fn describe(notice: Notice) -> String {
+    match notice {
+        Notice::Workers { count: 0, .. } => {
+            "no workers; start one with `arena worker URL`".to_owned()
+        }
+        Notice::Workers { count, threads } => {
+            format!("{} with {}", counted(count, "worker"), counted(threads, "thread"))
+        }
+        Notice::Warning(warning) => printable(&warning),
+    }
+}
+
+fn pair<T>(first: Option<T>, second: Option<T>, names: &str) -> Result<Option<(T, T)>> {
+    let is_whole = first.is_some() == second.is_some();
+    is_whole.then(|| first.zip(second)).ok_or_else(|| bad_input(names, "give both, or neither"))
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {

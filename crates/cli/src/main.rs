@@ -1,5 +1,6 @@
 //! The `arena` command: argument parsing and printing.
 
+mod bot_log;
 mod client;
 mod cluster;
 mod commands;
@@ -7,20 +8,21 @@ mod duels;
 mod failure;
 mod json;
 mod leaderboard;
-mod log;
 mod logging;
 mod replay_file;
 mod setup;
+mod signals;
 mod terminal;
 mod viewing;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    admin, build, check, compare, games, gauntlet, init, new, play, publish, redcode, replay, run,
-    schema, serve, submit, verify, worker,
+    admin, build, check, compare, completions, games, gauntlet, init, new, play, publish, redcode,
+    replay, run, schema, serve, submit, verify, worker,
 };
 
 /// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
@@ -71,6 +73,11 @@ enum Command {
     Redcode(redcode::Args),
     /// Print the JSON Schema of the messages, the answers or tournament.toml
     Schema(schema::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
+    /// For the archive that `cargo xtask dist` makes
+    #[command(hide = true)]
+    WriteManPages { dir: PathBuf },
     /// The child process that compiles a bot
     #[command(name = setup::COMPILE_COMMAND, hide = true)]
     Compile { memory_mb: u32 },
@@ -96,6 +103,10 @@ fn main() -> ExitCode {
         Command::Worker(args) => worker::execute(args),
         Command::Redcode(args) => redcode::execute(args),
         Command::Schema(args) => schema::execute(args),
+        Command::Completions(args) => completions::execute(args, Cli::command()),
+        Command::WriteManPages { dir } => {
+            clap_mangen::generate_to(Cli::command(), dir).map_err(Into::into)
+        }
         Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),
     };
     result.map_or_else(failure::report, |()| ExitCode::SUCCESS)

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use arena_host::{Bot, Contest, GameInfo, Host, Source};
+use arena_player::printable;
 use arena_sandbox::Compiler;
 use arena_tournament::config::{Config, Document, MAX_FILE_BYTES};
 
 use crate::client::Client;
-use crate::cluster;
 use crate::failure::bad_input;
+use crate::{cluster, signals};
 
 pub(crate) const COMPILE_COMMAND: &str = "compile-module";
 
@@ -64,7 +65,7 @@ impl ContestArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct JobsArg {
-    /// Games to play at once [default: one per core, as far as the memory allows]
+    /// Bouts to play at once [default: one per core, as far as the memory allows]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
 }
@@ -109,7 +110,7 @@ pub(crate) fn host(farewell: &'static str) -> Result<Host> {
         cluster::abandon();
         arena_host::exit_with_children(130)
     };
-    ctrlc::set_handler(on_interrupt).context("cannot handle Ctrl-C")?;
+    signals::on_stop(on_interrupt)?;
     plain_host()
 }
 
@@ -119,9 +120,24 @@ pub(crate) fn plain_host() -> Result<Host> {
     Ok(Host::new(Compiler::Child { program, argument: COMPILE_COMMAND })?)
 }
 
+/// Reads a bot's place from the command line, and warns if it is an old build.
+pub(crate) fn source(argument: &str) -> Source {
+    let source = Source::parse(argument, Path::new(""));
+    if let Source::File(module) = &source
+        && let Some(newer) = arena_kits::newer_source(module)
+    {
+        let name = newer.file_name().unwrap_or_default().display();
+        eprintln!(
+            "warning: {}",
+            printable(&format!("{source} is older than its {name}; run `arena build`"))
+        );
+    }
+    source
+}
+
 /// Admits a bot from the command line, and names it.
 pub(crate) fn admit(host: &Host, contest: &Contest, argument: &str) -> Result<(String, Bot)> {
-    let source = Source::parse(argument, Path::new(""));
+    let source = source(argument);
     let bot = host.admit(&source, contest).map_err(|error| error.at(source.to_string()))?;
     let [title, _] = bot.credits();
     Ok((

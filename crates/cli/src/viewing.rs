@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -15,10 +15,6 @@ use crate::failure::bad_input;
 
 /// The page for the replay at `path`, which begins with `header`.
 pub(crate) fn page(path: &Path, header: &Header, with_logs: bool) -> Result<String> {
-    let notes = notes_path(path);
-    let has_notes = with_logs
-        && notes.is_file()
-        && File::open(&notes).is_ok_and(|file| Notes::belong_to(file, header));
     let read = |path: &Path| {
         if path.metadata()?.len() > MAX_EMBEDDED_BYTES {
             let limit = MAX_EMBEDDED_BYTES >> 20;
@@ -26,8 +22,17 @@ pub(crate) fn page(path: &Path, header: &Header, with_logs: bool) -> Result<Stri
         }
         fs::read(path).with_context(|| format!("cannot read {}", path.display()))
     };
-    let notes = has_notes.then(|| read(&notes)).transpose()?;
+    let notes =
+        notes_of(path, header).filter(|_| with_logs).map(|notes| read(&notes)).transpose()?;
     Ok(standalone(&read(path)?, notes.as_deref(), &names(path, header)))
+}
+
+/// The file with that game's logs and drawings, if it is beside the replay.
+pub(crate) fn notes_of(replay: &Path, header: &Header) -> Option<PathBuf> {
+    let belongs = |notes: &PathBuf| {
+        notes.is_file() && File::open(notes).is_ok_and(|file| Notes::belong_to(file, header))
+    };
+    Some(notes_path(replay)).filter(belongs)
 }
 
 /// By seat. A replay in a results folder has none of its own, so they come from that folder.

@@ -4,6 +4,7 @@ use std::error::Error as _;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use arena_tournament::config::decode_text;
 use async_nats::connection::State;
 use async_nats::jetstream::context::RequestErrorKind;
 use async_nats::jetstream::response::Response;
@@ -23,8 +24,8 @@ const PING_INTERVAL: Duration = Duration::from_secs(10);
 pub struct Access {
     /// `[nats://|tls://][USER:PASSWORD@|TOKEN@]HOST[:PORT]`.
     pub url: String,
-    pub user: Option<String>,
-    pub password: Option<String>,
+    /// A user and a password. What the URL has comes before this, and this before the token.
+    pub login: Option<(String, String)>,
     pub token: Option<String>,
     /// A `.creds` file with a JWT and its seed, or a file with only an NKey seed.
     pub credentials: Option<PathBuf>,
@@ -99,16 +100,19 @@ fn options(access: &Access, server: &ServerAddr) -> Result<ConnectOptions, Error
     });
 
     let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-    let user = server.username().map(decode).or(access.user.clone());
-    let password = server.password().map(decode).or(access.password.clone());
-    options = match (user, password, &access.token) {
-        (Some(user), Some(password), _) => options.user_and_password(user, password),
-        (Some(token), None, _) if server.has_user_pass() => options.token(token),
-        (_, _, Some(token)) => options.token(token.clone()),
-        _ => options,
-    };
+    options =
+        match (server.username(), server.password(), access.login.clone(), access.token.clone()) {
+            (Some(user), Some(password), ..) => {
+                options.user_and_password(decode(user), decode(password))
+            }
+            (Some(token), None, ..) => options.token(decode(token)),
+            (.., Some((user, password)), _) => options.user_and_password(user, password),
+            (.., Some(token)) => options.token(token),
+            _ => options,
+        };
     if let Some(path) = &access.credentials {
-        let text = read_text(path)?;
+        let text = decode_text(&read(path)?).unwrap_or_default();
+        let text = Vec::from_iter(text.lines().map(str::trim)).join("\n") + "\n";
         options = match text.trim() {
             seed if seed.starts_with("SU") => options.nkey(seed.to_owned()),
             _ => options.credentials(&text).map_err(|_| {
@@ -117,18 +121,30 @@ fn options(access: &Access, server: &ServerAddr) -> Result<ConnectOptions, Error
         };
     }
 
-    let readable = |path: &PathBuf| read_text(path).map(|_| path.clone());
     if let Some(authority) = &access.authority {
-        options = options.add_root_certificates(readable(authority)?).require_tls(true);
+        options = options.add_root_certificates(check_pem(authority)?).require_tls(true);
     }
     if let Some((certificate, key)) = &access.identity {
-        options = options.add_client_certificate(readable(certificate)?, readable(key)?);
+        options = options.add_client_certificate(check_pem(certificate)?, check_pem(key)?);
         options = options.require_tls(true);
     }
     Ok(options)
 }
 
-fn read_text(path: &Path) -> Result<String, Error> {
+/// The library reads the file itself, and would pass over a section that it cannot make out.
+fn check_pem(path: &Path) -> Result<PathBuf, Error> {
+    let text = String::from_utf8_lossy(&read(path)?).into_owned();
+    let mut marks = text.lines().filter(|line| line.contains("-----")).peekable();
+    if marks.peek().is_some()
+        && marks.all(|line| line.starts_with("-----") && line.ends_with("-----"))
+    {
+        return Ok(path.to_owned());
+    }
+    let problem = "it is not plain PEM; save it as ASCII, with no byte order mark and no spaces round its lines";
+    Err(Error::Input(format!("{}: {problem}", path.display())))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
     const MAX_BYTES: u64 = 1 << 20;
     let problem = |problem: String| Error::Input(format!("{}: {problem}", path.display()));
     let unreadable = |error| problem(format!("cannot read it: {error}"));
@@ -136,8 +152,7 @@ fn read_text(path: &Path) -> Result<String, Error> {
     if !metadata.is_file() || metadata.len() > MAX_BYTES {
         return Err(problem("it must be a file of at most 1 MiB".to_owned()));
     }
-    let text = std::fs::read_to_string(path).map_err(unreadable)?;
-    Ok(text.trim_start_matches('\u{feff}').replace('\r', ""))
+    std::fs::read(path).map_err(unreadable)
 }
 
 fn explain(error: &ConnectError) -> String {

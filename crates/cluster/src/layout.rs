@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::Fallible;
 use crate::version::Version;
 
+pub(crate) const JOBS: &str = "ARENA_JOBS";
 /// A job whose worker says nothing for so long goes to another. The broker's default is 30 s.
 pub(crate) const ACK_WAIT: Duration = Duration::from_secs(10);
 /// After this the broker drops what a killed run left. A run that still needs it posts it again.
@@ -23,7 +24,7 @@ const MAX_BYTES_SET_ASIDE: i64 = 16 << 20;
 
 /// The jobs of every run.
 pub(crate) async fn jobs(jetstream: &Context) -> Fallible<Stream> {
-    work_queue(jetstream, "ARENA_JOBS".to_owned(), "arena.jobs.*.*".to_owned()).await
+    work_queue(jetstream, JOBS.to_owned(), "arena.jobs.*.*".to_owned()).await
 }
 
 /// The jobs that this version may play. All its workers share the consumer.

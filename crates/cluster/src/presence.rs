@@ -20,6 +20,8 @@ pub(crate) const COORDINATORS: &str = "arena.present.coordinators";
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Presence {
     pub name: String,
+    /// Tells apart two that were given one name.
+    pub instance: u32,
     /// Bouts that it plays at once.
     pub threads: u16,
     pub version: Version,
@@ -32,7 +34,7 @@ impl Presence {
             let machine = sysinfo::System::host_name().unwrap_or_default();
             format!("{machine}/{}", std::process::id())
         });
-        Self { name, threads, version: Version::ours() }
+        Self { name, instance: getrandom::u32().unwrap_or(0), threads, version: Version::ours() }
     }
 
     pub(crate) fn announce(

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use arena_host::GameFiles;
-use arena_player::HostError;
 use arena_referee::GameRecord;
 use serde::{Deserialize, Serialize};
 
@@ -26,8 +25,10 @@ pub(crate) struct Report {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Failure {
-    /// With the bot at this index of the job.
-    Bot(usize, HostError),
+    /// `bot` is an index into the job's.
+    Watchdog {
+        bot: usize,
+    },
     Other(String),
 }
 
@@ -81,7 +82,7 @@ impl Report {
                     .then(|| paths(games))
                     .ok_or(malformed("it has the wrong games or seats"))?
             }
-            Err(Failure::Bot(index, _)) if *index >= seats => {
+            Err(Failure::Watchdog { bot }) if *bot >= seats => {
                 return Err(malformed("it blames a bot that did not play"));
             }
             Err(_) => Vec::new(),

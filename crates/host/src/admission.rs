@@ -19,7 +19,7 @@ use arena_tournament::config::{Guards, Limits, suggest};
 use crate::messenger::Messenger;
 use crate::process::Process;
 use crate::socket::{self, Socket};
-use crate::source::is_bot_file;
+use crate::source::{BACKSLASH_ADVICE, is_bot_file};
 use crate::{Contest, Error, GameInfo, Source};
 
 const DEFAULT_CACHE_MB: u32 = 2048;
@@ -318,6 +318,9 @@ fn read_up_to(path: &Path, length: u64) -> std::io::Result<Vec<u8>> {
 }
 
 fn advice_for_missing(path: &Path, game: &GameInfo) -> String {
+    if path.to_string_lossy().contains(char::is_control) {
+        return BACKSLASH_ADVICE.to_owned();
+    }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if game.builtins.iter().any(|bot| bot.name == name) {
         return format!("did you mean `builtin:{name}`?");

@@ -49,7 +49,7 @@ impl<'a> Audit<'a> {
             let hash = entrant.blake3.as_deref().unwrap_or("none, since it was an exec: seat");
             let missing = || {
                 Error::Host(format!(
-                    "{}: no file there is the bot {:?}, whose hash is {hash}",
+                    "{}: no file there is the bot {:?}, whose hash is {hash}; even other line endings make another file",
                     dir.display(),
                     entrant.name
                 ))

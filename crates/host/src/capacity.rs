@@ -12,8 +12,7 @@ const SEAT_OVERHEAD_MB: u64 = 16;
 impl Contest {
     /// One for each core, or fewer if bots that used all their memory would not fit in what is free.
     pub fn default_jobs(&self, seats: usize) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        usable_mb().map_or(cores, |usable| jobs_within(usable, self.game_mb(seats)).min(cores))
+        usable_mb().map_or(cores(), |usable| jobs_within(usable, self.game_mb(seats)).min(cores()))
     }
 
     /// The most MiB that the bots of one game can use.
@@ -21,6 +20,11 @@ impl Contest {
         let memory_mb = if self.game.source.is_some() { 0 } else { self.limits.bot.memory_mb };
         game_mb(memory_mb, seats)
     }
+}
+
+/// Those that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 /// The MiB that games may use: what is free, within a container's limit if there is one, less a

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use arena_game::Seed;
 use arena_referee::GameRecord;
-use arena_referee::replay::{Header, Notes, Participant, Recorder, Terms, VERSION};
+use arena_referee::replay::{Header, Notes, Recorder, Terms};
 use arena_tournament::{Attempt, Fixture, Interruption, spread_on_rayon};
 
 use crate::{Bot, Contest, notes_path};
@@ -70,12 +70,7 @@ impl Assignment<'_> {
     fn play_game(&self, rotation: usize) -> Result<GameRecord, Interruption> {
         let seating = Fixture::of_seats(self.bots.len()).seating(rotation);
         let bots: Vec<&Bot> = seating.iter().map(|&it| self.bots[it]).collect();
-        let header = Header {
-            arena_replay: VERSION,
-            terms: self.terms.clone(),
-            position: self.position,
-            seats: bots.iter().map(|bot| Participant { name: None, blake3: bot.hash() }).collect(),
-        };
+        let header = Header::new(self.terms, self.position, bots.iter().map(|bot| bot.hash()));
         let GameFiles { replay, notes } = &self.files[rotation];
         let fatal =
             |path: &Path, error| Interruption::Fatal(format!("{}: {error}", path.display()));

@@ -6,7 +6,13 @@ use std::path::{Path, PathBuf};
 
 use arena_tournament::config::{Config, ConfigError, Document, check_name};
 
+use crate::source::BACKSLASH_ADVICE;
 use crate::{AdmissionError, Bot, Contest, Error, Host, Source};
+
+const MAX_STRAYS_LISTED: usize = 20;
+
+/// What the `*` stood for, and the file.
+type Match = (String, PathBuf);
 
 /// An entry that is not withdrawn.
 pub(crate) struct Candidate {
@@ -41,18 +47,31 @@ pub(crate) fn candidates(
         origin: document.origin(key).to_owned(),
         problem,
     };
-    let mut matches = match &config.entries {
+    let (mut matches, strays) = match &config.entries {
         Some(pattern) => expand(pattern, base).map_err(|problem| fail("entries", problem))?,
-        None => Vec::new(),
+        None => Default::default(),
     };
-    if config.entries.is_some() && matches.is_empty() {
-        warn(fail("entries", "`entries` matches no file".to_owned()));
+    if let Some(pattern) = config.entries.as_ref().filter(|_| matches.is_empty()) {
+        let advice = if pattern.contains(char::is_control) {
+            format!("; {BACKSLASH_ADVICE}")
+        } else {
+            String::new()
+        };
+        warn(fail("entries", format!("`entries` matches no file{advice}")));
+    }
+    if !strays.is_empty() {
+        let more = if strays.len() > MAX_STRAYS_LISTED { ", and more" } else { "" };
+        let listed = strays[..strays.len().min(MAX_STRAYS_LISTED)].join(", ");
+        warn(fail(
+            "entries",
+            format!("`entries` does not match these in its folder: {listed}{more}"),
+        ));
     }
     let mut candidates = Vec::new();
     for (index, entry) in config.bots.iter().enumerate() {
         let key = format!("bots[{index}].source");
         let given = (!entry.source.is_empty()).then(|| Source::parse(&entry.source, base));
-        let is_it = |(name, path): &(String, PathBuf)| match &given {
+        let is_it = |(name, path): &Match| match &given {
             Some(source) => matches!(source, Source::File(file) if same_file(file, path)),
             None => name.to_lowercase() == entry.name.to_lowercase(),
         };
@@ -117,19 +136,21 @@ pub(crate) fn candidates(
     Ok(candidates)
 }
 
-/// Each file that `pattern` matches, in any letter case, with what its one `*` stood for.
-fn expand(pattern: &str, base: &Path) -> Result<Vec<(String, PathBuf)>, String> {
+/// Each file that `pattern` matches, in any letter case, with what its one `*` stood for. If the
+/// entries have a folder to themselves, also the names of what else is in it.
+fn expand(pattern: &str, base: &Path) -> Result<(Vec<Match>, Vec<String>), String> {
     let pattern = pattern.trim().replace('\\', "/");
     let (before, after) = pattern.split_once('*').unwrap_or((&pattern, ""));
     let (folder, prefix) = before.split_at(before.rfind('/').map_or(0, |slash| slash + 1));
     let (suffix, inner) =
         after.split_once('/').map_or((after, None), |(suffix, inner)| (suffix, Some(inner)));
+    let has_own_folder = !["", "./"].contains(&folder) && prefix.is_empty() && inner.is_none();
     let folder = base.join(folder);
     let listing = fs::read_dir(Path::new(".").join(&folder)).map_err(|error| {
         format!("`entries` cannot read the folder {}: {error}", folder.display())
     })?;
 
-    let mut matches = Vec::new();
+    let (mut matches, mut strays) = (Vec::new(), Vec::new());
     for file_name in listing.flatten().map(|entry| entry.file_name()) {
         let text = file_name.to_string_lossy();
         let end = text.len().checked_sub(suffix.len()).filter(|&end| end >= prefix.len());
@@ -146,10 +167,13 @@ fn expand(pattern: &str, base: &Path) -> Result<Vec<(String, PathBuf)>, String> 
             && (inner.is_none() || folder.join(&file_name).is_dir())
         {
             matches.push((name.to_owned(), path));
+        } else if has_own_folder && !text.starts_with('.') {
+            strays.push(text.into_owned());
         }
     }
     matches.sort();
-    Ok(matches)
+    strays.sort();
+    Ok((matches, strays))
 }
 
 fn same_file(a: &Path, b: &Path) -> bool {

@@ -122,7 +122,10 @@ pub fn restore_replays(
             let field = Field::of(&field.contest, &run, bots);
             let plan = Plan::new(&run, Some(store))?;
             restored += plan.missing.len();
-            restored -= plan.play(crew, &field, &run, store, |_| {})?.len();
+            let unplayed = plan.play(crew, &field, &run, store, |_| {})?;
+            if let Some(cause) = unplayed.iter().find_map(|it| it.explain(&run.names())) {
+                return Err(Error::Host(cause));
+            }
         }
     }
     Ok(restored)
@@ -135,13 +138,28 @@ fn check_unchanged(last: &Manifest, entered: &Manifest) -> Result<(), String> {
             last.terms.game
         ));
     }
+    let is_absent = |from: &Manifest, it: &Entrant| from.entrant(&it.name).is_none();
+    for old in last.entrants.iter().filter(|old| is_absent(entered, old) && old.blake3.is_some()) {
+        if let Some(new) =
+            entered.entrants.iter().find(|new| new.blake3 == old.blake3 && is_absent(last, new))
+        {
+            return Err(format!(
+                "{0} is the same file as {1}, which is on the hill and would lose its place. Restore the name, or keep \
+                 it with a [[bots]] table that has name = {1:?}; to start it again, retire it for one run first",
+                new.name, old.name
+            ));
+        }
+    }
     let problem = |old: &Entrant| {
         let name = &old.name;
         let what = match entered.entrant(name) {
             Some((_, new)) if (&new.blake3, &new.class) != (&old.blake3, &old.class) => {
-                "has changed"
+                "has changed".to_owned()
             }
-            None if entered.refused.iter().any(|it| it.name == *name) => "is now refused",
+            None => format!(
+                "is now refused ({})",
+                entered.refused.iter().find(|it| it.name == *name)?.reason
+            ),
             _ => return None,
         };
         Some(format!("{name} is on the hill, and its source {what}"))

@@ -31,7 +31,7 @@ use arena_tournament::config::ConfigError;
 
 pub use admission::{AdmissionError, Bot, Host, ModuleInfo};
 pub use audit::{Audit, has_text};
-pub use capacity::usable_mb;
+pub use capacity::{cores, usable_mb};
 pub use check::Check;
 pub use contest::{Contest, RUNTIME};
 pub use crew::{Assignment, Crew, GameFiles, ThisMachine};

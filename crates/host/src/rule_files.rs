@@ -48,10 +48,13 @@ fn read_text(path: &Path) -> Result<String, String> {
     File::open(path)
         .and_then(|it| it.take(2 * MAX_BYTES + 2).read_to_end(&mut bytes))
         .map_err(unreadable)?;
+    let check_size = |length: usize| match length as u64 {
+        ..=MAX_BYTES => Ok(()),
+        _ => Err(format!("it is over the limit of {} KiB", MAX_BYTES >> 10)),
+    };
+    check_size(bytes.len() / 2)?;
     let text = decode_text(&bytes)
         .map_err(|line| format!("line {line}: it is not text; save the file as UTF-8"))?;
-    if text.len().max(bytes.len() / 2) as u64 > MAX_BYTES {
-        return Err(format!("it is over the limit of {} KiB", MAX_BYTES >> 10));
-    }
+    check_size(text.len())?;
     Ok(text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n"))
 }

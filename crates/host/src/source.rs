@@ -10,6 +10,9 @@ use crate::{Error, GAMES, GameInfo};
 /// How deep into a folder of bots to look.
 const MAX_DEPTH: usize = 3;
 
+/// For a path with a control character, which is what TOML makes of `bots\new.wasm`.
+pub(crate) const BACKSLASH_ADVICE: &str = "write paths with / in place of \\";
+
 /// Where a bot comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {

@@ -80,7 +80,10 @@ pub(crate) fn c(dir: &Path) -> Result<(), KitError> {
         let entries = fs::read_dir(dir.join(folder)).into_iter().flatten().flatten();
         sources.extend(entries.map(|entry| folder.join(entry.file_name())));
     }
-    sources.retain(|path| ["c", "cc", "cpp"].contains(&&*extension(path)));
+    // macOS leaves a hidden `._bot.c` beside each file.
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    sources.retain(|path| ["c", "cc", "cpp"].contains(&&*extension(path)) && !is_hidden(path));
     sources.sort();
 
     let mut zig = ZIG.find()?;

@@ -68,7 +68,7 @@ impl Language {
         Self::ALL.iter().find(|language| dir.join(language.marker).is_file()).ok_or_else(|| {
             let markers: Vec<&str> = Self::ALL.iter().map(|language| language.marker).collect();
             let problem = match dir.is_dir() {
-                true => format!("it holds none of {}", markers.join(", ")),
+                true => format!("it holds none of {}, in just that spelling", markers.join(", ")),
                 false => "there is no such folder".to_owned(),
             };
             KitError::Folder {
@@ -84,6 +84,22 @@ impl Language {
         (self.build)(dir)?;
         Ok(dir.join(OUTPUT))
     }
+}
+
+/// If `arena build` made `module`, a source of its own that has been changed since.
+pub fn newer_source(module: &Path) -> Option<PathBuf> {
+    let dir = Path::new(".").join(module.parent().filter(|_| module.ends_with(OUTPUT))?);
+    Language::of(&dir).ok()?;
+    let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+    let is_source = |path: &Path| {
+        path.extension().is_some_and(|it| {
+            ["c", "cpp", "go", "h", "js", "py", "rs", "ts"].iter().any(|known| it == *known)
+        })
+    };
+    let built = modified(module)?;
+    let entries =
+        [dir.join("src"), dir].into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+    entries.map(|entry| entry.path()).find(|path| is_source(path) && modified(path) > Some(built))
 }
 
 /// Names the path in an I/O error.

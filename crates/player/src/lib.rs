@@ -85,8 +85,7 @@ impl fmt::Display for FaultKind {
 }
 
 /// The host's own failure. It never becomes a result.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HostError {
     #[error(
         "it took more than {} s of real time in one game; withdraw it, or raise limits.watchdog_seconds",

@@ -144,7 +144,8 @@ fn is_outside_failure(status: std::process::ExitStatus) -> bool {
         use rustix::process::Signal;
         return ![Signal::ABORT, Signal::SEGV].map(Signal::as_raw).contains(&signal);
     }
-    matches!(status.code(), Some(1 | 2))
+    // A panic; and on Windows an abort and a stack overflow.
+    !status.code().is_some_and(|code| [101, 0xC000_0409, 0xC000_00FD].contains(&(code as u32)))
 }
 
 #[cfg(target_os = "linux")]

@@ -6,17 +6,17 @@
 use wasmtime::OperatorCost;
 
 /// Every call out of wasm: WASI functions, `memory.grow` and `table.grow`.
-pub const HOST_CALL: u64 = 1000;
+pub(crate) const HOST_CALL: u64 = 1000;
 /// Each buffer or subscription in a list that is passed to a preview 1 function.
-pub const LIST_ITEM: u64 = 100;
+pub(crate) const LIST_ITEM: u64 = 100;
 /// Each entry of the list that is passed to preview 2's `poll`.
-pub const POLLABLE: u64 = 500;
+pub(crate) const POLLABLE: u64 = 500;
 /// Each byte read from stdin.
-pub const BYTE_READ: u64 = 2;
+pub(crate) const BYTE_READ: u64 = 2;
 /// Each byte written to stdout or stderr.
-pub const BYTE_WRITTEN: u64 = 16;
+pub(crate) const BYTE_WRITTEN: u64 = 16;
 /// Each random byte.
-pub const RANDOM_BYTE: u64 = 4;
+pub(crate) const RANDOM_BYTE: u64 = 4;
 
 /// Wasmtime's price of 1 an instruction, raised for those that take many cycles on every CPU.
 pub(crate) fn operators() -> OperatorCost {

@@ -10,7 +10,7 @@
 mod cache;
 mod compile;
 mod engine;
-pub mod fees;
+mod fees;
 mod guest;
 mod inspect;
 mod limiter;

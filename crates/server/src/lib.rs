@@ -23,5 +23,5 @@ pub use contest::clock::Phase;
 pub use contest::secrets::commitment;
 pub use error::Error;
 pub use http::route_names;
-pub use organiser::{FinalReport, Imported, Organiser, Overview, Participant};
+pub use organiser::{FinalReport, Imported, Newcomer, Organiser, Overview, Participant};
 pub use server::{ContestFile, Server};

@@ -9,7 +9,7 @@ use std::thread;
 use arena_host::{Crew, Host};
 use arena_store::data::{Data, Lock};
 use arena_tournament::config::{Config, Document};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use crate::app::App;
 use crate::contest::opening::{self, Opening};
@@ -33,6 +33,7 @@ pub struct Server {
     ladder: Box<dyn Ladder>,
     inbox: mpsc::Receiver<Event>,
     listener: TcpListener,
+    stop: Arc<Notify>,
     _lock: File,
 }
 
@@ -63,18 +64,22 @@ impl Server {
             host,
             events,
         });
-        Ok(Self { app, ladder, inbox, listener, _lock: lock })
+        Ok(Self { app, ladder, inbox, listener, stop: Arc::default(), _lock: lock })
     }
 
     pub fn address(&self) -> Result<SocketAddr> {
         self.listener.local_addr().map_err(Error::host)
     }
 
-    /// Serves until SIGINT or SIGTERM, and then lets requests and bouts finish for a few seconds.
-    ///
-    /// `on_ready` is called once those signals are heeded.
-    pub fn run(self, crew: Arc<dyn Crew>, on_ready: impl FnOnce()) -> Result<()> {
-        let Self { app, ladder, inbox, listener, _lock } = self;
+    /// Gives a function that makes it stop.
+    pub fn stopper(&self) -> impl Fn() + Send + use<> {
+        let stop = self.stop.clone();
+        move || stop.notify_one()
+    }
+
+    /// Serves until it is stopped, and then lets requests and bouts finish for a few seconds.
+    pub fn run(self, crew: Arc<dyn Crew>) -> Result<()> {
+        let Self { app, ladder, inbox, listener, stop, _lock } = self;
         let director = Director::new(app.clone(), ladder, inbox, crew);
         let runtime = tokio::runtime::Runtime::new().map_err(Error::host)?;
         let (alive, has_died) = tokio::sync::oneshot::channel::<()>();
@@ -83,10 +88,8 @@ impl Server {
             director.run();
         });
         let served = runtime.block_on(async {
-            let signal = stop_signal()?;
-            on_ready();
             let stop = async {
-                tokio::select! { () = signal => {}, _ = has_died => {} }
+                tokio::select! { () = stop.notified() => {}, _ = has_died => {} }
                 tracing::info!("stopping");
                 app.tell(Event::Stop);
             };
@@ -95,19 +98,4 @@ impl Server {
         served.map_err(Error::host)?;
         director.join().map_err(|_| Error::host("the thread that directs the games has crashed"))
     }
-}
-
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

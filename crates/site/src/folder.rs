@@ -11,6 +11,8 @@ use rayon::prelude::*;
 
 /// The files that were written here, one to a line. Only these are ever replaced or removed.
 const LIST: &str = ".arena-files";
+/// Room for the largest tournament.
+const MAX_LIST_BYTES: u64 = 1 << 30;
 const UNFINISHED: &str = "arena-part";
 
 /// What [`Publication::write`](crate::Publication::write) did, in files.
@@ -30,6 +32,10 @@ pub(crate) fn update(
     if dir.is_file() || dir.join(DATABASE).exists() {
         let what = if dir.is_file() { "a file" } else { "a results folder" };
         return Err(Error::input(dir.display(), format!("it is {what}; choose another with --to")));
+    }
+    if dir.join(LIST).metadata().is_ok_and(|it| it.len() > MAX_LIST_BYTES) {
+        let problem = format!("it is over {} GiB, so arena did not write it", MAX_LIST_BYTES >> 30);
+        return Err(Error::input(dir.join(LIST).display(), problem));
     }
     let list = match fs::read_to_string(dir.join(LIST)) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),

@@ -96,6 +96,9 @@ impl Archive {
             return Err(damaged(format!("it is over {} GiB", MAX_INDEX_BYTES >> 30)));
         }
         let bytes = fs::read(&index).map_err(io(&index))?;
+        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+            return Err(damaged("it has been saved as UTF-16".to_owned()));
+        }
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         if let Ok(Version { arena_site: version }) = serde_json::from_slice(json)
             && version > SITE_FORMAT

@@ -7,7 +7,7 @@ use std::num::ParseIntError;
 use std::str::FromStr;
 
 use arena_game::Seed;
-use arena_referee::replay::{self, Header, Participant, Terms};
+use arena_referee::replay::{Header, Terms};
 use arena_tournament::config::{Format, Guards};
 use arena_tournament::hill::{PastRun, Run};
 use arena_tournament::{Draw, Fixture, MAX_BOUTS, Schedule, Standing};
@@ -51,19 +51,6 @@ pub struct Entrant {
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
-}
-
-impl Entrant {
-    /// How the replay of a game between those who are `seated` begins.
-    pub fn header<'a>(
-        terms: &Terms,
-        position: Seed,
-        seated: impl Iterator<Item = &'a Self>,
-    ) -> Header {
-        let seats =
-            seated.map(|it| Participant { name: None, blake3: it.blake3.clone() }).collect();
-        Header { arena_replay: replay::VERSION, terms: terms.clone(), position, seats }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -208,7 +195,11 @@ impl Manifest {
     /// How the replay of a fixture's game number `rotation` begins.
     pub fn header(&self, fixture: &Fixture, rotation: usize) -> Header {
         let seated = fixture.seating(rotation).into_iter().map(|entrant| &self.entrants[entrant]);
-        Entrant::header(&self.terms, self.draw().position(fixture.position), seated)
+        Header::new(
+            &self.terms,
+            self.draw().position(fixture.position),
+            seated.map(|it| it.blake3.clone()),
+        )
     }
 
     /// The names of entrants whose files are the same, in groups.

@@ -49,7 +49,7 @@ pub fn games_csv(
     bouts: &[Bout],
     replay_of: impl Fn(usize, usize) -> String,
 ) -> Vec<u8> {
-    let header = "bout,position,game,seat,name,rank,score,outright,ticks,missed_ticks,rejected_actions,fuel_total,fault,bout_winner,bout_reason,replay";
+    let header = "bout_index,position,rotation,seat,name,rank,score,outright,ticks,missed_ticks,rejected_actions,fuel_total,fault,bout_winner,bout_reason,replay";
     let replay_of = &replay_of;
     let rows = bouts.iter().enumerate().flat_map(|(index, bout)| {
         let winner = bout

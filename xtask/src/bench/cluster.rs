@@ -9,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::speed::{DUEL, row};
 use super::{Bench, release_binary};
-use crate::wat;
 
 const SHORT_BOUTS: u32 = 5000;
 /// Linux gives CPU time in these parts of a second.
@@ -47,14 +46,13 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
         share >= 85.0,
     );
 
-    bench.write("one.wat", wat::polite())?;
-    bench.write("other.wat", wat::asking_for_delta())?;
     let short = format!(
-        "positions = {SHORT_BOUTS}\nrules.max_ticks = 1\nbots = [{{ name = 'one', source = 'one.wat' }}, {{ name = 'other', source = 'other.wat' }}]"
+        "positions = {SHORT_BOUTS}\ngame = 'corewar'\nrules = {{ rounds = 1, cycles = 1 }}\n\
+         bots = [{{ name = 'imp', source = 'builtin:imp' }}, {{ name = 'stone', source = 'builtin:stone' }}]"
     );
     let mut costs = String::new();
     for (name, file, bouts) in [
-        ("Games of one tick", bench.write("short.toml", short)?, SHORT_BOUTS),
+        ("Core War, one cycle", bench.write("short.toml", short)?, SHORT_BOUTS),
         ("`rush` against `tanks`", duel.clone(), 60),
     ] {
         let out = tempfile::tempdir_in(&bench.scratch)?;

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::root;
+use crate::{root, target};
 
 /// A table of docs/performance.md.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -115,10 +115,6 @@ fn release_binary() -> PathBuf {
 
 fn release_program(name: &str) -> PathBuf {
     target().join("release").join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
-}
-
-fn target() -> PathBuf {
-    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
 }
 
 /// `measure` is `VmHWM` for the peak, or `VmRSS`. Only Linux tells.

@@ -6,8 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::target;
-use crate::{root, run};
+use crate::{output, root, run, target};
 
 /// Kaggle's package asks for gigabytes that only its other games use, so these are named instead.
 const PACKAGES: [&[&str]; 2] = [
@@ -18,8 +17,8 @@ const PACKAGES: [&[&str]; 2] = [
 /// Calls or turns a second, by `xtask/peers/measure.py`.
 pub(super) fn python_rate(peer: &str) -> Result<f64> {
     // Some of the packages are compiled for one version of Python.
-    let version = Command::new("python3").arg("--version").output().context("install python3")?;
-    let packages = target().join("peers").join(String::from_utf8(version.stdout)?.trim());
+    let version = output(Command::new("python3").arg("--version"))?;
+    let packages = target().join("peers").join(version.trim());
     if !packages.join("kaggle_environments").is_dir() {
         for arguments in PACKAGES {
             run(Command::new("python3")

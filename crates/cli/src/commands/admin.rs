@@ -1,16 +1,19 @@
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use arena_host::Crew;
 use arena_host::report::RunJson;
-use arena_server::{Credentials, FinalReport, Organiser, Overview, Participant, Phase};
+use arena_player::printable;
+use arena_server::{Credentials, FinalReport, Newcomer, Organiser, Overview, Participant, Phase};
 use arena_tournament::export;
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::cluster::{self, ClusterArgs};
+use crate::failure::bad_input;
 use crate::setup::{self, JobsArg};
 use crate::terminal::{self, counted};
 use crate::{json, leaderboard};
@@ -41,7 +44,12 @@ enum Task {
         organiser: bool,
     },
     /// Add everyone in a CSV roster, and print their tokens as CSV
-    Import { roster: PathBuf },
+    Import {
+        roster: PathBuf,
+        /// Write the tokens to this new file instead
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
     /// Open sign-up, and print the new invitation code
     Invite {
         /// Close sign-up instead
@@ -71,6 +79,9 @@ enum Task {
     Deadline {
         /// Such as 2027-03-01T17:00:00+01:00, or `now`, or `none`
         when: String,
+        /// Give only this contestant more time. With `none`, take that away
+        #[arg(long = "for", value_name = "NAME")]
+        contestant: Option<String>,
     },
     /// After the deadline, play the final and reveal the secret. A rerun plays only what is missing
     Final {
@@ -116,22 +127,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             args.report_token(&organiser.add_user(name, *is_organiser)?)
         }
         Task::NewToken { name } => args.report_token(&organiser.new_token(name)?),
-        Task::Import { roster } => {
-            let imported = organiser.import(roster)?;
-            if args.json {
-                return Ok(json::print(&imported)?);
-            }
-            let rows =
-                imported.added.iter().map(|it| vec![export::text(&it.name), it.token.clone()]);
-            io::stdout()
-                .write_all(&export::write(vec!["name".to_owned(), "token".to_owned()], rows))?;
-            let (added, existing) =
-                (counted(imported.added.len(), "contestant"), imported.existing.len());
-            eprintln!(
-                "Added {added}; {existing} had an account already. The tokens are not shown again."
-            );
-            Ok(())
-        }
+        Task::Import { roster, out } => import(&args, &organiser, roster, out.as_deref()),
         Task::Invite { close } => {
             let code = organiser.invite(!close)?;
             let text = code.as_ref().map_or("Sign-up is closed.".to_owned(), |it| {
@@ -165,10 +161,13 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         }
         Task::Pause => organiser.pause(true).map(|()| done("The games are paused."))?,
         Task::Resume => organiser.pause(false).map(|()| done("The games go on."))?,
-        Task::Deadline { when } => {
-            let deadline = organiser.set_deadline(when)?;
+        Task::Deadline { when, contestant } => {
+            let deadline = organiser.set_deadline(when, contestant.as_deref())?;
             let text = deadline.map_or("There is no deadline.".to_owned(), |it| {
-                format!("The deadline is {it:.0}.")
+                format!(
+                    "{} deadline is {it:.0}.",
+                    if contestant.is_some() { "Their" } else { "The" }
+                )
             });
             args.report(&json!({"deadline": deadline}), text)
         }
@@ -204,6 +203,38 @@ impl Args {
         let Credentials { name, token } = credentials;
         self.report(credentials, format!("The token of {name}, which is not shown again:\n{token}"))
     }
+}
+
+fn import(args: &Args, organiser: &Organiser, roster: &Path, out: Option<&Path>) -> Result<()> {
+    // First, since a token that cannot be written is lost.
+    let create = |path: &Path| {
+        File::create_new(path)
+            .map_err(|error| bad_input(path.display(), format!("{error}; give a new file")))
+    };
+    let file = out.map(create).transpose()?;
+    let imported = organiser.import(roster).inspect_err(|_| _ = out.map(fs::remove_file))?;
+    let row = |Newcomer { credentials, reference }: &Newcomer| {
+        let [name, reference] =
+            [&credentials.name, reference.as_deref().unwrap_or_default()].map(export::text);
+        vec![name, reference, credentials.token.clone()]
+    };
+    let csv = export::write(
+        ["name", "reference", "token"].map(String::from).into(),
+        imported.added.iter().map(row),
+    );
+    match file {
+        // Without the mark, Excel garbles accents.
+        Some(mut file) => file.write_all(&["\u{feff}".as_bytes(), &csv].concat())?,
+        None if !args.json => io::stdout().write_all(&csv)?,
+        None => {}
+    }
+    if args.json {
+        return Ok(json::print(&imported)?);
+    }
+    imported.notes.iter().for_each(|note| eprintln!("warning: {}", printable(note)));
+    let (added, existing) = (counted(imported.added.len(), "contestant"), imported.existing.len());
+    eprintln!("Added {added}; {existing} had an account already. The tokens are not shown again.");
+    Ok(())
 }
 
 fn play_final(

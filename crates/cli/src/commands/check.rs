@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use anyhow::Result;
 use arena_host::report::GameJson;
 use arena_host::{Check, Contest, Source};
@@ -23,13 +21,13 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: Args) -> Result<()> {
     let (_, contest) = args.contest.load(&args.bot)?;
-    let source = Source::parse(&args.bot, Path::new(""));
+    let source = setup::source(&args.bot);
     let check = setup::host("")?.check(&source, &contest)?;
     if args.json {
         let names = [source.default_name(), contest.game.builtins[0].name.to_owned()];
         let names = names.iter().chain(std::iter::repeat(&names[1]));
         json::print(&json!({
-            "admitted": check.refusal.is_none(),
+            "status": if check.refusal.is_none() { "accepted" } else { "refused" },
             "reason": check.refusal,
             "module": check.module.as_ref().map(|module| {
                 json!({"bytes": module.bytes, "blake3": module.hash.to_string(), "component": module.is_component})

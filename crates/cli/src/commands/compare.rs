@@ -52,8 +52,9 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     // Each version meets positions of its own, so that no bot is tuned to one set of them.
     let hashes: Vec<_> =
         duels.field.bots.iter().map(|bot| bot.hash().unwrap_or_default()).collect();
-    duels.field.draw =
-        Draw::new(&format!("{} {}", config.seed, hashes.join(" ")), config.numbers());
+    let seed = blake3::hash(format!("{} {}", config.seed, hashes.join(" ")).as_bytes()).to_hex();
+    let seed = &seed[..16];
+    duels.field.draw = Draw::new(seed, config.numbers());
 
     let (bouts, record, decision) = play_until_decided(&duels, &test, args.max_bouts)?;
     // Each of two ratings is half the lead away from their mean.
@@ -80,6 +81,10 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         counted(bouts.len(), "bout"),
         tally(record),
     )];
+    paragraphs.extend(bouts.iter().find(|bout| bout.verdict.winner() == Some(1)).map(|lost| {
+        let position = lost.fixture.position;
+        format!("To watch a bout that it lost, give `arena play` the bots in either order, and: --seed {seed} --position {position} --view")
+    }));
     paragraphs.extend(duels.fault_notes(&bouts));
     Ok(terminal::print(paragraphs.join("\n\n"))?)
 }

@@ -8,9 +8,9 @@ use arena_referee::replay::{self, Header, Participant};
 use arena_referee::{GameRecord, SeatRecord};
 
 use super::games::seats;
+use crate::bot_log::LogPrinter;
 use crate::failure::bad_input;
 use crate::json;
-use crate::log::LogPrinter;
 use crate::replay_file::Draft;
 use crate::setup::{self, ContestArgs};
 use crate::terminal::{self, counted, hanging, rounded};

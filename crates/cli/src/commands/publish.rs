@@ -14,7 +14,7 @@ pub(crate) struct Args {
     #[arg(default_value = "results")]
     dir: PathBuf,
     /// The site's folder. Files that arena did not write there are left alone
-    #[arg(long, value_name = "SITE", default_value = "site")]
+    #[arg(long, alias = "out", value_name = "SITE", default_value = "site")]
     to: PathBuf,
     /// Include the seed and the contestants' numbers, so that anyone can check the draw
     #[arg(long)]

@@ -2,17 +2,17 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use arena_host::Replay;
 use arena_host::report::GameJson;
-use arena_player::excerpt;
+use arena_host::{Replay, notes_path};
+use arena_player::{excerpt, printable};
 use arena_referee::replay::{Exchange, Finding, Listener, ReplayError};
 use arena_referee::{Fault, Observer};
 use serde_json::{Value, json};
 
 use super::play;
+use crate::bot_log::LogPrinter;
 use crate::failure::{Failed, bad_input};
 use crate::json;
-use crate::log::LogPrinter;
 use crate::terminal::{self, counted, hanging};
 use crate::{setup, viewing};
 
@@ -75,6 +75,13 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 
 fn view(file: &Path, export: Option<&Path>, with_logs: bool) -> Result<()> {
     let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
+    if with_logs && viewing::notes_of(file, &replay.header).is_none() {
+        let notes = notes_path(file);
+        eprintln!(
+            "warning: there are no logs: {} is missing, unpacked or another game's",
+            printable(&notes.to_string_lossy())
+        );
+    }
     let page = viewing::page(file, &replay.header, with_logs || export.is_none())?;
     let Some(export) = export else { return viewing::open(&page) };
     let is_page = export.extension().is_some_and(|it| it.eq_ignore_ascii_case("html"));

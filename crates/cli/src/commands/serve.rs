@@ -9,7 +9,7 @@ use crate::cluster::{self, ClusterArgs};
 use crate::failure::bad_input;
 use crate::logging::LogArgs;
 use crate::setup::{self, JobsArg};
-use crate::terminal;
+use crate::{signals, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -50,9 +50,10 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     };
     let server = Server::open(&file, &args.data, setup::plain_host()?, listener)?;
     let address = server.address()?;
-    // The server is no worse for a closed stdout.
-    let announce = || drop(terminal::print(format!("Serving {} at http://{address}", config.name)));
+    signals::on_stop(server.stopper())?;
     hiring.with_crew(&args.data.join(cluster::ID_FILE), cluster::log, |crew| {
-        Ok(server.run(crew, announce)?)
+        // The server is no worse for a closed stdout.
+        let _ = terminal::print(format!("Serving {} at http://{address}", config.name));
+        Ok(server.run(crew)?)
     })
 }

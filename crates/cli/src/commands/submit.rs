@@ -59,7 +59,7 @@ fn submit(args: &Args, client: &Client) -> Result<(Value, bool)> {
             "it is not set; set it to the token that you were given",
         ));
     }
-    let source = Source::parse(&args.bot, Path::new(""));
+    let source = crate::setup::source(&args.bot);
     if !source.is_sandboxed() {
         return Err(bad_input(source, "a server runs nothing outside the sandbox; give a file"));
     }

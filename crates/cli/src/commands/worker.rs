@@ -1,9 +1,10 @@
-use anyhow::{Context, Result};
+use anyhow::Result;
 use arena_cluster::Worker;
 
 use crate::cluster::AccessArgs;
 use crate::logging::LogArgs;
 use crate::setup::{self, JobsArg};
+use crate::signals;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,6 +25,6 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     args.log.apply();
     let broker = args.access.connect(&args.url)?;
     let worker = Worker::new(broker, setup::plain_host()?, args.name, args.jobs.jobs);
-    ctrlc::set_handler(worker.stopper()).context("cannot handle Ctrl-C")?;
+    signals::on_stop(worker.stopper())?;
     Ok(worker.run()?)
 }

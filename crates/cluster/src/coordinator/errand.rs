@@ -1,6 +1,7 @@
 //! One bout's way to a worker and back.
 
 use std::io::{BufReader, Seek};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use arena_host::{Assignment, Bot};
@@ -11,18 +12,19 @@ use async_nats::jetstream::stream::RawMessageErrorKind;
 use async_nats::jetstream::{Context, Message};
 use tokio::time::{sleep, timeout};
 
-use super::Coordinator;
-use super::inbox::header;
+use super::inbox::{Pigeonhole, header};
+use super::{Coordinator, lock};
 use crate::broker::is_connected;
 use crate::job::{self, Conditions, Job, Module, OBJECT};
 use crate::report::{self, Failure, Report, Unusable};
-use crate::{Fallible, layout, objects};
+use crate::{layout, objects};
 
 /// How often a job is posted before its bout is given up. Time without a broker does not count.
 const MAX_POSTS: u32 = 5;
 /// How often the broker is asked whether it still has a job.
 const CHECK_INTERVAL: Duration = Duration::from_secs(4);
-const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+/// It doubles with each setback.
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) struct Errand<'a> {
     coordinator: &'a Coordinator,
@@ -37,7 +39,13 @@ pub(super) struct Errand<'a> {
 enum Setback {
     /// Posting it again may help.
     Passing(String),
-    Fatal(String),
+    Final(Interruption),
+}
+
+impl Setback {
+    fn fatal(cause: String) -> Self {
+        Self::Final(Interruption::Fatal(cause))
+    }
 }
 
 impl<E: Into<async_nats::Error>> From<E> for Setback {
@@ -82,48 +90,63 @@ impl<'a> Errand<'a> {
     /// Gives the games, and the worker that played them.
     pub(super) async fn carry_out(self) -> Result<(String, Vec<GameRecord>), Interruption> {
         let mut pigeonhole = self.coordinator.inbox.expect(job::ticket(&self.payload));
-        let mut posts = 0;
+        let mut setbacks = 0;
         let Report { worker, outcome } = loop {
-            while !is_connected(self.jetstream) {
-                sleep(RETRY_INTERVAL).await;
-            }
-            if self.coordinator.inbox.is_closed() {
-                // The process is ending, and that is no failure of this bout.
-                std::future::pending::<()>().await;
-            }
-            let mut attempt = async || {
-                let sequence = self.post(posts > 0).await?;
-                // A report may be on its way when its job is first found to be gone.
-                let mut absences = 0;
-                while absences < 2 {
-                    match timeout(CHECK_INTERVAL, pigeonhole.reports.recv()).await {
-                        Ok(Some(report)) => return self.take_in(&report).await,
-                        _ => absences += u32::from(self.is_gone(sequence).await),
-                    }
-                }
-                Err("its job left the queue, and no report came".into())
-            };
-            let outcome = attempt().await;
-            posts += 1;
-            match outcome {
+            match self.attempt(&mut pigeonhole, setbacks > 0).await {
                 Ok(report) => break report,
-                Err(Setback::Fatal(cause)) => return Err(Interruption::Fatal(cause)),
-                Err(Setback::Passing(cause)) if posts == MAX_POSTS => {
-                    return Err(Interruption::Bout(format!(
-                        "a bout was posted {posts} times in vain: {cause}"
-                    )));
+                Err(Setback::Final(interruption)) => return Err(interruption),
+                Err(Setback::Passing(_)) if !is_connected(self.jetstream) => {}
+                Err(Setback::Passing(cause)) if setbacks + 1 == MAX_POSTS => {
+                    let cause = format!("a bout was posted {MAX_POSTS} times in vain: {cause}");
+                    return Err(Interruption::Bout(cause));
                 }
-                Err(Setback::Passing(_)) => sleep(RETRY_INTERVAL).await,
+                Err(Setback::Passing(_)) => setbacks += 1,
             }
+            sleep(RETRY_INTERVAL * (1 << setbacks)).await;
         };
-        let blame = |cause: String| format!("{} (on worker {worker})", excerpt(cause, 1000));
         match outcome {
             Ok(games) => Ok((worker, games)),
-            Err(Failure::Bot(index, HostError::System(cause))) => {
-                Err(Interruption::Entrant(index, HostError::System(blame(cause))))
+            Err(Failure::Watchdog { bot }) => {
+                let limit =
+                    Duration::from_secs(self.bout.contest.limits.guards.watchdog_seconds.into());
+                Err(Interruption::Entrant(bot, HostError::Watchdog(limit)))
             }
-            Err(Failure::Bot(index, watchdog)) => Err(Interruption::Entrant(index, watchdog)),
-            Err(Failure::Other(cause)) => Err(Interruption::Bout(blame(cause))),
+            Err(Failure::Other(cause)) => {
+                Err(Interruption::Bout(format!("{} (on worker {worker})", excerpt(cause, 1000))))
+            }
+        }
+    }
+
+    async fn attempt(
+        &self,
+        pigeonhole: &mut Pigeonhole<'_>,
+        again: bool,
+    ) -> Result<Report, Setback> {
+        self.check_wanted().await?;
+        if !is_connected(self.jetstream) {
+            return Err("there is no connection to the broker".into());
+        }
+        let sequence = self.post(again).await?;
+        // A report may be on its way when its job is first found to be gone.
+        let mut absences = 0;
+        while absences < 2 {
+            if let Ok(Some(report)) = timeout(CHECK_INTERVAL, pigeonhole.reports.recv()).await {
+                return self.take_in(&report).await;
+            }
+            self.check_wanted().await?;
+            absences += u32::from(self.is_gone(sequence).await);
+        }
+        Err("its job left the queue, and no report came".into())
+    }
+
+    async fn check_wanted(&self) -> Result<(), Setback> {
+        if self.coordinator.inbox.is_closed() {
+            // The process is ending, and that is no failure of this bout.
+            std::future::pending().await
+        } else if self.coordinator.is_called_off.load(Ordering::Relaxed) {
+            Err(Setback::Final(Interruption::Bout("the run has ended".to_owned())))
+        } else {
+            Ok(())
         }
     }
 
@@ -146,30 +169,32 @@ impl<'a> Errand<'a> {
         again: bool,
         contents: impl FnOnce() -> Result<Vec<u8>, String>,
     ) -> Result<(), Setback> {
-        let mut uploaded = self.coordinator.uploaded.lock().await;
-        if again || !uploaded.contains(hash) {
+        let is_there = || !again && lock(&self.coordinator.uploaded).contains(hash);
+        if is_there() {
+            return Ok(());
+        }
+        let _turn = self.coordinator.uplink.lock().await;
+        if !is_there() {
             let bucket = self.job.run.bucket(self.jetstream).await?;
             if !objects::exists(&bucket, hash).await? {
-                let contents = contents().map_err(Setback::Fatal)?;
+                let contents = contents().map_err(Setback::fatal)?;
                 objects::upload(self.jetstream, &bucket, hash, &contents[..]).await?;
             }
-            uploaded.insert(hash.to_owned());
+            lock(&self.coordinator.uploaded).insert(hash.to_owned());
         }
         Ok(())
     }
 
     /// False if the broker cannot say.
     async fn is_gone(&self, sequence: u64) -> bool {
-        let ask = async {
-            Fallible::Ok(
-                match layout::jobs(self.jetstream).await?.get_raw_message(sequence).await {
-                    // A broker that has lost its store gives out the same numbers again.
-                    Ok(message) => message.payload != self.payload,
-                    Err(error) => error.kind() == RawMessageErrorKind::NoMessageFound,
-                },
-            )
-        };
-        is_connected(self.jetstream) && ask.await.unwrap_or(false)
+        let Ok(jobs) = self.jetstream.get_stream_no_info(layout::JOBS).await else { return false };
+        is_connected(self.jetstream)
+            && match jobs.get_raw_message(sequence).await.map_err(|error| error.kind()) {
+                // A broker that has lost its store gives out the same numbers again.
+                Ok(message) => message.payload != self.payload,
+                Err(RawMessageErrorKind::JetStream(error)) => error.code() == 404,
+                Err(other) => other == RawMessageErrorKind::NoMessageFound,
+            }
     }
 
     async fn take_in(&self, message: &Message) -> Result<Report, Setback> {
@@ -177,18 +202,23 @@ impl<'a> Errand<'a> {
         let unpacked = match header(message, OBJECT) {
             None => Report::unpack(&message.payload[..], seats, games),
             Some(name) => {
-                let (bucket, mut file) =
-                    (self.job.run.bucket(self.jetstream).await?, tempfile::tempfile()?);
-                let copy = tokio::fs::File::from_std(file.try_clone()?);
+                let no_room =
+                    |error| Setback::fatal(format!("cannot write a temporary file: {error}"));
+                let mut file = tempfile::tempfile().map_err(no_room)?;
+                let copy = tokio::fs::File::from_std(file.try_clone().map_err(no_room)?);
+                let bucket = self.job.run.bucket(self.jetstream).await?;
                 objects::download(&bucket, name, report::MAX_BYTES, copy).await?;
-                let _ = bucket.delete(name).await;
-                file.rewind()?;
-                Report::unpack(BufReader::new(file), seats, games)
+                file.rewind().map_err(no_room)?;
+                let unpacked = Report::unpack(BufReader::new(file), seats, games);
+                if unpacked.is_ok() {
+                    let _ = bucket.delete(name).await;
+                }
+                unpacked
             }
         };
         match unpacked {
             Ok(report) => Ok(report),
-            Err(Unusable::Disk(cause)) => Err(Setback::Fatal(cause)),
+            Err(Unusable::Disk(cause)) => Err(Setback::fatal(cause)),
             Err(Unusable::Malformed(cause)) => {
                 self.coordinator.warn(layout::set_aside(self.jetstream, message, &cause).await);
                 Err(format!("its report was malformed: {}", excerpt(cause, 200)).into())

@@ -11,6 +11,7 @@ use tokio::sync::mpsc;
 
 use super::{Notice, Notify, lock};
 use crate::Fallible;
+use crate::broker::is_connected;
 use crate::job::{OBJECT, TICKET};
 use crate::layout::{self, RunId};
 
@@ -50,8 +51,21 @@ impl Inbox {
 
     /// Never ends. After any error it sets the run up again, in case the broker has lost it.
     pub(super) async fn sort(self: Arc<Self>, jetstream: Context, run: RunId, notify: Notify) {
+        let mut told = None;
         loop {
-            let _ = self.sort_until_error(&jetstream, run, &notify).await;
+            let error = self
+                .sort_until_error(&jetstream, run, &notify)
+                .await
+                .err()
+                .map(|it| it.to_string());
+            if let Some(error) =
+                error.filter(|it| is_connected(&jetstream) && told.as_ref() != Some(it))
+            {
+                notify(Notice::Warning(format!(
+                    "cannot read reports, and will try again: {error}"
+                )));
+                told = Some(error);
+            }
             tokio::time::sleep(PATIENCE).await;
         }
     }

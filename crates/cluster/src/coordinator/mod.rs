@@ -7,9 +7,8 @@ mod recheck;
 mod roll;
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -42,9 +41,13 @@ pub struct Coordinator {
     claim: Claim,
     inbox: Arc<Inbox>,
     /// The hashes of what has been put in the bucket.
-    uploaded: tokio::sync::Mutex<BTreeSet<String>>,
+    uploaded: Mutex<BTreeSet<String>>,
+    /// Held during an upload, so that many bouts do not all send one bot.
+    uplink: tokio::sync::Mutex<()>,
     worker_threads: Arc<AtomicUsize>,
     failures_in_a_row: AtomicU32,
+    /// A fatal error has ended the run, so no bout is worth waiting for.
+    is_called_off: AtomicBool,
     recheck: Recheck,
     notify: Notify,
     tasks: Vec<JoinHandle<()>>,
@@ -102,7 +105,9 @@ impl Coordinator {
         })?;
         Ok(Self {
             recheck: Recheck::new(recheck_percent),
-            uploaded: Default::default(),
+            uploaded: Mutex::default(),
+            uplink: Default::default(),
+            is_called_off: AtomicBool::new(false),
             failures_in_a_row: AtomicU32::new(0),
             broker,
             run,
@@ -158,6 +163,8 @@ impl Crew for Coordinator {
                     "{MAX_FAILURES_IN_A_ROW} bouts in a row have failed: {cause}"
                 )))
             }
+            // The worker may have been overloaded, and a suspension is too grave to take on trust.
+            Err(Interruption::Entrant(..)) if self.recheck.is_on() => recheck::play_here(bout),
             Err(interruption) => Err(interruption),
         }
     }
@@ -170,6 +177,7 @@ impl Crew for Coordinator {
             {
                 if attempt(index).is_break() {
                     next.store(count, Ordering::Relaxed);
+                    self.is_called_off.store(true, Ordering::Relaxed);
                 }
             }
         };
@@ -185,26 +193,6 @@ impl Crew for Coordinator {
                 }
             }
         });
-    }
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let plural = |count: &usize| if *count == 1 { "" } else { "s" };
-        match self {
-            Self::Workers { count: 0, .. } => {
-                f.write_str("no workers; start one with `arena worker URL`")
-            }
-            Self::Workers { count, threads } => {
-                write!(
-                    f,
-                    "{count} worker{} with {threads} thread{}",
-                    plural(count),
-                    plural(threads)
-                )
-            }
-            Self::Warning(warning) => f.write_str(warning),
-        }
     }
 }
 

@@ -28,6 +28,10 @@ impl Recheck {
         Self { percent, workers: Mutex::default() }
     }
 
+    pub(super) fn is_on(&self) -> bool {
+        self.percent > 0.0
+    }
+
     /// Gives the games that count: this machine's, if it has played them too.
     pub(super) fn confirm(
         &self,
@@ -36,14 +40,13 @@ impl Recheck {
         claimed: Vec<GameRecord>,
         warn: impl FnOnce(String),
     ) -> Result<Vec<GameRecord>, Interruption> {
-        if self.percent == 0.0 || !self.picks(worker) {
+        if !self.is_on() || !self.picks(worker) {
             return Ok(claimed);
         }
         let hashes =
             || Vec::from_iter(report::paths(&bout.files).into_iter().map(|it| hash_file(it).ok()));
         let claimed_files = hashes();
-        // On the pool, since far more threads wait for reports than could play at once.
-        let games = rayon::scope(|_| ThisMachine.play(bout))?;
+        let games = play_here(bout)?;
 
         let agrees = games == claimed && hashes() == claimed_files;
         let mut workers = lock(&self.workers);
@@ -86,4 +89,9 @@ impl Recheck {
         conduct.unchecked += u64::from(!is_picked);
         is_picked
     }
+}
+
+/// On the pool, since far more threads wait for reports than could play at once.
+pub(super) fn play_here(bout: &Assignment) -> Result<Vec<GameRecord>, Interruption> {
+    rayon::scope(|_| ThisMachine.play(bout))
 }

@@ -23,17 +23,17 @@ pub(super) async fn keep(
     threads: Arc<AtomicUsize>,
     notify: Notify,
 ) {
-    // By name: when it was last heard, and its threads. One of another version has none.
-    let mut roll = BTreeMap::<String, (Instant, usize)>::new();
+    // By name and instance: when it was last heard, and its threads. One of another version has none.
+    let mut roll = BTreeMap::<(String, u32), (Instant, usize)>::new();
     // By the first call, every worker has had its turn to speak.
     let mut calls = interval_at(Instant::now() + INTERVAL * 3 / 2, INTERVAL);
     let (mut told, mut was_connected) = (None, true);
     loop {
         tokio::select! {
-            Some(Presence { name, threads: offered, version }) = workers.next() => {
+            Some(Presence { name, instance, threads: offered, version }) = workers.next() => {
                 let difference = version.difference();
                 let offered = if difference.is_none() { offered.into() } else { 0 };
-                if roll.insert(name.clone(), (Instant::now(), offered)).is_none() {
+                if roll.insert((name.clone(), instance), (Instant::now(), offered)).is_none() {
                     threads.fetch_add(offered, Ordering::Relaxed);
                     if let Some(difference) = difference {
                         notify(Notice::Warning(format!("worker {name} takes no work: {difference}")));

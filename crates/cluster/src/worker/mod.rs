@@ -5,7 +5,7 @@ mod shift;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use arena_host::Host;
@@ -38,7 +38,8 @@ struct Shared {
     name: String,
     jetstream: Context,
     pitch: Pitch,
-    failures_in_a_row: AtomicU32,
+    is_rest_due: AtomicBool,
+    rests_in_a_row: AtomicU32,
     stage: watch::Sender<Stage>,
 }
 
@@ -52,14 +53,15 @@ enum Stage {
 impl Worker {
     /// Without a number of `threads` it has one for each core, as far as the memory allows.
     pub fn new(broker: Broker, host: Host, name: Option<String>, threads: Option<u16>) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, |it| it.get().min(1024) as u16);
+        let cores = arena_host::cores().min(1024) as u16;
         let presence = Presence::new(name, threads.unwrap_or(cores));
         let memory_mb = arena_host::usable_mb().filter(|_| threads.is_none());
         let shared = Shared {
             name: presence.name.clone(),
             jetstream: broker.jetstream.clone(),
             pitch: Pitch::new(host, broker.jetstream.clone(), memory_mb),
-            failures_in_a_row: AtomicU32::new(0),
+            is_rest_due: AtomicBool::new(false),
+            rests_in_a_row: AtomicU32::new(0),
             stage: watch::Sender::new(Stage::Working),
         };
         Self { broker, presence, shared: shared.into() }
@@ -131,8 +133,8 @@ async fn take_jobs(
     loop {
         let is_ready = async {
             drop(slots.acquire().await);
-            if let Some(doublings) = shared.failures_in_a_row.load(Ordering::Relaxed).checked_sub(1)
-            {
+            if shared.is_rest_due.swap(false, Ordering::Relaxed) {
+                let doublings = shared.rests_in_a_row.fetch_add(1, Ordering::Relaxed);
                 sleep(PATIENCE * (1 << doublings.min(MAX_DOUBLINGS))).await;
             }
         };

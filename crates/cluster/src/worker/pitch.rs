@@ -65,7 +65,7 @@ impl Pitch {
                 Failure::Other(format!("{} cannot seat {}", terms.game, job.bots.len())).into()
             );
         }
-        let bots = (0..job.bots.len()).map(|index| self.bot(job, index, contest));
+        let bots = job.bots.iter().map(|module| self.bot(job, module, contest));
         let bots = bots.collect::<Result<Vec<_>, _>>()?;
         let _memory = self.memory.as_ref().map(|(free, all)| {
             let needed = contest.game_mb(bots.len()).min((*all).into()) as u32;
@@ -79,7 +79,8 @@ impl Pitch {
             files,
         };
         ThisMachine.play(&bout).map_err(|interruption| match interruption {
-            Interruption::Entrant(index, error) => Failure::Bot(index, error).into(),
+            Interruption::Entrant(bot, HostError::Watchdog(_)) => Failure::Watchdog { bot }.into(),
+            Interruption::Entrant(bot, error) => blame(&job.bots[bot], error).into(),
             Interruption::Bout(cause) | Interruption::Fatal(cause) => Failure::Other(cause).into(),
         })
     }
@@ -102,9 +103,8 @@ impl Pitch {
         Ok(read)
     }
 
-    fn bot(&self, job: &Job, index: usize, contest: &Contest) -> Result<Bot, Mishap> {
-        let module = &job.bots[index];
-        let failure = |cause| Failure::Bot(index, HostError::System(cause));
+    fn bot(&self, job: &Job, module: &Module, contest: &Contest) -> Result<Bot, Mishap> {
+        let failure = |cause| blame(module, cause);
         self.stable.fetch((module.clone(), job.conditions.clone()), || {
             let contents = match self.host.cached_module(&module.blake3) {
                 Some(contents) => contents,
@@ -144,4 +144,8 @@ impl Pitch {
             Some(_) => Err(failure("the broker's copy does not have its hash".to_owned()).into()),
         }
     }
+}
+
+fn blame(module: &Module, cause: impl std::fmt::Display) -> Failure {
+    Failure::Other(format!("the bot with the hash {:.12}: {cause}", module.blake3))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use arena_host::GameFiles;
-use arena_player::{HostError, excerpt};
+use arena_player::excerpt;
 use async_nats::HeaderMap;
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::{AckKind, Context, Message};
@@ -86,15 +86,15 @@ async fn settle(
         // The run is over, or else its coordinator will post the job again with all that it needs.
         Err(Mishap::Withdrawn) => return Ok(()),
         // Another try would take as long again.
-        Err(Mishap::Failed(failure @ Failure::Bot(_, HostError::Watchdog(_)))) => Err(failure),
+        Err(Mishap::Failed(failure @ Failure::Watchdog { .. })) => Err(failure),
         Err(Mishap::Failed(failure)) if deliveries >= MAX_DELIVERIES => Err(failure),
-        Err(Mishap::Failed(Failure::Other(cause) | Failure::Bot(_, HostError::System(cause)))) => {
-            shared.failures_in_a_row.fetch_add(1, Ordering::Relaxed);
+        Err(Mishap::Failed(Failure::Other(cause))) => {
+            shared.is_rest_due.store(true, Ordering::Relaxed);
             return Err(excerpt(cause, 1000).into());
         }
     };
     match &outcome {
-        Ok(_) => shared.failures_in_a_row.store(0, Ordering::Relaxed),
+        Ok(_) => shared.rests_in_a_row.store(0, Ordering::Relaxed),
         Err(failure) => tracing::error!(?failure, "giving up a bout"),
     }
     drop(slot);

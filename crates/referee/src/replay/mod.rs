@@ -34,6 +34,18 @@ pub struct Header {
     pub seats: Vec<Participant>,
 }
 
+impl Header {
+    /// That of a stored game, which knows its bots only by their `hashes`, in seat order.
+    pub fn new(
+        terms: &Terms,
+        position: Seed,
+        hashes: impl Iterator<Item = Option<String>>,
+    ) -> Self {
+        let seats = hashes.map(|blake3| Participant { name: None, blake3 }).collect();
+        Self { arena_replay: VERSION, terms: terms.clone(), position, seats }
+    }
+}
+
 /// What decides a result, besides the bots and the position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terms {
@@ -83,7 +95,7 @@ struct Checkpoint {
 /// Why a replay cannot be read or does not hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReplayError {
-    #[error("it is not an arena replay")]
+    #[error("it is not an arena replay, which is lines of UTF-8 JSON, gzipped or not")]
     NotAReplay,
     #[error("it is from a newer version of arena ({0}); upgrade to open it")]
     TooNew(String),

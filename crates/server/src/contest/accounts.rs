@@ -42,7 +42,7 @@ impl<'a> Registrar<'a> {
         user.name = names::tidy(&user.name).map_err(Error::Invalid)?;
         if let Some(twin) = self.taken.twin_of(&user.name) {
             return Err(Error::Conflict(format!(
-                "the name {:?} repeats {twin:?}, which is taken",
+                "the name {:?} repeats {twin:?}, which is taken; add an initial or a number to one of them",
                 user.name
             )));
         } else if self.users >= MAX_USERS {

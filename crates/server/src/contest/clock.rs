@@ -1,7 +1,7 @@
 //! The deadline, the phases of a contest, and limits on how often something may be done.
 
 use arena_site::words::counted;
-use arena_store::data::{Finale, State};
+use arena_store::data::{Finale, State, User};
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,6 +28,13 @@ impl Phase {
             Finale::NotStarted => Self::Open,
         }
     }
+}
+
+/// The contest as it stands for `users`: with the latest deadline that any of them has.
+pub(crate) fn extended<'a>(state: State, users: impl IntoIterator<Item = &'a User>) -> State {
+    let latest =
+        |deadline| users.into_iter().filter_map(|it| it.extension).fold(deadline, Timestamp::max);
+    State { deadline: state.deadline.map(latest), ..state }
 }
 
 /// Checks that entries and numbers could be changed at `moment`.

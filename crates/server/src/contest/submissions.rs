@@ -243,7 +243,7 @@ pub(crate) fn check_qualified(user: &User) -> Result<()> {
 fn may_change(tables: &Tables, owner: u32, moment: Timestamp) -> Result<User> {
     let user = accounts::by_id(tables, owner)?;
     check_qualified(&user)?;
-    clock::check_open(&tables.state()?, moment).map(|()| user)
+    clock::check_open(&clock::extended(tables.state()?, [&user]), moment).map(|()| user)
 }
 
 fn set_all_aside(tables: &Tables, owner: &mut User, moment: Timestamp) -> Result<()> {

@@ -83,7 +83,9 @@ async fn converse(mut stream: TcpStream, router: Router, mut stopping: watch::Re
 fn capacity() -> usize {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let limit = getrlimit(Resource::Nofile);
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
+    // macOS has no maximum, and yet may refuse more than this.
+    let current = limit.maximum.or(Some(10_240)).max(limit.current);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
     getrlimit(Resource::Nofile)
         .current
         .map_or(usize::MAX, |files| files as usize / 3)

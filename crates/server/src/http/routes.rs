@@ -58,7 +58,7 @@ pub(super) fn routes() -> Vec<Route> {
         post("/api/v1/me/withdraw", Contestant, api::withdraw).about("Takes all your bots out of play").gives::<shapes::Account>(),
         post("/api/v1/submissions", Contestant, api::upload).about("Uploads a bot, which is then checked").takes_upload().gives::<shapes::Submission>(),
         get("/api/v1/submissions/{id}", Owner(Submission), api::submission).about("A version and its verdict").gives::<shapes::Submission>(),
-        get("/api/v1/submissions/{id}/module", Owner(Submission), files::module).about("A version's file"),
+        get("/api/v1/submissions/{id}/bot", Owner(Submission), files::module).about("A version's file"),
         get("/api/v1/submissions/{id}/source", Owner(Submission), files::source).about("A version's source archive"),
         post("/api/v1/submissions/{id}/activate", Owner(Submission), api::activate).about("Goes back to this version").gives::<shapes::Submission>(),
         post("/api/v1/submissions/{id}/retire", Owner(Submission), api::retire).about("Takes this version out of play").gives::<shapes::Submission>(),

@@ -191,7 +191,7 @@ pub(super) struct Bouts {
 pub(super) struct Bout {
     id: String,
     /// Rises with each bout.
-    number: u32,
+    sequence: u32,
     rated: bool,
     #[schemars(with = "String")]
     ended: Timestamp,
@@ -215,7 +215,7 @@ impl From<LiveBout> for Bout {
         };
         Self {
             id: bout.id.to_string(),
-            number: bout.number,
+            sequence: bout.number,
             rated: !matches!(bout.occasion, Occasion::Unrated { .. }),
             ended: bout.ended,
             winner: bout.verdict.winner().map(|it| bots[it].clone()),

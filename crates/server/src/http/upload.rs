@@ -40,7 +40,7 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
 
     visitor.check_csrf(&parts.csrf)?;
     let bot = parts.bot.ok_or_else(|| {
-        Error::Invalid("the upload has no file in the part `bot`, or an empty one".to_owned())
+        Error::Invalid("the bot's file is empty, or was not sent as the part `bot`".to_owned())
     })?;
     let (module, source) = block_in_place(|| {
         Ok::<_, Error>((bot.seal()?, parts.source.as_ref().map(Draft::seal).transpose()?))

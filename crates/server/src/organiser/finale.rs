@@ -52,6 +52,11 @@ impl Organiser {
             let source = Source::File(self.data.upload_path(Shelf::Modules, &entry.module));
             let class = entry.entrant.as_ref().and_then(|it| it.class.as_deref());
             host.admit_in_class(&source, class, &contest).or_else(|error| {
+                if let failure @ arena_host::Error::Host(_) =
+                    error.clone().at(format!("submission {}", entry.id))
+                {
+                    return Err(failure.into());
+                }
                 let reason = format!("it can no longer be loaded: {error}");
                 self.data.write(|tables| submissions::suspend(tables, entry.id, &reason))?;
                 Err(Error::Conflict(format!("submission {} is now suspended: {reason}", entry.id)))
@@ -84,11 +89,21 @@ impl Organiser {
 
     /// Also waits for the uploads that were received in time to be stored.
     fn check_closed(&self) -> Result<()> {
-        let (deadline, now) = (self.data.read(|tables| tables.state())?.deadline, Timestamp::now());
+        let (state, users) =
+            self.data.read(|tables| Ok::<_, Error>((tables.state()?, tables.users()?)))?;
+        let (deadline, now) = (state.deadline, Timestamp::now());
+        let extended =
+            users.iter().find_map(|it| Some((&it.name, it.extension.filter(|&it| it > now)?)));
         let problem = match deadline {
             None => "there is no deadline".to_owned(),
             Some(deadline) if deadline > now => {
                 format!("entries are open until {}", clock::spell(deadline))
+            }
+            Some(_) if let Some((name, until)) = extended => {
+                return Err(Error::Conflict(format!(
+                    "{name} may enter until {}; `arena admin deadline now --for NAME` ends that",
+                    clock::spell(until)
+                )));
             }
             Some(_) => return Ok(self.data.lock(Lock::Receiving).map(drop)?),
         };
@@ -102,13 +117,12 @@ fn freeze(
     setup: &Setup,
     skip_suspended: bool,
 ) -> Result<Option<(Manifest, Vec<Submission>)>> {
-    let mut state = tables.state()?;
-    if clock::check_open(&state, Timestamp::now()).is_ok() {
+    let (mut state, users) = (tables.state()?, tables.users()?);
+    if clock::check_open(&clock::extended(state.clone(), &users), Timestamp::now()).is_ok() {
         return Err(Error::Conflict("the deadline has just been moved".to_owned()));
     } else if !tables.pending_submissions()?.is_empty() {
         return Ok(None);
     }
-    let users = tables.users()?;
     let owner = |id: Option<u32>| users.iter().find(|user| Some(user.id) == id);
     let name = |it: &Submission| {
         let name = it.entrant.as_ref().map(|it| &it.name).or(owner(it.owner).map(|it| &it.name));

@@ -1,5 +1,6 @@
 //! The marking export: one row for each contestant, and their source archives.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -13,7 +14,7 @@ use crate::contest::submissions;
 use crate::error::{Error, Result};
 use crate::ladder;
 
-const HEADER: &str = "name,reference,status,rank,elo,elo_low,elo_high,points,wins,ties,losses,faults,entry,version,verdict,submitted,blake3,source";
+const HEADER: &str = "name,reference,status,rank,rank_among_contestants,elo,elo_low,elo_high,points,wins,ties,losses,faults,entry,version,submission_status,reason,received,late,blake3,same_file_as,source_file";
 
 impl Organiser {
     /// Writes `marks.csv` and `sources/` into the new folder `to`. True if the marks are the final's.
@@ -55,11 +56,16 @@ impl Organiser {
                 text(user.reference.as_deref().unwrap_or_default()),
                 user.status.to_owned(),
             ];
-            row.extend(
-                placed.map_or_else(Default::default, |(_, standing)| result_cells(standing)),
-            );
+            row.extend(placed.map_or_else(Default::default, |(_, standing)| {
+                result_cells(
+                    standing,
+                    house.iter().filter(|(_, bot)| bot.rank < standing.rank).count(),
+                )
+            }));
             row.extend(match marked {
-                Some(submission) => self.submission_cells(user, submission, to).map_err(failed)?,
+                Some(submission) => self
+                    .submission_cells(user, submission, &overview, &submissions, to)
+                    .map_err(failed)?,
                 None => Default::default(),
             });
             for &(bot, _) in &house {
@@ -88,8 +94,14 @@ impl Organiser {
         &self,
         user: &Participant,
         submission: &Submission,
+        overview: &Overview,
+        all: &[Submission],
         to: &Path,
-    ) -> std::io::Result<[String; 6]> {
+    ) -> std::io::Result<[String; 9]> {
+        let twins = all.iter().filter(|it| it.module.blake3 == submission.module.blake3);
+        let owners: BTreeSet<_> =
+            twins.filter_map(|it| it.owner).filter(|&it| it != user.id).collect();
+        let twins = overview.users.iter().filter(|it| owners.contains(&it.id)).map(|it| &*it.name);
         let mut archive = String::new();
         if let Some(source) = &submission.source {
             let name: String = user
@@ -105,14 +117,17 @@ impl Organiser {
             submission.entrant.as_ref().map_or(String::new(), |it| text(&it.name)),
             submission.version.to_string(),
             submissions::status_word(submission.status).to_owned(),
+            text(submission.reason.iter().flat_map(|it| it.lines()).next().unwrap_or_default()),
             format!("{:.0}", submission.received),
+            overview.deadline.is_some_and(|it| submission.received > it).to_string(),
             submission.module.blake3.clone(),
+            text(&Vec::from_iter(twins).join(", ")),
             archive,
         ])
     }
 }
 
-fn result_cells(standing: &Standing) -> [String; 9] {
+fn result_cells(standing: &Standing, house_bots_above: usize) -> [String; 10] {
     let [elo, low, high] = standing
         .rating
         .map_or_else(Default::default, |it| [it.elo, it.low, it.high].map(|it| it.to_string()));
@@ -120,6 +135,7 @@ fn result_cells(standing: &Standing) -> [String; 9] {
     let [rank, wins, ties, losses] = [standing.rank, wins, ties, losses].map(|it| it.to_string());
     [
         rank,
+        (standing.rank as usize - house_bots_above).to_string(),
         elo,
         low,
         high,

@@ -21,6 +21,8 @@ use crate::contest::accounts::{self, Registrar};
 use crate::contest::{clock, names, opening, secrets, submissions};
 use crate::error::{Error, Result};
 
+const MAX_PROBLEMS_LISTED: usize = 20;
+
 /// Someone with a data folder.
 pub struct Organiser {
     data: Data,
@@ -29,9 +31,18 @@ pub struct Organiser {
 /// What came of a roster.
 #[derive(Default, Serialize)]
 pub struct Imported {
-    pub added: Vec<Credentials>,
+    pub added: Vec<Newcomer>,
     /// Those who had an account already, which is left as it is.
     pub existing: Vec<String>,
+    /// What the organiser should check.
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Newcomer {
+    #[serde(flatten)]
+    pub credentials: Credentials,
+    pub reference: Option<String>,
 }
 
 impl Organiser {
@@ -57,10 +68,11 @@ impl Organiser {
 
     /// Adds everyone in a CSV file, or else nobody.
     pub fn import(&self, path: &Path) -> Result<Imported> {
-        let rows = roster::read(path)?;
+        let (rows, note) = roster::read(path)?;
         self.data.write(|tables| {
             let (mut registrar, mut users) = (Registrar::new(tables)?, tables.users()?);
-            let (mut imported, mut problems) = (Imported::default(), Vec::new());
+            let (mut imported, mut problems) =
+                (Imported { notes: Vec::from_iter(note), ..Imported::default() }, Vec::new());
             for roster::Row { line, name, reference } in rows {
                 let is_them = |it: &User| {
                     names::tidy(&name).is_ok_and(|name| name == it.name)
@@ -74,11 +86,15 @@ impl Organiser {
                     imported.existing.push(users.swap_remove(index).name);
                     continue;
                 }
-                match registrar.add(User { name, reference, ..User::default() }) {
-                    Ok(credentials) => imported.added.push(credentials),
+                match registrar.add(User { name, reference: reference.clone(), ..User::default() })
+                {
+                    Ok(credentials) => imported.added.push(Newcomer { credentials, reference }),
                     Err(error @ Error::Host(_)) => return Err(error),
                     Err(problem) => problems.push(format!("{}:{line}: {problem}", path.display())),
                 }
+            }
+            if let Some(more @ 1..) = problems.len().checked_sub(MAX_PROBLEMS_LISTED) {
+                problems.splice(MAX_PROBLEMS_LISTED.., [format!("And {more} more.")]);
             }
             if !problems.is_empty() {
                 return Err(Error::Invalid(format!("{}\nNobody was added.", problems.join("\n"))));
@@ -157,8 +173,9 @@ impl Organiser {
         })
     }
 
-    /// `when` is a moment that is still to come, `now` or `none`.
-    pub fn set_deadline(&self, when: &str) -> Result<Option<Timestamp>> {
+    /// `when` is a moment that is still to come, `now` or `none`. For one `contestant` it is an
+    /// extension, and `none` takes that away.
+    pub fn set_deadline(&self, when: &str, contestant: Option<&str>) -> Result<Option<Timestamp>> {
         let now = Timestamp::now();
         let deadline = match &*when.trim().to_lowercase() {
             "none" => None,
@@ -168,7 +185,8 @@ impl Organiser {
                     .map_err(|it| Error::Invalid(format!("the deadline {it}")))?,
             ),
         };
-        self.change(|state| {
+        self.data.write(|tables| {
+            let mut state = tables.state()?;
             if state.finale != Finale::NotStarted {
                 return Err(Error::Conflict(
                     "the final has begun, so the deadline cannot move".to_owned(),
@@ -178,10 +196,20 @@ impl Organiser {
                     "that moment has passed; to close entries at once, give `now`".to_owned(),
                 ));
             }
-            state.deadline = deadline;
-            Ok(())
-        })?;
-        Ok(deadline)
+            // Closing what is closed keeps the record of when that was.
+            let moved = |old: Option<Timestamp>| {
+                old.filter(|&old| old < now && deadline == Some(now)).or(deadline)
+            };
+            let Some(name) = contestant else {
+                state.deadline = moved(state.deadline);
+                tables.set_state(&state)?;
+                return Ok(state.deadline);
+            };
+            let mut user = accounts::by_name(tables, name)?;
+            user.extension = moved(user.extension);
+            tables.save_user(&mut user)?;
+            Ok(clock::extended(state, [&user]).deadline)
+        })
     }
 
     /// Copies the data folder, as it is at one moment, to the new folder `to`.

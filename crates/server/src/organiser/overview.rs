@@ -42,7 +42,7 @@ pub struct Participant {
     pub id: u32,
     pub name: String,
     pub reference: Option<String>,
-    /// One of organiser, disqualified, playing, suspended, being checked, withdrawn, refused and no upload.
+    /// One of organiser, disqualified, playing, suspended, pending, withdrawn, refused and no_upload.
     pub status: &'static str,
     pub uploads: usize,
     pub active_versions: Vec<u32>,
@@ -97,10 +97,10 @@ impl Overview {
 fn progress(own: &[&Submission]) -> &'static str {
     let stage = |it: &&Submission| match (it.status, it.is_active) {
         (Status::Accepted, true) => (0, "playing"),
-        (Status::Pending, _) => (1, "being checked"),
+        (Status::Pending, _) => (1, "pending"),
         (Status::Suspended, _) => (2, "suspended"),
         (Status::Accepted, false) => (3, "withdrawn"),
         (Status::Refused, _) => (4, "refused"),
     };
-    own.iter().map(stage).min().map_or("no upload", |(_, word)| word)
+    own.iter().map(stage).min().map_or("no_upload", |(_, word)| word)
 }

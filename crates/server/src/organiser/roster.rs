@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 
@@ -22,6 +23,9 @@ const NAME: &[&str] = &[
     "team",
     "nom",
     "nombre",
+    "names",
+    "students",
+    "teams",
 ];
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "prénom", "vorname"];
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "nachname", "nom", "name"];
@@ -38,11 +42,16 @@ pub(super) struct Row {
 /// The cells of a row that is not empty, and the line that it starts on.
 type Cells = (u64, Vec<String>);
 
-pub(super) fn read(path: &Path) -> Result<Vec<Row>> {
+/// Also gives a warning, if the encoding had to be guessed.
+pub(super) fn read(path: &Path) -> Result<(Vec<Row>, Option<String>)> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
     let rows = read.map_err(|error| format!("cannot read it: {error}")).and_then(|_| parse(&bytes));
-    rows.map_err(|problem| Error::Invalid(format!("{}: {problem}", path.display())))
+    let rows = rows.map_err(|problem| Error::Invalid(format!("{}: {problem}", path.display())))?;
+    let is_guessed = str::from_utf8(&bytes).is_err() && Encoding::for_bom(&bytes).is_none();
+    let note =
+        "it is not UTF-8, and was read as Windows-1252; check the accents in `arena admin users`";
+    Ok((rows, is_guessed.then(|| format!("{}: {note}", path.display()))))
 }
 
 fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {
@@ -109,7 +118,10 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
     if is_damaged || text.contains('\0') {
         return Err("it is not text; save the sheet as CSV UTF-8".to_owned());
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    let text: String = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect();
+    // A list that was copied from a chat has a fence round it.
+    Ok(Vec::from_iter(text.lines().map(|line| if line.starts_with("```") { "" } else { line }))
+        .join("\n"))
 }
 
 fn cells(text: &str, separator: u8) -> Vec<Cells> {
@@ -209,6 +221,7 @@ mod tests {
             WINDOWS_1252.encode(titled).0.into_owned(),
             utf16.collect(),
 "Team,Red\nName:,Mr Smith\nName,First name,ID\nBär,Zoë,7\nName,First name,ID\nJosé Díaz,José,8".into(),
+            "```csv\nPre\u{301}nom,Nom,ID\nZoë,Bär,7\nJosé,Díaz,8\n```".into(),
             "sep=;\nLast name;First name;Student ID\nBär;Zoë;7\nDíaz;José;8".into(),
             "Team\n\n\"id\", \"name\"\n7, \"Zoë Bär\"\n8, \"José Díaz\"".into(),
         ] {

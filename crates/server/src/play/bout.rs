@@ -112,7 +112,13 @@ fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
         ),
         _ => Source::parse(&entrant.name, Path::new("")),
     };
-    let admit = || app.host.admit_in_class(&source, entrant.class.as_deref(), &app.contest);
+    // On the pool, since a cluster has far more bouts under way than this machine could compile for.
+    let admit = || {
+        rayon::scope(|_| {
+            super::give_way();
+            app.host.admit_in_class(&source, entrant.class.as_deref(), &app.contest)
+        })
+    };
     app.stable.fetch((source.clone(), entrant.class.clone()), admit)
 }
 

@@ -132,8 +132,5 @@ fn entry_notes(here: Here) -> Markup {
     let refused: Vec<&str> = here.manifest.refused.iter().map(|entry| &*entry.name).collect();
     html! {
         @if !refused.is_empty() { p.note { "These failed admission, and did not play: " (list(&refused)) "." } }
-        @for names in here.manifest.identical_entrants().into_iter().filter(|_| here.live.is_none()) {
-            p.note { "These entries are identical files: " (list(&names)) "." }
-        }
     }
 }

@@ -59,6 +59,8 @@ pub struct User {
     pub is_disqualified: bool,
     /// The user's share of the draw.
     pub number: Option<i64>,
+    /// A later deadline, for this user alone.
+    pub extension: Option<Timestamp>,
     /// When the user last chose what plays. An earlier upload that is admitted later yields to it.
     pub chose_at: Timestamp,
 }

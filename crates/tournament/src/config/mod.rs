@@ -22,7 +22,7 @@ use crate::Draw;
 
 const MAX_POSITIONS: u32 = 100_000;
 /// The longest name of an entrant.
-pub const MAX_NAME_CHARS: usize = 64;
+pub(crate) const MAX_NAME_CHARS: usize = 64;
 
 /// A tournament, checked as far as is possible without knowing the game or opening a file.
 #[derive(Clone, Debug)]

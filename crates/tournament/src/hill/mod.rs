@@ -16,7 +16,7 @@ use crate::standings::tally;
 use crate::{Bout, Draw, Fixture, Record, Standing};
 
 /// A run grows only in step with the entries, so this just bounds what a file can ask for.
-pub const MAX_ENTRIES: usize = 100_000;
+pub(crate) const MAX_ENTRIES: usize = 100_000;
 
 /// The titles of the first lines, with how many lines have each.
 const TITLES: [(&str, usize); 4] =

@@ -13,7 +13,7 @@ use maud::{Markup, html};
 use super::ladder::banner;
 use super::{Page, action, bout_list, csrf_field, form, frame, heading, sentence};
 use crate::app::App;
-use crate::contest::clock::{Phase, spell};
+use crate::contest::clock::{Phase, extended, spell};
 use crate::contest::submissions::{is_held_up, status_word};
 use crate::contest::{accounts, unrated};
 use crate::error::Result;
@@ -31,6 +31,7 @@ pub(crate) async fn account(
 ) -> Result<Page> {
     app.read(|tables| {
         let (state, user) = (tables.state()?, accounts::by_id(tables, id)?);
+        let state = extended(state, [&user]);
         let (versions, bouts) = (tables.submissions_of(Some(id))?, tables.bouts_of(id, LISTED_BOUTS)?);
         let phase = Phase::at(Timestamp::now(), &state);
         let is_open = phase == Phase::Open && !user.is_disqualified && !user.is_organiser;
@@ -79,6 +80,7 @@ impl Account<'_> {
     fn notices(&self, user: &User, versions: &[Submission]) -> Markup {
         html! {
             @if user.is_disqualified { p.panel.notice.bad { "The organiser has disqualified this contestant." } }
+            @if versions.is_empty() && !user.is_organiser { p.note { "No bot has been entered." } }
             @for it in versions.iter().filter(|it| is_held_up(it, user)) {
                 p.panel.notice.bad {
                     strong { "Version " (it.version) " is suspended, and does not play. " }
@@ -143,7 +145,7 @@ impl Account<'_> {
                     @if let Some(reason) = &it.reason { p.reason { (isolated(reason)) } }
                     @for note in &it.notes { p.note { (isolated(note)) } }
                     small {
-                        (spell(it.received)) " · " a href={ (api) "/module" } { (rounded(it.module.bytes)) "B" }
+                        (spell(it.received)) " · " a href={ (api) "/bot" } { (rounded(it.module.bytes)) "B" }
                         @if it.source.is_some() { " · " a href={ (api) "/source" } { "Source archive" } }
                         " · " code title=(it.module.blake3) { (it.module.blake3[..12]) }
                     }

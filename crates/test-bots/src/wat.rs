@@ -3,7 +3,7 @@
 /// A preview 1 bot that answers `{}` to `start`, and then runs `on_tick` before each `{}`.
 ///
 /// `items` go first in the module, so they may be imports. Memory below 4096 is the scaffold's.
-pub(crate) fn module(items: &str, on_tick: &str) -> String {
+pub fn module(items: &str, on_tick: &str) -> String {
     format!(
         r#"(module
   (import "wasi_snapshot_preview1" "fd_read" (func $fd_read (param i32 i32 i32 i32) (result i32)))
@@ -34,19 +34,19 @@ pub(crate) fn module(items: &str, on_tick: &str) -> String {
 }
 
 /// Answers `{}` to everything.
-pub(crate) fn polite() -> String {
+pub fn polite() -> String {
     module("", "")
 }
 
 /// As [`polite`], but it asks for delta views, as the kits do.
-pub(crate) fn asking_for_delta() -> String {
+pub fn asking_for_delta() -> String {
     polite()
         .replace(r#""{}\n""#, r#""{\"delta\":true}\n""#)
         .replace("(i32.const 16) (i32.const 3)", "(i32.const 16) (i32.const 15)")
 }
 
 /// Takes the compiler minutes and gigabytes.
-pub(crate) fn compiler_bomb() -> String {
+pub fn compiler_bomb() -> String {
     let locals: String = (0..20_000)
         .map(|index| format!("(local.set {index} (i32.add (local.get {index}) (i32.const 1)))"))
         .collect();
@@ -59,7 +59,7 @@ pub(crate) fn compiler_bomb() -> String {
 }
 
 /// Imports a preview 1 function under its own name.
-pub(crate) fn wasi(name: &str, parameters: &str) -> String {
+pub fn wasi(name: &str, parameters: &str) -> String {
     let result = if name == "proc_exit" { "" } else { "(result i32)" };
     format!(
         r#"(import "wasi_snapshot_preview1" "{name}" (func ${name} (param {parameters}) {result}))"#
@@ -67,14 +67,14 @@ pub(crate) fn wasi(name: &str, parameters: &str) -> String {
 }
 
 /// Runs `body` `times` times.
-pub(crate) fn repeat(times: u32, body: &str) -> String {
+pub fn repeat(times: u32, body: &str) -> String {
     format!(
         "(local.set $i (i32.const {times})) (loop $again {body} (br_if $again (local.tee $i (i32.sub (local.get $i) (i32.const 1)))))"
     )
 }
 
 /// Runs `body` for ever.
-pub(crate) fn forever(body: &str) -> String {
+pub fn forever(body: &str) -> String {
     format!("(loop $forever {body} (br $forever))")
 }
 
@@ -104,7 +104,7 @@ const COMPONENT_IMPORTS: [(&str, &str, &str, &str); 21] = [
 ];
 
 /// As [`module`], as a preview 2 component. The handles of its three streams are at 32, 36 and 40.
-pub(crate) fn component(on_tick: &str) -> String {
+pub fn component(on_tick: &str) -> String {
     let each = |write: fn(&str, &str, &str, &str) -> String| {
         COMPONENT_IMPORTS
             .map(|(name, instance, export, signature)| write(name, instance, export, signature))

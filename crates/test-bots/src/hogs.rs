@@ -6,20 +6,20 @@ use crate::wat::{component, forever, module, repeat, wasi};
 
 /// How much longer than arithmetic a hog may take for the same fuel.
 #[derive(Clone, Copy)]
-pub(crate) enum Bound {
+pub enum Bound {
     Times(u32),
     /// No price can even it out; the watchdog is the backstop.
     Watchdog,
 }
 
-pub(crate) struct Hog {
+pub struct Hog {
     pub name: &'static str,
     pub source: String,
     pub bound: Bound,
 }
 
 /// The first is the yardstick.
-pub(crate) fn hogs() -> Vec<Hog> {
+pub fn hogs() -> Vec<Hog> {
     let groups = [
         (operators(), Bound::Times(5)),
         (bulk_memory(), Bound::Times(2)),

@@ -1,0 +1,143 @@
+//! What earlier releases stored still opens, and what they printed is still printed.
+//!
+//! Each folder in `released` was made by one release, and is never changed or made again. Its
+//! `samples.jsonl` has commands and requests, in order, with what that release answered. A
+//! sample that is `stored` only reads what is in the folder, so its values must never change.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::folder::{Folder, list, repository};
+use crate::serving::server::Server;
+
+/// A scratch copy of each release's folder, and its samples.
+fn releases() -> Vec<(Folder, Vec<Value>)> {
+    let copy = |release: &Path| {
+        let folder = Folder::new();
+        for (name, contents) in Folder::new().files(release.to_str().unwrap()) {
+            folder.write(&name, contents);
+        }
+        let samples = fs::read_to_string(release.join("samples.jsonl")).unwrap();
+        (folder, samples.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+    };
+    let entries = fs::read_dir(repository().join("tests/released")).unwrap();
+    let releases: Vec<_> = entries.map(|entry| copy(&entry.unwrap().path())).collect();
+    assert!(!releases.is_empty());
+    releases
+}
+
+/// Fields may be added. Where `is_stored` values must be equal, and otherwise of the same type.
+#[track_caller]
+fn assert_holds(now: &Value, then: &Value, is_stored: bool, place: &str) {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            for (key, then) in then {
+                let now = now.get(key).unwrap_or_else(|| panic!("{place}: {key} is gone"));
+                assert_holds(now, then, is_stored, &format!("{place}/{key}"));
+            }
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            let is_as_long = if is_stored {
+                now.len() == then.len()
+            } else {
+                then.is_empty() || !now.is_empty()
+            };
+            assert!(is_as_long, "{place}: {} elements, not {}", now.len(), then.len());
+            for (index, (now, then)) in now.iter().zip(then).enumerate() {
+                assert_holds(now, then, is_stored, &format!("{place}/{index}"));
+            }
+        }
+        _ if is_stored => assert_eq!(now, then, "{place}"),
+        (_, Value::Null) => {}
+        _ => {
+            assert_eq!(std::mem::discriminant(now), std::mem::discriminant(then), "{place}: {now}")
+        }
+    }
+}
+
+#[test]
+fn every_sample_of_a_command_or_a_route_still_holds() {
+    for (folder, samples) in releases() {
+        let mut server = Server::in_folder(folder, "--jobs 1");
+        for sample in samples {
+            if let Some(data) = sample["serve"].as_str() {
+                server.restart(&format!("--jobs 1 --data {data}"));
+                continue;
+            }
+            let [command, route, file, token] =
+                ["command", "route", "file", "token"].map(|key| sample[key].as_str());
+            let token = token.unwrap_or_default();
+            let now = match (command, route, file) {
+                (Some(command), ..) if token.is_empty() => server.folder.arena(command).json(),
+                (Some(command), ..) => server.arena(token, command).json(),
+                (_, Some(route), _) => server.get(route, token),
+                (.., file) => {
+                    serde_json::from_slice(&fs::read(server.folder.path(file.unwrap())).unwrap())
+                        .unwrap()
+                }
+            };
+            assert_holds(
+                &now,
+                &sample["json"],
+                sample["stored"] == true,
+                command.or(route).or(file).unwrap(),
+            );
+        }
+    }
+}
+
+#[test]
+fn stored_bouts_are_not_played_again_unless_the_rules_or_the_runtime_have_changed() {
+    for (folder, _) in releases() {
+        let plan = folder.arena("run round-robin.toml --out results --dry-run --json").json();
+        let is_excused = |bout: &Value| {
+            ["the runtime version changed", "the rules changed"]
+                .contains(&bout["reason"].as_str().unwrap())
+        };
+        assert!(plan["total"] != 0 && list(&plan["missing"]).iter().all(is_excused), "{plan}");
+    }
+}
+
+#[test]
+fn csv_files_keep_their_columns_and_their_rows() {
+    for (folder, _) in releases() {
+        folder.arena("publish results --to again").ok();
+        folder.arena("admin --data finished marks again").ok();
+        for then in [
+            "results/standings.csv",
+            "results/games.csv",
+            "results/cross-table.csv",
+            "marks/marks.csv",
+        ] {
+            let now = format!("again/{}", then.split_once('/').unwrap().1);
+            let [now, then] =
+                [&*now, then].map(|path| fs::read_to_string(folder.path(path)).unwrap());
+            assert_eq!(now.lines().count(), then.lines().count());
+            now.lines()
+                .zip(then.lines())
+                .for_each(|(now, then)| assert!(now.starts_with(then), "{now}\n{then}"));
+        }
+    }
+}
+
+#[test]
+fn a_released_bot_still_plays_and_its_notes_still_show() {
+    for (folder, _) in releases() {
+        let game = folder.arena("play bots/starter.wasm builtin:idle --json").json();
+        let seat = &game["seats"][0];
+        assert!(
+            seat["outright"] == true && seat["fault"].is_null() && seat["missed_ticks"] == 0,
+            "{seat}"
+        );
+
+        let page = |flags: &str| {
+            folder
+                .arena(&format!("replay view replays/logged.replay --export page.html {flags}"))
+                .ok();
+            fs::read(folder.path("page.html")).unwrap().len()
+        };
+        assert!(page("--with-logs") > page(""));
+    }
+}
