@@ -62,7 +62,7 @@ fn the_contests_own_limits_apply_and_missed_ticks_are_pointed_out() {
 #[test]
 fn a_build_that_is_older_than_its_source_is_pointed_out() {
     let folder = Folder::new();
-    folder.write("mine/bot.py", "").write("mine/bot.wasm", crate::wat::polite());
+    folder.write("mine/bot.py", "").write("mine/bot.wasm", polite());
     assert_eq!(folder.arena("check mine/bot.wasm").stderr, "");
     let build = std::fs::File::options().append(true).open(folder.path("mine/bot.wasm")).unwrap();
     build.set_modified(std::time::UNIX_EPOCH).unwrap();

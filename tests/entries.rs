@@ -127,10 +127,7 @@ fn names_stay_text_in_spreadsheets_and_terminals() {
 #[test]
 fn files_that_the_pattern_misses_and_backslashes_that_toml_ate_are_pointed_out() {
     let folder = Folder::new();
-    folder
-        .write("in/ann.wat", crate::wat::polite())
-        .write("in/bob.zip", "")
-        .write("in/.DS_Store", "");
+    folder.write("in/ann.wat", polite()).write("in/bob.zip", "").write("in/.DS_Store", "");
     let ran = folder.tournament("entries = 'in/*.wat'", "builtin:idle").arena("run --dry-run");
     ran.fails(0, &["does not match these in its folder: bob.zip\n"]);
     folder

@@ -12,9 +12,8 @@ fn games() -> Vec<Value> {
 }
 
 #[test]
-fn every_game_goes_through_init_run_publish_verify_and_a_server() {
-    // The other two take long with their own settings, and have tests of their own.
-    for game in games().iter().filter(|it| it["name"] != "orts" && it["name"] != "corewar") {
+fn every_game_goes_through_init_run_publish_and_verify() {
+    for game in games() {
         let folder = Folder::new();
         for command in [
             &format!("init --game {}", game["name"].as_str().unwrap()),
@@ -25,6 +24,15 @@ fn every_game_goes_through_init_run_publish_verify_and_a_server() {
         ] {
             folder.arena(command).ok();
         }
+    }
+}
+
+#[test]
+fn every_game_is_served() {
+    // The other two take long with their own settings, and `serving` is about them.
+    for game in games().iter().filter(|it| it["name"] != "orts" && it["name"] != "corewar") {
+        let folder = Folder::new();
+        folder.arena(&format!("init --game {}", game["name"].as_str().unwrap())).ok();
         let server = Server::in_folder(folder, "--jobs 1");
         let token = server.add_user("ann");
         server

@@ -123,7 +123,7 @@ impl Reader {
                 fs::remove_file(server.folder.path("tournament.toml")),
                 fs::remove_dir_all(server.folder.path("results")),
             );
-        } else if line.starts_with("arena publish data/final") {
+        } else if line.contains("data/final") && !server.folder.path("data/final").exists() {
             server.admin("deadline now").ok();
             server.admin("final").ok();
         }

@@ -91,7 +91,7 @@ fn every_sample_of_a_command_or_a_route_still_holds() {
 #[test]
 fn stored_bouts_are_not_played_again_unless_the_rules_or_the_runtime_have_changed() {
     for (folder, _) in releases() {
-        let plan = folder.arena("run round-robin.toml --out results --dry-run --json").json();
+        let plan = folder.arena("run round-robin.toml --skip-refused --dry-run --json").json();
         let is_excused = |bout: &Value| {
             ["the runtime version changed", "the rules changed"]
                 .contains(&bout["reason"].as_str().unwrap())
@@ -103,8 +103,8 @@ fn stored_bouts_are_not_played_again_unless_the_rules_or_the_runtime_have_change
 #[test]
 fn csv_files_keep_their_columns_and_their_rows() {
     for (folder, _) in releases() {
-        folder.arena("publish results --to again").ok();
         folder.arena("admin --data finished marks again").ok();
+        folder.arena("publish results --to again").ok();
         for then in [
             "results/standings.csv",
             "results/games.csv",

@@ -96,7 +96,7 @@ fn uploads_past_a_limit_are_refused_and_leave_nothing() {
         (&[("bot", &bot), ("source", &over)], 413, "the source archive is over"),
         (&[("bot", &padded(30 << 20))], 413, "the upload is 30 MiB"),
         (&[("bot", &bot)], 400, "requires a source archive"),
-        (&[("bot", ""), ("source", "zip")], 400, "no file"),
+        (&[("bot", ""), ("source", "zip")], 400, "is empty"),
         (&[("bot", &bot), ("bot", &bot)], 400, "twice"),
         (&[("file", &bot)], 400, "the parts are bot"),
     ] {
