@@ -1,7 +1,7 @@
 //! Packs the program for this system, with its licences, manual, completions and man pages.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -17,12 +17,15 @@ const COMPLETIONS: [(&str, &str); 4] = [
     ("powershell", "arena.ps1"),
 ];
 
-pub(crate) fn pack(is_debug: bool) -> Result<()> {
-    let (profile, folder) = if is_debug { ("dev", "debug") } else { ("release", "release") };
-    let mut build = Command::new(env!("CARGO"));
-    run(build.args(["build", "--locked", "--profile", profile]).current_dir(root()))?;
+/// Packs `binary`, or else a release build.
+pub(crate) fn pack(binary: Option<PathBuf>) -> Result<()> {
     let program = format!("arena{}", std::env::consts::EXE_SUFFIX);
-    let binary = target().join(folder).join(&program);
+    if binary.is_none() {
+        run(Command::new(env!("CARGO"))
+            .args(["build", "--locked", "--release"])
+            .current_dir(root()))?;
+    }
+    let binary = binary.unwrap_or_else(|| target().join("release").join(&program));
 
     let stage = tempfile::tempdir()?;
     let place = |name: &str| stage.path().join(name);

@@ -27,9 +27,9 @@ enum Task {
     Viewer,
     /// Write an archive of the program to target/dist, and print its path
     Dist {
-        /// Pack the debug build, which is quicker to make
-        #[arg(long)]
-        debug: bool,
+        /// Pack this build of the program [default: a release build]
+        #[arg(long, value_name = "FILE")]
+        binary: Option<PathBuf>,
     },
     /// Measure the figures of docs/performance.md
     Bench {
@@ -43,7 +43,7 @@ fn main() -> Result<()> {
         Task::Bots => bots::rebuild(),
         Task::Kits => kits::pack(),
         Task::Viewer => viewer::rebuild(),
-        Task::Dist { debug } => dist::pack(debug),
+        Task::Dist { binary } => dist::pack(binary),
         Task::Bench { tables } => bench::run(&tables),
     }
 }

@@ -1,7 +1,7 @@
 //! The replay viewer's engine: the referee and the games, compiled to wasm.
 //!
-//! The viewer writes a replay at [`buffer`] and calls the other exports. Each gives the length of
-//! its answer, which is JSON at [`answer`]: `{"Ok": …}` or `{"Err": "why"}`. The shapes are in
+//! The viewer writes a replay at `buffer` and calls the other exports. Each gives the length of
+//! its answer, which is JSON at `answer`: `{"Ok": …}` or `{"Err": "why"}`. The shapes are in
 //! `viewer/src/types.ts`.
 
 #![expect(unsafe_code, reason = "exports need fixed names, and nothing else here has those names")]
