@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::{licences, output, root, run, target};
+use crate::{cargo, licences, output, root, run, target};
 
 const COMPLETIONS: [(&str, &str); 4] = [
     ("bash", "arena.bash"),
@@ -21,9 +21,7 @@ const COMPLETIONS: [(&str, &str); 4] = [
 pub(crate) fn pack(binary: Option<PathBuf>) -> Result<()> {
     let program = format!("arena{}", std::env::consts::EXE_SUFFIX);
     if binary.is_none() {
-        run(Command::new(env!("CARGO"))
-            .args(["build", "--locked", "--release"])
-            .current_dir(root()))?;
+        run(&mut cargo("build --locked --release"))?;
     }
     let binary = binary.unwrap_or_else(|| target().join("release").join(&program));
 

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::{output, root};
+use crate::{cargo, output};
 
 /// None asks more than its notice of a program that links the crate unchanged, except that
 /// MPL-2.0 also asks that the crate's source can be had.
@@ -27,9 +26,7 @@ const ALLOWED: &[&str] = &[
 
 /// A list of the crates, and then each distinct text once.
 pub(crate) fn of_dependencies() -> Result<String> {
-    let cargo = |arguments: &str| {
-        output(Command::new(env!("CARGO")).args(arguments.split(' ')).current_dir(root()))
-    };
+    let cargo = |arguments| output(&mut cargo(arguments));
     let tree = cargo("tree --locked --package arena --edges normal,no-proc-macro --prefix none")?;
     let linked: BTreeSet<Vec<&str>> =
         tree.lines().map(|it| it.split(' ').take(2).collect()).collect();

@@ -54,7 +54,12 @@ impl Broker {
         let failed = |cause: String| Error::Failed(format!("the broker at {address}: {cause}"));
 
         let options = options(access, &server)?;
-        let runtime = Builder::new_multi_thread().worker_threads(2).enable_all().build();
+        // A worker plays each bout on a blocking thread, and may have 1,024 of them.
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(2)
+            .max_blocking_threads(2048)
+            .enable_all()
+            .build();
         let runtime = runtime.map_err(|error| failed(error.to_string()))?;
         let jetstream = runtime.block_on(async {
             let client = options.connect(&address).await.map_err(|it| failed(explain(&it)))?;

@@ -6,6 +6,7 @@
 
 mod admission;
 mod audit;
+mod bot;
 mod capacity;
 mod check;
 mod contest;
@@ -29,8 +30,9 @@ mod stable;
 use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
 
-pub use admission::{AdmissionError, Bot, Host, ModuleInfo};
+pub use admission::{AdmissionError, Host};
 pub use audit::{Audit, has_text};
+pub use bot::{Bot, ModuleInfo};
 pub use capacity::{cores, usable_mb};
 pub use check::Check;
 pub use contest::{Contest, RUNTIME};

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use crate::{root, target};
+use crate::{cargo, target};
 
 /// A table of docs/performance.md.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -41,7 +41,7 @@ pub(crate) enum Table {
 
 /// Prints `tables`, or all of them if there are none.
 pub(crate) fn run(tables: &[Table]) -> Result<()> {
-    crate::run(Command::new(env!("CARGO")).args(["build", "--release"]).current_dir(root()))?;
+    crate::run(&mut cargo("build --release"))?;
     let bench = Bench { scratch: tempfile::tempdir()? };
     let tables = if tables.is_empty() { clap::ValueEnum::value_variants() } else { tables };
     tables.iter().try_for_each(|table| match table {
