@@ -1,6 +1,6 @@
 //! `arena check`.
 
-use crate::folder::Folder;
+use crate::folder::{Folder, list};
 use crate::wat::{component, module, polite, repeat, wasi};
 
 fn check(source: &str, flags: &str) -> crate::folder::Ran {
@@ -69,4 +69,31 @@ fn a_build_that_is_older_than_its_source_is_pointed_out() {
     for command in ["check", "play builtin:idle --set rules.max_ticks=1"] {
         folder.arena(&format!("{command} mine/bot.wasm")).fails(0, &["older than its bot.py"]);
     }
+}
+
+#[test]
+fn the_trial_game_has_the_contests_own_seats() {
+    let folder = Folder::new();
+    folder.write("polite.wat", polite()).write("four.toml", "game = 'delivery'\nseats = 4");
+    let check = folder.arena("check polite.wat --config four.toml --json").json();
+    let names = Vec::from_iter(list(&check["trial"]["seats"]).iter().map(|it| &it["name"]));
+    assert_eq!(names, ["polite", "courier", "courier", "courier"]);
+}
+
+#[test]
+fn admission_never_fails_because_of_the_opponent() {
+    let folder = Folder::new();
+    let nano = "game = 'corewar'\n[rules]\ncore_size = 80\ncycles = 800\nlength = 5\ndistance = 5";
+    folder
+        .write("nano.toml", nano)
+        .write("imp.red", ";redcode-94\nmov 0, 1\n")
+        .write("long.red", format!(";redcode-94\n{}", "mov 0, 1\n".repeat(6)));
+    folder.arena("check imp.red --config nano.toml").ok();
+    assert!(folder.arena("check long.red --config nano.toml").stdout.contains("is refused"));
+
+    // The built-in opponent needs more memory than this.
+    folder.write("polite.wat", polite());
+    assert!(
+        folder.arena("check polite.wat --set limits.memory_mb=1").ok().contains("against itself")
+    );
 }

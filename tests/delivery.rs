@@ -235,7 +235,7 @@ fn the_largest_board_plays_within_the_default_limits() {
             assert!(
                 seat["fault"].is_null()
                     && seat["score"].as_f64() > Some(0.0)
-                    && seat["missed_ticks"].as_u64() < Some(100)
+                    && seat["missed_ticks"].as_u64().unwrap() < 100
             );
         }
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::folder::{Folder, Ran, list, replays_of};
+use crate::folder::{Folder, Ran, list, replays_of, signal};
 use crate::wat::{module, polite};
 
 const SHORT: &str = "positions = 2\nrules.max_ticks = 30";
@@ -33,24 +33,17 @@ fn contents(folder: &Folder, dir: &str) -> BTreeMap<String, Vec<u8>> {
     files
 }
 
-fn replays(folder: &Folder) -> usize {
-    let entries = fs::read_dir(folder.path("results/replays")).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.path().extension().is_some_and(|extension| extension == "replay"))
-        .count()
-}
-
-/// Starts a run, and waits until it has stored more replays than there are now.
-fn start_run(folder: &Folder) -> Child {
-    let (before, began) = (replays(folder), Instant::now());
+/// Starts a run, and waits until it has stored more replays than there are now, or else `most`.
+fn start_run(folder: &Folder, most: usize) -> Child {
+    let (wanted, began) = (most.min(folder.replays("results") + 1), Instant::now());
     let mut child = folder
         .command("run --jobs 2")
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    while replays(folder) == before {
-        assert!(child.try_wait().unwrap().is_none() && began.elapsed() < Duration::from_secs(60));
+    while folder.replays("results") < wanted {
+        assert!(child.try_wait().unwrap().is_none() && began.elapsed() < Duration::from_secs(150));
         std::thread::sleep(Duration::from_millis(1));
     }
     child
@@ -150,19 +143,22 @@ fn a_new_number_needs_confirming_and_a_withdrawal_does_not() {
 }
 
 #[test]
+#[cfg(unix)]
 fn after_20_kills_the_finished_run_equals_an_undisturbed_one() {
     let folder = Folder::new();
     folder.tournament(
         "positions = 100\nrules.max_ticks = 40",
         "builtin:idle builtin:random builtin:rush",
     );
+    let calm = folder.arena("run --json --out calm").json();
+    let pipe = folder.hold_up("results", list(&calm["bouts"]).last().unwrap());
     let mut rng = arena_game::Seed::from_text("kills").rng();
     for kill in 0..20 {
         // A few die while the folder is being created, and the rest while bouts are being stored.
         let mut child = if kill < 5 {
             folder.command("run").stdout(Stdio::null()).spawn().unwrap()
         } else {
-            start_run(&folder)
+            start_run(&folder, folder.replays("calm") - 2)
         };
         std::thread::sleep(Duration::from_micros(
             rng.below(if kill < 5 { 40_000 } else { 10_000 }) as u64,
@@ -170,8 +166,11 @@ fn after_20_kills_the_finished_run_equals_an_undisturbed_one() {
         child.kill().unwrap();
         assert!(!child.wait().unwrap().success(), "the run had finished before kill {kill}");
     }
-    assert!(missing(&folder)["the last run did not get to it"].as_u64() < Some(300));
-    assert_eq!(folder.arena("run --json").ok(), folder.arena("run --json --out calm").ok());
+    fs::remove_file(pipe).unwrap();
+    assert!(
+        (1..300).contains(&missing(&folder)["the last run did not get to it"].as_u64().unwrap())
+    );
+    assert_eq!(folder.arena("run --json").json(), calm);
     assert!(contents(&folder, "results") == contents(&folder, "calm"));
     folder.arena("verify results").ok();
 }
@@ -180,13 +179,11 @@ fn after_20_kills_the_finished_run_equals_an_undisturbed_one() {
 #[cfg(unix)]
 fn a_busy_folder_is_refused_and_ctrl_c_says_how_to_go_on() {
     let folder = Folder::new();
-    folder.tournament("positions = 10000\nrules.max_ticks = 200", "builtin:idle builtin:rush");
-    let child = start_run(&folder);
+    folder.tournament(SHORT, "builtin:idle builtin:rush");
+    folder.hold_up("results", &folder.arena("run --json --out calm").json()["bouts"][1]);
+    let child = start_run(&folder, 1);
     let second = folder.arena("run");
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status()
-        .unwrap();
+    signal("INT", child.id());
     Ran::from(child.wait_with_output().unwrap()).fails(130, &["run the same command to go on"]);
     second.fails(2, &["results: another `arena run` is using this folder"]);
 }
@@ -199,15 +196,7 @@ fn a_write_that_fails_is_an_error_and_corrupts_nothing() {
     let expected = folder.arena("run --json --out calm").ok();
     // A limit on file size fails writes as a full disk does: at once, or some bouts in.
     for blocks in [1, 20, 200] {
-        let mut shell = std::process::Command::new("sh");
-        shell.args([
-            "-c",
-            &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" run"),
-            crate::folder::ARENA,
-        ]);
-        shell
-            .current_dir(folder.path(""))
-            .envs(folder.command("").get_envs().map(|(key, value)| (key, value.unwrap())));
+        let mut shell = folder.command_after(&format!("trap '' XFSZ; ulimit -f {blocks}"), "run");
         Ran::from(shell.output().unwrap()).fails(1, &["results"]);
     }
     assert_eq!(folder.arena("run --json").ok(), expected);

@@ -111,9 +111,46 @@ impl Folder {
         command
     }
 
+    /// As [`Folder::command`], after the shell has run `setup`, such as `ulimit -f 1`.
+    pub(crate) fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let (arena, mut shell) = (self.command(arguments), Command::new("sh"));
+        shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\""), ARENA]).args(arena.get_args());
+        shell
+            .current_dir(self.0.path())
+            .envs(arena.get_envs().map(|(key, value)| (key, value.unwrap())));
+        shell
+    }
+
+    /// Keeps a run into `dir` from ever finishing `bout`, which is one of `run --json`. It gives the
+    /// named pipe that does so, in the place of a replay's draft.
+    pub(crate) fn hold_up(&self, dir: &str, bout: &Value) -> PathBuf {
+        let pipe = arena_disk::draft_path(&self.path(dir).join(&replays_of(bout)[0]));
+        fs::create_dir_all(pipe.parent().unwrap()).unwrap();
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        pipe
+    }
+
+    /// How many replays the results folder `dir` has.
+    pub(crate) fn replays(&self, dir: &str) -> usize {
+        let entries = fs::read_dir(self.path(dir).join("replays")).into_iter().flatten().flatten();
+        entries.filter(|it| it.path().extension().is_some_and(|it| it == "replay")).count()
+    }
+
     pub(crate) fn arena(&self, arguments: &str) -> Ran {
         self.command(arguments).output().unwrap().into()
     }
+}
+
+/// `name` is such as `INT`.
+#[track_caller]
+pub(crate) fn signal(name: &str, process: u32) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {process}")])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// The top of the repository.

@@ -1,11 +1,11 @@
 //! The DynaHill, through the real binary.
 
 use std::process::Stdio;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::folder::{Folder, list};
+use crate::serving::server::wait_for;
 
 const HILL: &str =
     "game = 'corewar'\nformat = 'dynahill'\nseed = 'hill secret'\nrules.rounds = 4\n";
@@ -105,23 +105,24 @@ fn an_entry_cannot_be_replaced_nor_the_seed_changed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interrupted_run_goes_on_before_anyone_new_enters() {
     let (folder, twin) = (crowd(12, ""), crowd(12, ""));
     for it in [&folder, &twin] {
         it.tournament(&format!("{}entries = 'in/*.red'", HILL.replace("= 4", "= 30")), "");
     }
+    let calm = twin.arena("run --json").json();
+    let pipe = folder.hold_up("results", list(&calm["bouts"]).last().unwrap());
     let mut child = folder.command("run --jobs 1").stdout(Stdio::null()).spawn().unwrap();
-    let stored = || std::fs::read_dir(folder.path("results/replays")).map_or(0, Iterator::count);
-    while stored() < 4 {
-        std::thread::sleep(Duration::from_millis(1));
-    }
+    wait_for("some bouts", || (folder.replays("results") >= 4).then_some(()));
     child.kill().and_then(|()| child.wait()).unwrap();
+    std::fs::remove_file(pipe).unwrap();
     folder.arena("publish").fails(2, &["did not finish"]);
 
     folder.write("in/late.red", stone(3));
     let resumed = folder.arena("run --json");
     assert!(resumed.stderr.contains("interrupted"));
-    assert_eq!(resumed.ok(), twin.arena("run --json").ok());
+    assert_eq!(resumed.json(), calm);
     assert_eq!(order(&folder.arena("run --json").json(), "previous_rank")[12], "late");
 }
 

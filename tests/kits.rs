@@ -143,7 +143,7 @@ fn try_other_games(language: &str, folder: &Folder) {
         assert!(
             seat["fault"].is_null()
                 && seat["rejected_actions"] == 0
-                && seat["missed_ticks"].as_u64() < Some(10),
+                && seat["missed_ticks"].as_u64().unwrap() < 10,
             "{played}"
         );
         assert!(seat["score"].as_f64() > Some(least_score), "{played}");

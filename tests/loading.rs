@@ -110,3 +110,29 @@ fn runs_share_a_cache_and_rebuild_a_damaged_entry() {
     assert_eq!(finish(spawn()), cold[0]);
     assert!(entries.iter().zip(&whole).all(|(path, bytes)| std::fs::read(path).unwrap() == *bytes));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn time_in_which_the_compiler_does_not_run_is_not_held_against_a_bot() {
+    use crate::folder::signal;
+
+    let folder = Folder::new();
+    folder.write("bomb.wat", crate::wat::compiler_bomb());
+    let mut command = folder.command("check bomb.wat --set limits.compile_seconds=3");
+    let mut check = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let compiler = crate::serving::server::wait_for("the compiler", || {
+        std::fs::read_dir("/proc").unwrap().flatten().find_map(|process| {
+            let status = std::fs::read_to_string(process.path().join("status")).ok()?;
+            status
+                .contains(&format!("\nPPid:\t{}\n", check.id()))
+                .then(|| process.file_name().to_str()?.parse().ok())?
+        })
+    });
+    signal("STOP", compiler);
+    // Longer than the limit.
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    let is_waiting = check.try_wait().unwrap().is_none();
+    signal("CONT", compiler);
+    let verdict = String::from_utf8(check.wait_with_output().unwrap().stdout).unwrap();
+    assert!(is_waiting && verdict.contains("is refused"), "{verdict}");
+}

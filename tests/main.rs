@@ -18,7 +18,10 @@ mod loading;
 #[cfg(unix)]
 mod manual;
 mod misbehaving;
+#[cfg(unix)]
+mod pipes;
 mod publishing;
+mod rebuilt;
 mod redcode;
 mod released;
 mod replays;

@@ -11,7 +11,7 @@ use crate::serving::server::{SHORT, Server};
 /// are checked here, and other tests do the same with stand-ins.
 const NOT_RUN: &[&str] = &["hub:4222", "icfp:", "cross.map", "target/release", "HASH"];
 /// These set up tools, which `.ci/run` has done.
-const OTHER_PROGRAMS: &[&str] = &["cargo", "git", "nats-server", "pip", "rustup", "tar"];
+const OTHER_PROGRAMS: &[&str] = &["cargo", "git", "nats-server", "pip", "rustup", "sudo", "tar"];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|it| it.unwrap().path());
@@ -23,6 +23,12 @@ fn pages() -> Vec<(PathBuf, String)> {
 /// Each fenced block, with its language.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+/// The first block of a page in `docs` that is in `language` and begins with `start`.
+pub(crate) fn recipe(page: &str, language: &str, start: &str) -> String {
+    let page = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    blocks(&page).find(|it| it.0 == language && it.1.starts_with(start)).unwrap().1.to_owned()
 }
 
 fn lines(block: &str) -> impl Iterator<Item = &str> {

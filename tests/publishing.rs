@@ -226,7 +226,7 @@ fn verify_finds_whatever_was_changed_on_a_site() {
 }
 
 #[test]
-fn a_site_verifies_after_a_checkout_on_windows_and_under_a_later_version() {
+fn a_site_verifies_after_a_checkout_on_windows_but_not_as_an_edition_that_was_never_released() {
     let folder = published();
     let texts = texts(&folder, "site");
     for name in ["audit.json", "games.csv", "assets/site.css", "index.html"] {
@@ -242,14 +242,7 @@ fn a_site_verifies_after_a_checkout_on_windows_and_under_a_later_version() {
         texts["audit.json"].replace("\"edition\":\"", "\"edition\":\"old"),
     );
     folder.write("site/index.html", "another layout");
-    folder.write("site/standings.json", texts["standings.json"].replace("\"faults\":0,", ""));
-    assert!(folder.arena("verify site").ok().contains("only the data was checked"));
-    folder.write(
-        "site/standings.json",
-        texts["standings.json"].replace("\"faults\":0", "\"faults\":1"),
-    );
-    assert!(problems(&folder, "site").contains("standings.json"));
-    assert!(problems(folder.write("site/standings.json", "{}"), "site").contains("standings.json"));
+    assert!(problems(&folder, "site").contains("no release of arena"));
 }
 
 /// What an exported page gives its viewer.

@@ -7,6 +7,7 @@
 use std::fs;
 use std::path::Path;
 
+use arena_host::{RUNTIME, resolve};
 use serde_json::Value;
 
 use crate::folder::{Folder, list, repository};
@@ -92,9 +93,14 @@ fn every_sample_of_a_command_or_a_route_still_holds() {
 fn stored_bouts_are_not_played_again_unless_the_rules_or_the_runtime_have_changed() {
     for (folder, _) in releases() {
         let plan = folder.arena("run round-robin.toml --skip-refused --dry-run --json").json();
-        let is_excused = |bout: &Value| {
-            ["the runtime version changed", "the rules changed"]
-                .contains(&bout["reason"].as_str().unwrap())
+        let then: Value =
+            serde_json::from_slice(&fs::read(folder.path("site/audit.json")).unwrap()).unwrap();
+        let then = &then["manifest"]["terms"];
+        let version_now = resolve(then["game"].as_str().unwrap()).unwrap().rules_version;
+        let is_excused = |bout: &Value| match bout["reason"].as_str().unwrap() {
+            "the runtime version changed" => then["runtime"] != RUNTIME,
+            "the rules changed" => then["rules_version"].as_u64().unwrap() < version_now.into(),
+            _ => false,
         };
         assert!(plan["total"] != 0 && list(&plan["missing"]).iter().all(is_excused), "{plan}");
     }
@@ -139,5 +145,53 @@ fn a_released_bot_still_plays_and_its_notes_still_show() {
             fs::read(folder.path("page.html")).unwrap().len()
         };
         assert!(page("--with-logs") > page(""));
+    }
+}
+
+#[test]
+fn a_released_site_verifies_and_a_forged_one_does_not() {
+    for (folder, _) in releases() {
+        assert!(folder.arena("verify site").ok().contains("text was not checked"));
+        folder.arena("verify finished/final-site").ok();
+        let files = folder.files("site");
+        let game = files.keys().find(|it| it.starts_with("games/")).unwrap();
+        for (name, old, new, words) in [
+            ("audit.json", "\"edition\":\"", "\"edition\":\"1", "no release of arena"),
+            (
+                "assets/viewer.js",
+                "function",
+                "alert(1);function",
+                "not the file that arena released",
+            ),
+            ("assets/site.css", "{", "{display:none;", "not the file that arena released"),
+            ("index.html", "<bdi>starter", "<bdi>crash", "does not show the standings"),
+            ("index.html", "<b>1805", "<b>1806", "does not show the standings"),
+            ("index.html", "<tbody><tr>", "<tbody><tr hidden>", "did not write this part"),
+            ("index.html", "<tbody>", "<tbody style=\"display:none\">", "did not write this part"),
+            (
+                "index.html",
+                "</main>",
+                "</main><script>alert(1)</script>",
+                "did not write this part",
+            ),
+            ("rules.html", "<h1>", "<h1 onclick=\"alert(1)\">", "did not write this part"),
+            (game, "../assets/viewer.js", "../other.js", "did not write this part"),
+            (game, "../assets/engine.wasm", "../other.wasm", "did not write this part"),
+            ("standings.json", "\"faults\":0", "\"faults\":1", "does not follow"),
+            ("standings.json", "\"standings\"", "\"other\"", "does not follow"),
+        ] {
+            let text = String::from_utf8(files[name].clone()).unwrap();
+            assert!(text.contains(old), "{name} lacks {old}");
+            let ran = folder
+                .write(&format!("site/{name}"), text.replacen(old, new, 1))
+                .arena("verify site");
+            let is_named = ran.stdout.contains(name) && ran.stdout.contains(words);
+            assert!(ran.status == Some(1) && is_named, "{name}, {new}: {}", ran.stdout);
+            folder.write(&format!("site/{name}"), text);
+        }
+        // An earlier edition lacks the fields that were added since.
+        let standings =
+            String::from_utf8_lossy(&files["standings.json"]).replace("\"faults\":0,", "");
+        folder.write("site/standings.json", standings).arena("verify site").ok();
     }
 }

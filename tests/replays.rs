@@ -396,3 +396,18 @@ fn only_the_bots_can_expose_a_forgery_that_is_consistent() {
         ran.stdout
     );
 }
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn the_replay_of_bots_that_send_the_most_bad_actions_can_be_read() {
+    let folder = Folder::new();
+    folder.write(
+        "flood.wat",
+        crate::wat::saying(&format!(r#"{{"actions":[{}]}}"#, ["{}"; 4096].join(","))),
+    );
+    let game = folder
+        .arena("play flood.wat flood.wat --set rules.max_ticks=2900 --replay big.replay --json")
+        .json();
+    assert_eq!([&game["ticks"], &game["seats"][1]["rejected_actions"]], [2900, 2900 * 4096]);
+    folder.arena("replay verify big.replay").ok();
+}

@@ -148,3 +148,27 @@ fn a_file_as_windows_saves_it_reads_as_a_clean_one() {
         assert_eq!(folder.write("tournament.toml", bytes).arena("run --json").ok(), expected);
     }
 }
+
+#[test]
+fn run_names_an_entrant_that_costs_many_times_the_median() {
+    let folder = Folder::new();
+    folder.write("slow.wat", crate::wat::module("", &crate::wat::repeat(2_000_000, "")));
+    let ran = folder
+        .tournament("positions = 1\nrules.max_ticks = 20", "builtin:idle builtin:random slow.wat")
+        .arena("run");
+    assert!(
+        ran.stderr.starts_with("warning: slow burns") && ran.stderr.lines().count() == 1,
+        "{}",
+        ran.stderr
+    );
+    assert_eq!(
+        folder
+            .tournament(
+                "positions = 1\nrules.max_ticks = 20",
+                "builtin:idle builtin:random builtin:rush"
+            )
+            .arena("run")
+            .stderr,
+        ""
+    );
+}

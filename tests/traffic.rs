@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use arena_bots::orts::{Commander, RUSH, TANKS};
 use arena_orts::Orts;
-use arena_player::{HostError, Output, Player, Status};
+use arena_player::{HostError, Output, Player, RunState};
 use arena_protocol::Limits;
 use arena_referee::GameRecord;
 use arena_sdk::Session;
@@ -35,10 +35,10 @@ impl<S: Session> Player for InProcess<S> {
         );
     }
 
-    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+    fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
         output.stdout.append(&mut self.answer);
         output.stdout.push(b'\n');
-        Ok(Status::Blocked)
+        Ok(RunState::Blocked)
     }
 }
 

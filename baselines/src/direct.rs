@@ -22,7 +22,7 @@ impl<G: Game, S: Seat<View = G::View, Event = G::Event, Action = G::Action>> Dir
         let game = rules.start(position.derive("world", 0), seats);
         let start = |seat| Start {
             protocol: VERSION,
-            game: R::NAME.to_owned(),
+            game: rules.describe().name,
             seat,
             seats,
             seed: seat_seed(position, seat).derive("message", 0).to_number(),

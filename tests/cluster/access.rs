@@ -185,3 +185,21 @@ fn tls_works_with_a_private_authority_and_client_certificates() {
     let plain = Broker::start();
     assert_refused(&folder, &format!("tls://{}", plain.address), 1, &["TLS"]);
 }
+
+#[test]
+#[ignore = "needs nats-server and openssl"]
+fn the_manuals_recipes_for_a_password_and_a_certificate_work() {
+    let (folder, password) = (short(1), r#"4 words, $5 #and "more"\n"#);
+    let commands =
+        crate::manual::recipe("cluster.md", "sh", "openssl").replace("DNS:hub", "DNS:localhost");
+    Process::spawn(Command::new("sh").args(["-ec", &commands]).current_dir(folder.path("")))
+        .wait()
+        .ok();
+    let config = crate::manual::recipe("cluster.md", "text", "# nats-server")
+        .replace("/var/lib/nats", "store")
+        .replace("PASSWORD", password)
+        .replace("hub.", &folder.path("hub.").display().to_string());
+    let broker = Broker::with(&config);
+    let url = format!("tls://{} --tls-ca ca.pem", broker.address.replace("127.0.0.1", "localhost"));
+    play(&folder, &url, &[("NATS_USER", "arena"), ("NATS_PASSWORD", password)]);
+}

@@ -11,10 +11,11 @@ use crate::folder::Folder;
 use crate::serving::server::wait_for;
 use crate::wat;
 
-/// Enough bouts, and long enough, to be disturbed on the way.
-fn lengthy() -> Folder {
+/// One bout, which lasts longer than any test.
+fn endless() -> Folder {
     let folder = Folder::new();
-    folder.tournament("positions = 16\nrules.max_ticks = 1500", "builtin:rush builtin:tanks");
+    folder.write("slow.wat", wat::module("", &wat::repeat(2_000_000, "")));
+    folder.tournament("positions = 1\nrules.max_ticks = 100000", "slow.wat builtin:idle");
     folder
 }
 
@@ -32,10 +33,21 @@ fn assert_finishes(broker: &Broker, folder: &Folder, run: &mut Process) {
 #[test]
 #[ignore = "needs nats-server"]
 fn the_bout_of_a_killed_worker_goes_to_another() {
-    let (broker, folder) = (Broker::start(), lengthy());
-    let (doomed, mut run) = (broker.worker(&folder, ""), broker.run(&folder, ""));
-    await_bouts(&doomed, 2);
+    let (broker, folder) = (Broker::start(), endless());
+    let (doomed, _run) = (broker.worker(&folder, ""), broker.run(&folder, ""));
+    await_bouts(&doomed, 1);
     doomed.signal("KILL");
+    broker.worker(&folder, "").await_log(r#""deliveries":2"#);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_bout_that_was_taken_and_never_answered_has_the_same_result() {
+    let (broker, folder) = (Broker::start(), short(4));
+    // A worker sets up the queue, with the time that it waits for an answer.
+    drop(broker.worker(&folder, ""));
+    let mut run = broker.run(&folder, "");
+    broker.peer().take_job();
     let heir = broker.worker(&folder, "");
     assert_finishes(&broker, &folder, &mut run);
     assert!(heir.log().contains(r#""deliveries":2"#));
@@ -44,35 +56,47 @@ fn the_bout_of_a_killed_worker_goes_to_another() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_run_outlasts_restarts_of_the_broker_with_and_without_its_store() {
-    let (mut broker, folder) = (Broker::start(), lengthy());
-    let (worker, mut run) = (broker.worker(&folder, ""), broker.run(&folder, ""));
-    await_bouts(&worker, 2);
-    broker.restart(|_| run.await_log("lost the broker"));
-    await_bouts(&worker, 6);
-    broker.restart(|store| fs::remove_dir_all(store).unwrap());
-    assert!(run.is_running());
-    assert_finishes(&broker, &folder, &mut run);
+    for keeps_store in [true, false] {
+        let (mut broker, folder) = (Broker::start(), short(16));
+        let worker = broker.worker(&folder, "");
+        // So the run cannot end before the broker goes.
+        worker.signal("STOP");
+        let (peer, mut run) = (broker.peer(), broker.run(&folder, ""));
+        wait_for("jobs", || {
+            peer.streams().into_iter().find(|(name, jobs)| name == "ARENA_JOBS" && *jobs > 0)
+        });
+        broker.restart(|store| {
+            run.await_log("lost the broker");
+            worker.signal("CONT");
+            if !keeps_store {
+                fs::remove_dir_all(store).unwrap();
+            }
+        });
+        assert_finishes(&broker, &folder, &mut run);
+    }
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_killed_coordinator_goes_on_where_it_stopped() {
-    let (broker, folder) = (Broker::start(), lengthy());
-    let (worker, mut run) = (broker.worker(&folder, ""), broker.run(&folder, ""));
-    await_bouts(&worker, 8);
+    let (broker, folder) = (Broker::start(), short(16));
+    let pipe =
+        folder.hold_up("remote", &folder.arena("run --json --out local").json()["bouts"][15]);
+    let (_worker, mut run) = (broker.worker(&folder, ""), broker.run(&folder, ""));
+    let stored =
+        || folder.arena("run --out remote --dry-run --json").json()["stored"].as_u64().unwrap();
+    wait_for("some bouts", || (folder.replays("remote") > 0 && stored() > 0).then_some(()));
     run.signal("KILL");
     run.wait();
-    let plan = folder.arena("run --out remote --dry-run --json").json();
-    assert!((1..16).contains(&plan["stored"].as_u64().unwrap()), "{plan}");
+    fs::remove_file(pipe).unwrap();
+    assert!((1..16).contains(&stored()));
     assert_finishes(&broker, &folder, &mut broker.run(&folder, ""));
 }
 
 #[test]
 #[ignore = "needs nats-server"]
 fn a_long_bout_stays_with_its_worker_until_that_is_told_to_stop() {
-    let (broker, folder) = (Broker::start(), Folder::new());
-    folder.write("slow.wat", wat::module("", &wat::repeat(2_000_000, "")));
-    folder.tournament("positions = 1\nrules.max_ticks = 100000", "slow.wat builtin:idle");
+    let (broker, folder) = (Broker::start(), endless());
     let (mut first, mut run) = (broker.worker(&folder, ""), broker.run(&folder, ""));
     await_bouts(&first, 1);
     let second = broker.worker(&folder, "");

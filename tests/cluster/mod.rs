@@ -3,4 +3,4 @@
 mod access;
 mod mishaps;
 mod playing;
-mod rig;
+pub(crate) mod rig;

@@ -15,7 +15,7 @@ use crate::folder::{Folder, Ran};
 use crate::serving::server::wait_for;
 
 /// It is killed when it is dropped.
-pub(super) struct Process {
+pub(crate) struct Process {
     child: Child,
     output: TempDir,
 }
@@ -33,7 +33,7 @@ pub(super) struct Peer {
 }
 
 impl Process {
-    pub(super) fn spawn(command: &mut Command) -> Self {
+    pub(crate) fn spawn(command: &mut Command) -> Self {
         let output = tempfile::tempdir().unwrap();
         let file = |name| File::create(output.path().join(name)).unwrap();
         let child = command.stdout(file("stdout")).stderr(file("stderr")).spawn();
@@ -53,17 +53,7 @@ impl Process {
     }
 
     pub(super) fn signal(&self, name: &str) {
-        let mut kill = Command::new("sh");
-        assert!(
-            kill.args(["-c", &format!("kill -{name} {}", self.child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
-
-    pub(super) fn is_running(&mut self) -> bool {
-        self.child.try_wait().unwrap().is_none()
+        crate::folder::signal(name, self.child.id());
     }
 
     #[track_caller]

@@ -241,3 +241,30 @@ fn the_openapi_document_has_every_route_of_the_api_and_fits_its_answers() {
         "{metrics}"
     );
 }
+
+#[test]
+fn another_sites_cookie_does_not_sign_anyone_out() {
+    let server = Server::start(SHORT, "");
+    let form = format!("token={}", server.add_user("ann"));
+    let signed_in = server.send("POST", "/sign-in", "", &[FORM], form.as_bytes());
+    let ours = signed_in.header("set-cookie").unwrap().split(';').next().unwrap();
+    let cookies = format!("name=Zoë; {ours}; other=\"½");
+    assert_eq!(
+        server.send("GET", "/api/v1/me", "", &[("cookie", &cookies)], b"").json()["name"],
+        "ann"
+    );
+}
+
+#[test]
+fn public_text_is_compressed_and_a_page_with_a_token_is_not() {
+    let server = Server::start(SHORT, "");
+    let token = server.add_user("ann");
+    let encoding = |path| {
+        let reply = server.send("GET", path, &token, &[("accept-encoding", "gzip")], b"");
+        reply.header("content-encoding").map(str::to_owned)
+    };
+    assert_eq!(
+        ["/", "/assets/engine.wasm", "/users/1"].map(encoding),
+        [Some("gzip".into()), Some("gzip".into()), None]
+    );
+}

@@ -72,12 +72,7 @@ fn a_version_that_trips_the_watchdog_is_suspended_and_both_are_told() {
     let server = Server::start(settings, "builtin:idle");
     let [slow, polite, organiser] = ["ann", "bob", "eve --organiser"].map(|it| server.add_user(it));
     // It behaves for as long as the trial game lasts.
-    let stall = format!(
-        "(global.set $ticks (i32.add (global.get $ticks) (i32.const 1))) (if (i32.gt_u (global.get $ticks) (i32.const 650)) (then {}))",
-        wat::forever("")
-    );
-    let submission =
-        server.submit(&slow, &wat::module("(global $ticks (mut i32) (i32.const 0))", &stall));
+    let submission = server.submit(&slow, &wat::after(650, &wat::forever("")));
     let path = format!("submissions/{}", submission["id"]);
     wait_for("the suspension", || {
         (server.get(&path, &slow)["status"] == "suspended").then_some(())
@@ -158,7 +153,8 @@ fn on_a_hill_each_upload_is_a_new_entry_at_the_bottom() {
     assert_eq!(server.get("standings", ""), before);
     server.admin("resume").ok();
     wait_for("another run", || {
-        (server.get("standings", "")["run"].as_u64() > before["run"].as_u64()).then_some(())
+        (server.get("standings", "")["run"].as_u64() > Some(before["run"].as_u64().unwrap()))
+            .then_some(())
     });
     server.admin("deadline now").ok();
     assert_eq!(

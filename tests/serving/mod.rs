@@ -2,8 +2,12 @@
 
 mod access;
 mod accounts;
+mod edits;
+mod failures;
 mod finale;
 mod ladder;
+#[cfg(unix)]
+mod proxies;
 pub(crate) mod server;
 mod survival;
 mod uploads;

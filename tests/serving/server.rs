@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::folder::{Folder, Ran, list};
 use crate::wat;
 
+pub(crate) const SERVE: &str = "serve --listen 127.0.0.1:0";
 /// Games that take a moment.
 pub(crate) const SHORT: &str = "positions = 1\nrules.max_ticks = 20\n";
 pub(crate) const FORM: (&str, &str) = ("content-type", "application/x-www-form-urlencoded");
@@ -38,19 +39,29 @@ impl Server {
     }
 
     pub(crate) fn in_folder(folder: Folder, flags: &str) -> Self {
-        let (child, address) = spawn(&folder, flags);
+        Self::by(folder.command(&format!("{SERVE} {flags}")), folder)
+    }
+
+    /// `command` runs [`SERVE`] in `folder`.
+    pub(crate) fn by(command: Command, folder: Folder) -> Self {
+        let (child, address) = spawn(&folder, command);
         Self { folder, child, address }
     }
 
     /// As `kill -9` does, and starts it again.
     pub(crate) fn restart(&mut self, flags: &str) {
         self.kill();
-        (self.child, self.address) = spawn(&self.folder, flags);
+        (self.child, self.address) =
+            spawn(&self.folder, self.folder.command(&format!("{SERVE} {flags}")));
     }
 
     pub(crate) fn kill(&mut self) {
         let _ = self.child.kill();
         self.child.wait().unwrap();
+    }
+
+    pub(crate) fn log(&self) -> String {
+        std::fs::read_to_string(self.folder.path("log")).unwrap()
     }
 
     pub(crate) fn admin(&self, arguments: &str) -> Ran {
@@ -150,8 +161,7 @@ impl Drop for Server {
     }
 }
 
-fn spawn(folder: &Folder, flags: &str) -> (Child, String) {
-    let mut command = folder.command(&format!("serve --listen 127.0.0.1:0 {flags}"));
+fn spawn(folder: &Folder, mut command: Command) -> (Child, String) {
     let log = File::options().create(true).append(true).open(folder.path("log")).unwrap();
     let (mut child, mut line) =
         (command.stdout(Stdio::piped()).stderr(log).spawn().unwrap(), String::new());

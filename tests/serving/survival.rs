@@ -18,8 +18,9 @@ fn a_kill_loses_no_acknowledged_upload_and_counts_no_bout_twice() {
     let mut server = Server::start(&format!("{SHORT}{BUSY}"), "a=builtin:idle b=builtin:idle");
     let (token, acknowledged) = (server.add_user("ann"), Mutex::new(Vec::new()));
     for round in 1..=4 {
-        let (address, games) =
-            (server.address.clone(), server.get("queue", "")["games_played"].as_u64());
+        let games_played =
+            |server: &Server| server.get("queue", "")["games_played"].as_u64().unwrap();
+        let (address, games) = (server.address.clone(), games_played(&server));
         let upload = |number: usize| {
             let bot = talker(&format!("round {round}, upload {number}"));
             let body = multipart(&[("bot", &bot)]);
@@ -36,7 +37,7 @@ fn a_kill_loses_no_acknowledged_upload_and_counts_no_bout_twice() {
         std::thread::scope(|scope| {
             scope.spawn(|| (0..).map_while(upload).count());
             wait_for("uploads and games", || {
-                let has_played = server.get("queue", "")["games_played"].as_u64() > games;
+                let has_played = games_played(&server) > games;
                 (has_played && acknowledged.lock().unwrap().len() > 3 * round).then_some(())
             });
             server.kill();
@@ -103,10 +104,7 @@ fn on_sigterm_it_finishes_an_upload_and_its_log_is_json() {
         server.begin("POST", "/api/v1/submissions", &token, &[MULTIPART], body.len()).unwrap();
     stream.write_all(&body.as_bytes()[..500]).unwrap();
     wait_for("the draft", || server.folder.files("data/drafts").pop_first());
-    std::process::Command::new("sh")
-        .args(["-c", &format!("kill {}", server.child.id())])
-        .status()
-        .unwrap();
+    crate::folder::signal("TERM", server.child.id());
     let log = || std::fs::read_to_string(server.folder.path("log")).unwrap();
     wait_for("the signal", || log().find("stopping"));
     stream.write_all(&body.as_bytes()[500..]).unwrap();
@@ -120,4 +118,73 @@ fn on_sigterm_it_finishes_an_upload_and_its_log_is_json() {
     );
     server.restart("");
     server.standings("", all_played(2));
+}
+
+/// A server that has been backed up to `backup`, has played on and has then been killed. Also gives
+/// its users and its games at the backup.
+fn killed_after_a_backup() -> (Server, [Value; 2]) {
+    let mut server = Server::start(&format!("{SHORT}{BUSY}"), "builtin:idle builtin:random");
+    server.add_user("ann");
+    server.standings("", all_played(2));
+    server.settle();
+    server.admin("backup backup").ok();
+    let then = users_and_games(&server);
+    server.add_user("bob");
+    server.admin("resume").ok();
+    wait_for("more games", || (users_and_games(&server)[1] != then[1]).then_some(()));
+    server.kill();
+    assert!(server.folder.path("data/server.db-wal").metadata().unwrap().len() > 0);
+    (server, then)
+}
+
+fn users_and_games(server: &Server) -> [Value; 2] {
+    let status = server.admin("status --json").json();
+    [status["users"].clone(), status["games_played"].clone()]
+}
+
+#[test]
+fn a_backup_that_is_copied_over_a_killed_servers_folder_is_not_undone_by_its_log() {
+    let (server, then) = killed_after_a_backup();
+    for (name, contents) in server.folder.files("backup") {
+        server.folder.write(&format!("data/{name}"), contents);
+    }
+    assert_eq!(users_and_games(&server), then);
+}
+
+#[test]
+fn restore_puts_a_backup_in_place_and_keeps_what_was_there() {
+    let (mut server, then) = killed_after_a_backup();
+    let backup = server.folder.files("backup");
+    assert_eq!(
+        backup["tournament.toml"],
+        std::fs::read(server.folder.path("tournament.toml")).unwrap()
+    );
+    server.admin("restore nowhere").fails(2, &["not a backup"]);
+    server.admin("restore data").fails(2, &["the data folder itself"]);
+    server.folder.write("torn/server.db", &backup["server.db"][..5000]);
+    server.admin("restore torn").fails(2, &["damaged"]);
+
+    server.admin("restore backup").ok();
+    assert_eq!(users_and_games(&server), then);
+    assert_eq!(list(&server.admin("--data data/replaced-1 users --json").json()["users"]).len(), 2);
+    server.folder.write("data/server.db", "ruined");
+    server.admin("restore backup").ok();
+    server.restart("");
+    server.standings("", all_played(2));
+    server.admin("restore backup").fails(2, &["stop that first"]);
+    assert!(users_and_games(&server) == then && server.folder.files("backup") == backup);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_upload_is_checked_after_the_servers_file_has_been_replaced() {
+    let folder = crate::folder::Folder::new();
+    folder.tournament(SHORT, "");
+    let setup = format!("cp {} ./arena; exec ./arena \"$@\"", crate::folder::ARENA);
+    let mut command = folder.command_after(&setup, super::server::SERVE);
+    command.env("ARENA_CACHE_DIR", folder.path("cache"));
+    let server = Server::by(command, folder);
+    std::fs::remove_file(server.folder.path("arena")).unwrap();
+    server.folder.write("arena", "another version");
+    assert_eq!(server.submit(&server.add_user("ann"), &talker("hello"))["status"], "accepted");
 }

@@ -9,8 +9,14 @@ use crate::{root, sources, wasm};
 const BUILTIN_DIR: &str = "crates/host/builtin";
 const HASH_FILE: &str = "crates/host/builtin/sources.blake3";
 /// The folders that are compiled into a bot.
-const SOURCES: &[&str] =
-    &["bots/src", "crates/grid/src", "crates/protocol/src", "sdk/rust/examples", "sdk/rust/src"];
+const SOURCES: &[&str] = &[
+    "bots/src",
+    "crates/envelope/src",
+    "crates/grid/src",
+    "crates/protocol/src",
+    "sdk/rust/examples",
+    "sdk/rust/src",
+];
 
 pub(crate) fn rebuild() -> Result<()> {
     let built = wasm::build("arena-bots", "bot")?;
@@ -21,6 +27,10 @@ pub(crate) fn rebuild() -> Result<()> {
         fs::create_dir_all(target.parent().expect("it is in a game's folder"))?;
         fs::write(target, fs::read(built.join(format!("{binary}.wasm")))?)?;
     }
+    mark_as_current()
+}
+
+pub(crate) fn mark_as_current() -> Result<()> {
     Ok(fs::write(root().join(HASH_FILE), sources::hash(SOURCES)?)?)
 }
 
@@ -29,7 +39,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_built_in_bots_were_built_from_these_sources() {
+    fn the_built_in_bots_are_up_to_date_with_their_sources() {
         let recorded = fs::read_to_string(root().join(HASH_FILE)).unwrap();
         assert_eq!(
             recorded.trim(),

@@ -16,6 +16,7 @@ const RUST_KIT: &[(&str, &str)] = &[
     ("sdk/rust/kit", "rust/common"),
     ("sdk/rust/src", "rust/common/arena/sdk/src"),
     ("sdk/rust/examples", "rust/common/arena/sdk/examples"),
+    ("crates/envelope/src", "rust/common/arena/envelope/src"),
     ("crates/grid/src", "rust/common/arena/grid/src"),
     ("crates/protocol/src", "rust/common/arena/protocol/src"),
 ];

@@ -20,7 +20,11 @@ use clap::Parser;
 enum Task {
     /// Rebuild the built-in bots. Needs Rust's target wasm32-unknown-unknown, in this toolchain
     /// or in that of the cargo that ARENA_CARGO names
-    Bots,
+    Bots {
+        /// Keep the committed builds, after a change that cannot alter how they play. New bytes would change the ids of their bouts
+        #[arg(long)]
+        keep: bool,
+    },
     /// Pack the starter kits that `arena new` writes
     Kits,
     /// Rebuild the replay viewer. Needs npm, and the same target as `bots`
@@ -40,7 +44,8 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Bots => bots::rebuild(),
+        Task::Bots { keep: false } => bots::rebuild(),
+        Task::Bots { keep: true } => bots::mark_as_current(),
         Task::Kits => kits::pack(),
         Task::Viewer => viewer::rebuild(),
         Task::Dist { binary } => dist::pack(binary),

@@ -3,6 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::root;
 
@@ -20,22 +21,12 @@ const LEFTOVERS: &[&str] = &[
 
 /// The files under `folder`, sorted, as paths from there with `/` between their parts.
 pub(crate) fn files_under(folder: &str) -> Result<Vec<String>> {
-    let mut files = Vec::new();
-    for entry in
-        fs::read_dir(root().join(folder)).with_context(|| format!("cannot list {folder}"))?
-    {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if LEFTOVERS.contains(&&*name) {
-            continue;
-        } else if entry.file_type()?.is_dir() {
-            files.extend(
-                files_under(&format!("{folder}/{name}"))?
-                    .iter()
-                    .map(|inner| format!("{name}/{inner}")),
-            );
-        } else {
-            files.push(name);
+    let (top, mut files) = (root().join(folder), Vec::new());
+    let is_kept = |entry: &DirEntry| LEFTOVERS.iter().all(|&it| entry.file_name() != it);
+    for entry in WalkDir::new(&top).into_iter().filter_entry(is_kept) {
+        let entry = entry.with_context(|| format!("cannot list {folder}"))?;
+        if !entry.file_type().is_dir() {
+            files.push(entry.path().strip_prefix(&top)?.to_string_lossy().replace('\\', "/"));
         }
     }
     files.sort();

@@ -12,12 +12,14 @@ const HASH_FILE: &str = "crates/site/assets/sources.blake3";
 /// The folders that are compiled into the viewer or its engine.
 const SOURCES: &[&str] = &[
     "crates/engine/src",
+    "crates/envelope/src",
     "crates/game/src",
     "crates/games",
     "crates/grid/src",
     "crates/player/src",
     "crates/protocol/src",
     "crates/referee/src",
+    "crates/text/src",
     "viewer/src",
 ];
 

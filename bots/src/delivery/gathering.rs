@@ -13,12 +13,12 @@ const MAX_LOADS: u64 = 10;
 
 #[derive(Default)]
 pub(super) struct Gatherer {
-    job: Option<Job>,
+    job: Option<Haul>,
     /// Every spot so far. What lies on one stays until it is delivered.
     spots: BTreeSet<Point>,
 }
 
-struct Job {
+struct Haul {
     sources: Vec<Point>,
     spot: Point,
 }
@@ -36,7 +36,7 @@ impl Gatherer {
             return false;
         }
         self.job = self.job.take().or_else(|| self.plan(world));
-        let Some(Job { sources, spot }) = &self.job else { return false };
+        let Some(Haul { sources, spot }) = &self.job else { return false };
         let is_loaded = world.cargo().next().is_some();
         // The last load goes straight to its destinations.
         let (left, is_at_source) = (weight(world, sources), sources.contains(&world.position()));
@@ -57,7 +57,7 @@ impl Gatherer {
         true
     }
 
-    fn plan(&mut self, world: &World) -> Option<Job> {
+    fn plan(&mut self, world: &World) -> Option<Haul> {
         let (area, capacity) = (within(world, REACH), u64::from(world.setup().capacity));
         let is_source = |at: &Point| !self.spots.contains(at) && world.pile(*at).next().is_some();
         let sources: Vec<Point> = area.keys().copied().filter(is_source).collect();
@@ -86,7 +86,7 @@ impl Gatherer {
             |&(at, steps): &(Point, u32)| (away(at) / steps as i32, std::cmp::Reverse(steps));
         let (spot, _) = area.into_iter().filter(will_do).max_by_key(best)?;
         self.spots.insert(spot);
-        Some(Job { sources, spot })
+        Some(Haul { sources, spot })
     }
 }
 

@@ -13,14 +13,14 @@ const PLANNING_INTERVAL: u32 = 8;
 
 #[derive(Default)]
 pub(crate) struct Builder {
-    job: Option<Job>,
+    job: Option<Project>,
     /// What is being saved up for.
     wish: Option<Kind>,
     next_planning: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Job {
+struct Project {
     worker: Id,
     kind: Kind,
     site: Point,
@@ -72,7 +72,7 @@ impl Builder {
         let nearest = free.min_by_key(|worker| worker.position().distance_squared(site));
         self.job = nearest.map(|worker| {
             let walk = 2 * worker.position().distance(site) / world.stats().worker.speed;
-            Job {
+            Project {
                 worker: worker.id,
                 kind,
                 site,

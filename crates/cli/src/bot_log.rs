@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use arena_player::printable;
 use arena_referee::{Incident, Observer};
+use arena_text::printable;
 
 pub(crate) struct LogPrinter<'a> {
     /// By seat.

@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use arena_host::{GameInfo, RUNTIME};
-use arena_player::{excerpt, printable};
+use arena_host::{GameInfo, RUNTIME, resolve};
+use arena_text::excerpt;
 use arena_tournament::config::Document;
 use serde_json::Value;
-use ureq::http::{Response, Uri};
+use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::multipart::Form;
 use ureq::{Agent, Body, RequestBuilder};
 
 use crate::failure::bad_input;
+use crate::terminal;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// The largest bot at the slowest pace that a server allows.
@@ -89,14 +90,14 @@ impl Client {
         let game = contest["game"]
             .as_str()
             .ok_or_else(|| anyhow!("{}: it is not an arena server", self.url))?;
-        let is_ours = |game: &GameInfo| {
+        let is_ours = |game: Arc<GameInfo>| {
             contest["rules_version"] == game.rules_version && contest["runtime"] == RUNTIME
         };
-        if !GameInfo::find(game).is_ok_and(is_ours) {
-            eprintln!(
-                "warning: {} runs another version of arena, so games may go differently there",
-                printable(&self.url)
-            );
+        if !resolve(game).is_ok_and(is_ours) {
+            terminal::warn(format_args!(
+                "{} runs another version of arena, so games may go differently there",
+                self.url
+            ));
         }
         let settings = ["game", "positions", "seats", "rules", "limits"]
             .map(|key| (key.to_owned(), contest[key].clone()));
@@ -110,7 +111,8 @@ impl Client {
     }
 
     fn read(&self, response: Result<Response<Body>, ureq::Error>) -> Result<Value> {
-        let unreachable = |error| anyhow!("{}: cannot reach the server: {error}", self.url);
+        let unreachable =
+            |error| anyhow!("{}: cannot reach the server{}", self.url, self.on_the_way(error));
         let mut response = response.map_err(unreachable)?;
         let body = response
             .body_mut()
@@ -133,10 +135,36 @@ impl Client {
                 self.url,
                 excerpt(target, 200)
             )),
-            _ => Err(anyhow!(
-                "{}: it answered {status}, and not as an arena server does; check the address",
-                self.url
-            )),
+            _ => Err(anyhow!("{}: it answered {status}, {}", self.url, meaning_of(status))),
         }
+    }
+
+    /// Completes a sentence with `error`, and names the proxy that the request went through.
+    fn on_the_way(&self, error: ureq::Error) -> String {
+        let uri = self.url.parse::<Uri>().unwrap_or_default();
+        match self.agent.config().proxy().filter(|it| !it.is_no_proxy(&uri)) {
+            // Not its whole address, which may hold a password.
+            Some(proxy) => format!(
+                " through the proxy {}:{}: {error}. That proxy is set by HTTPS_PROXY, HTTP_PROXY or ALL_PROXY; \
+             to go round it, add {} to NO_PROXY",
+                proxy.host(),
+                proxy.port(),
+                uri.host().unwrap_or_default()
+            ),
+            None => format!(": {error}"),
+        }
+    }
+}
+
+/// Of an answer that is not an arena server's. A reverse proxy in front of one gives the first two.
+fn meaning_of(status: StatusCode) -> &'static str {
+    match status.as_u16() {
+        413 => {
+            "so the upload is too large for the proxy in front of the server; ask the organiser to raise the proxy's limit"
+        }
+        502..=504 => {
+            "so the server behind that proxy is down or restarting; try again, or tell the organiser"
+        }
+        _ => "and not as an arena server does; check the address",
     }
 }

@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use arena_cluster::{Access, Broker, Coordinator, Notice};
-use arena_host::{Crew, ThisMachine};
-use arena_player::printable;
+use arena_host::{Executor, LocalExecutor};
+use arena_text::printable;
 use indicatif::ProgressBar;
 
 use crate::failure::{self, bad_input};
-use crate::terminal::counted;
+use crate::terminal::{self, counted};
 
 /// The name of the file that ties a folder to its run on a broker.
 pub(crate) const ID_FILE: &str = "cluster-id";
@@ -50,7 +50,7 @@ pub(crate) struct ClusterArgs {
 }
 
 /// This machine, or a broker that has answered.
-pub(crate) struct Hiring {
+pub(crate) struct ExecutorChoice {
     broker: Option<Broker>,
     recheck_percent: f64,
 }
@@ -83,21 +83,21 @@ impl AccessArgs {
 
 impl ClusterArgs {
     /// Call it before any slow work, so that a wrong address is found at once.
-    pub(crate) fn connect(&self) -> Result<Hiring> {
+    pub(crate) fn connect(&self) -> Result<ExecutorChoice> {
         let broker = self.cluster.as_ref().map(|url| self.access.connect(url)).transpose()?;
-        Ok(Hiring { broker, recheck_percent: self.recheck.unwrap_or(0.0) })
+        Ok(ExecutorChoice { broker, recheck_percent: self.recheck.unwrap_or(0.0) })
     }
 }
 
-impl Hiring {
-    /// Gives `work` its crew, and cleans up the broker however that ends.
-    pub(crate) fn with_crew<T>(
+impl ExecutorChoice {
+    /// Gives `work` its executor, and cleans up the broker however that ends.
+    pub(crate) fn with_executor<T>(
         self,
         id_file: &Path,
         notify: impl Fn(Notice) + Send + Sync + 'static,
-        work: impl FnOnce(Arc<dyn Crew>) -> Result<T>,
+        work: impl FnOnce(Arc<dyn Executor>) -> Result<T>,
     ) -> Result<T> {
-        let Some(broker) = self.broker else { return work(Arc::new(ThisMachine)) };
+        let Some(broker) = self.broker else { return work(Arc::new(LocalExecutor)) };
         let coordinator =
             Arc::new(Coordinator::start(broker, id_file, self.recheck_percent, notify)?);
         let _ = COORDINATOR.set(coordinator.clone());
@@ -114,7 +114,7 @@ impl Hiring {
 /// For a process that is about to exit.
 pub(crate) fn abandon() {
     if let Some(Err(error)) = COORDINATOR.get().map(|it| it.finish()) {
-        eprintln!("error: {}", printable(&error.to_string()));
+        terminal::tell(format_args!("error: {error}"));
     }
 }
 
@@ -126,7 +126,7 @@ pub(crate) fn beside(progress: &ProgressBar) -> impl Fn(Notice) + use<> {
             progress.set_message(format!("; {}", describe(notice)))
         }
         Notice::Workers { count: 1.., .. } => {}
-        _ => progress.suspend(|| eprintln!("warning: {}", describe(notice))),
+        _ => progress.suspend(|| terminal::warn(describe(notice))),
     }
 }
 

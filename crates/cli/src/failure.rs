@@ -1,11 +1,13 @@
 //! Errors and exit statuses.
 
-use std::io;
+use std::fmt::Display;
 use std::process::ExitCode;
 
-use arena_player::printable;
+use arena_runner::Error;
 use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
+
+use crate::terminal;
 
 /// Something that the user gave is wrong.
 pub(crate) fn bad_input(origin: impl ToString, problem: impl ToString) -> anyhow::Error {
@@ -21,36 +23,31 @@ pub(crate) struct Failed;
 pub(crate) fn report(error: anyhow::Error) -> ExitCode {
     let error = match error.downcast() {
         Ok(arena_server::Error::Host(error)) => error.into(),
-        Ok(refusal) => {
-            eprintln!("error: {}", printable(&refusal.to_string()));
-            return ExitCode::from(2);
-        }
+        Ok(refusal) => return refuse([refusal]),
         Err(other) => other,
     };
-    // As in `arena run | head`: the reader has what it wanted.
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        return ExitCode::SUCCESS;
+    let error = error
+        .downcast::<arena_host::Error>()
+        .map_or_else(|other| other, |it| Error::from(it).into());
+    let is_bad_folder = |error: &StoreError| !matches!(error, StoreError::Io { .. });
+    match error.downcast_ref() {
+        Some(Error::Input(problems)) => refuse(problems),
+        Some(Error::Store(error)) if is_bad_folder(error) => refuse([error]),
+        _ if error.is::<Failed>() => ExitCode::FAILURE,
+        _ if error.is::<ConfigError>()
+            || error.downcast_ref().is_some_and(is_bad_folder)
+            || matches!(error.downcast_ref(), Some(arena_cluster::Error::Input(_))) =>
+        {
+            refuse([error])
+        }
+        _ => {
+            terminal::tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
     }
-    if error.is::<Failed>() {
-        return ExitCode::FAILURE;
-    }
-    let print = |message: String| eprintln!("error: {}", printable(&message));
-    if let Some(arena_host::Error::Input(problems)) = error.downcast_ref() {
-        problems.iter().for_each(|problem| print(problem.to_string()));
-        return ExitCode::from(2);
-    }
-    print(format!("{error:#}"));
-    let of_host = if let Some(arena_host::Error::Store(error)) = error.downcast_ref() {
-        Some(error)
-    } else {
-        None
-    };
-    let is_bad_folder = of_host
-        .or(error.downcast_ref())
-        .is_some_and(|error| !matches!(error, StoreError::Io { .. }));
-    let is_bad_access = matches!(error.downcast_ref(), Some(arena_cluster::Error::Input(_)));
-    ExitCode::from(if error.is::<ConfigError>() || is_bad_folder || is_bad_access { 2 } else { 1 })
+}
+
+fn refuse(problems: impl IntoIterator<Item = impl Display>) -> ExitCode {
+    problems.into_iter().for_each(|problem| terminal::tell(format_args!("error: {problem:#}")));
+    ExitCode::from(2)
 }

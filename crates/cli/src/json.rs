@@ -1,11 +1,14 @@
-use std::io::{self, BufWriter, Write};
+use std::io;
 
 use serde::Serialize;
 
 /// Writes one document to stdout.
 pub(crate) fn print(document: &impl Serialize) -> io::Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut stdout, document)?;
-    writeln!(stdout)?;
-    stdout.flush()
+    crate::terminal::write_out(&line(document)?)
+}
+
+pub(crate) fn line(document: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(document)?;
+    line.push(b'\n');
+    Ok(line)
 }

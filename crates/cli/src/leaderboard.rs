@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use arena_host::Results;
-use arena_player::excerpt;
+use arena_runner::{Results, Unplayed};
 use arena_store::Manifest;
-use arena_tournament::{Standing, Unplayed};
+use arena_text::excerpt;
+use arena_tournament::{Pairing, Standing};
 
 use crate::terminal::{self, counted, hanging, rounded};
 
@@ -16,22 +16,26 @@ const MAX_UNPLAYED_LISTED: usize = 100;
 
 pub(crate) fn describe(manifest: &Manifest, results: &Results, dir: &Path) -> String {
     let games = results.bouts.iter().map(|bout| bout.games.len()).sum();
-    let extent = match &manifest.hill {
-        Some(run) => format!("run {}", run.number),
-        None => counted(manifest.schedule.positions as usize, "position"),
+    let (round, mut paragraphs) = (&manifest.round, Vec::new());
+    let extent = match &round.pairing {
+        Pairing::RoundRobin => {
+            paragraphs.push(standings(&results.standings));
+            let fits = round.schedule.seats > 1 && results.names.len() <= MAX_CROSS_TABLE;
+            paragraphs.extend(fits.then(|| cross_table(results)));
+            counted(round.schedule.positions as usize, "position")
+        }
+        Pairing::Hill(run) => {
+            paragraphs.push(hill(manifest, &results.standings));
+            paragraphs
+                .extend(round.seed.iter().map(|seed| format!("The seed of this run was {seed}.")));
+            format!("run {}", run.number)
+        }
     };
     let (bots, games) = (counted(results.names.len(), "bot"), counted(games, "game"));
-    let mut paragraphs =
-        vec![format!("{}: {}, {bots}, {extent}, {games}", manifest.name, manifest.terms.game)];
-    if manifest.hill.is_some() {
-        paragraphs.push(hill(manifest, &results.standings));
-        paragraphs
-            .extend(manifest.seed.iter().map(|seed| format!("The seed of this run was {seed}.")));
-    } else {
-        paragraphs.push(standings(&results.standings));
-        let fits = manifest.schedule.seats > 1 && results.names.len() <= MAX_CROSS_TABLE;
-        paragraphs.extend(fits.then(|| cross_table(results)));
-    }
+    paragraphs.insert(
+        0,
+        format!("{}: {}, {bots}, {extent}, {games}", manifest.name, manifest.terms.game),
+    );
     paragraphs.extend(faults(results, dir));
     paragraphs.extend(entry_notes(manifest));
     paragraphs.push(format!("Replays and CSV files are in {}.", dir.display()));

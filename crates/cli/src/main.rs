@@ -1,5 +1,8 @@
 //! The `arena` command: argument parsing and printing.
 
+// They panic on a closed pipe, and the exit status would be lost. `terminal` has their like.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod bot_log;
 mod client;
 mod cluster;
@@ -80,7 +83,7 @@ enum Command {
     WriteManPages { dir: PathBuf },
     /// The child process that compiles a bot
     #[command(name = setup::COMPILE_COMMAND, hide = true)]
-    Compile { memory_mb: u32 },
+    Compile { memory_mb: u32, seconds: u32 },
 }
 
 fn main() -> ExitCode {
@@ -107,7 +110,9 @@ fn main() -> ExitCode {
         Command::WriteManPages { dir } => {
             clap_mangen::generate_to(Cli::command(), dir).map_err(Into::into)
         }
-        Command::Compile { memory_mb } => return arena_sandbox::serve_compilation(memory_mb),
+        Command::Compile { memory_mb, seconds } => {
+            return arena_sandbox::serve_compilation(memory_mb, seconds);
+        }
     };
     result.map_or_else(failure::report, |()| ExitCode::SUCCESS)
 }

@@ -5,19 +5,19 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use arena_disk::{Draft, Durability};
 use arena_host::{Replay, notes_path};
 use arena_referee::replay::{Header, Notes, Recorder};
-use tempfile::NamedTempFile;
 
 use crate::failure::bad_input;
 
-pub(crate) struct Draft {
+pub(crate) struct ReplayFiles {
     path: PathBuf,
-    replay: NamedTempFile,
-    notes: NamedTempFile,
+    replay: Draft,
+    notes: Draft,
 }
 
-impl Draft {
+impl ReplayFiles {
     pub(crate) fn new(path: &Path) -> Result<Self> {
         let refuse = |path: &Path, what| {
             Err(bad_input(
@@ -31,13 +31,12 @@ impl Draft {
         } else if has_contents(&notes) && !is_gzip(&notes) {
             return refuse(&notes, "a replay's notes");
         }
-        let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+        let folder = arena_disk::folder_of(path);
         if !folder.is_dir() {
             return Err(bad_input(path.display(), "its folder does not exist"));
         }
         let create = || {
-            let draft = tempfile::Builder::new().make_in(&folder, |name| File::create_new(name));
-            draft.map_err(|it| {
+            Draft::new_in(folder).map_err(|it| {
                 bad_input(path.display(), format!("cannot write there: {}", it.kind()))
             })
         };
@@ -45,8 +44,8 @@ impl Draft {
     }
 
     pub(crate) fn begin(&self, header: &Header) -> Result<(Recorder, Notes<'static>)> {
-        let notes = self.notes.reopen()?;
-        let recorder = Recorder::new(Box::new(self.replay.reopen()?), header);
+        let notes = self.notes.file().try_clone()?;
+        let recorder = Recorder::new(Box::new(self.replay.file().try_clone()?), header);
         Ok((recorder, Notes::new(header, || Ok(notes))))
     }
 
@@ -55,11 +54,11 @@ impl Draft {
         let save = || {
             recorder.finish()?;
             if notes.finish()? {
-                self.notes.persist(&notes_path)?;
+                self.notes.save(&notes_path, Durability::Whole)?;
             } else if notes_path.exists() {
                 fs::remove_file(&notes_path)?;
             }
-            self.replay.persist(&self.path).map(drop).map_err(std::io::Error::from)
+            self.replay.save(&self.path, Durability::Whole)
         };
         save().with_context(|| format!("cannot write {}", self.path.display()))
     }

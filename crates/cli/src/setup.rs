@@ -1,24 +1,24 @@
 //! What several commands need before they can play.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use arena_host::{Bot, Contest, GameInfo, Host, Source};
-use arena_player::printable;
+use arena_host::{Bot, Host, Ruleset, Source, game_of_source};
 use arena_sandbox::Compiler;
+
 use arena_tournament::config::{Config, Document, MAX_FILE_BYTES};
 
 use crate::client::Client;
 use crate::failure::bad_input;
-use crate::{cluster, signals};
+use crate::{cluster, signals, terminal};
 
 pub(crate) const COMPILE_COMMAND: &str = "compile-module";
 
 /// The flags that choose a game, its rules and its limits.
 #[derive(clap::Args)]
-pub(crate) struct ContestArgs {
+pub(crate) struct RulesetArgs {
     /// The game [default: orts, or corewar for a .red file]
     #[arg(long, value_name = "G")]
     game: Option<String>,
@@ -36,15 +36,26 @@ pub(crate) struct ContestArgs {
     settings: Vec<String>,
 }
 
-impl ContestArgs {
+impl RulesetArgs {
     /// If nothing else names the game, the extension of `bot` may.
-    pub(crate) fn load(&self, bot: &str) -> Result<(Config, Contest)> {
+    pub(crate) fn load(&self, bot: &str) -> Result<(Config, Ruleset)> {
+        self.read(bot).map(|(config, ruleset, _)| (config, ruleset))
+    }
+
+    /// As [`RulesetArgs::load`], with the number of seats that the contest's games have.
+    pub(crate) fn load_with_seats(&self, bot: &str) -> Result<(Ruleset, usize)> {
+        let (config, ruleset, document) = self.read(bot)?;
+        let seats = ruleset.seats(&config).map_err(|error| document.blame(error))?;
+        Ok((ruleset, seats))
+    }
+
+    fn read(&self, bot: &str) -> Result<(Config, Ruleset, Document)> {
         let (mut document, implied) = match (&self.config, &self.server) {
             (Some(path), _) => (read_document(path)?, None),
             (_, Some(url)) => (Client::new(url)?.settings()?, None),
-            _ => (Document::default(), GameInfo::of_source(Path::new(bot))),
+            _ => (Document::default(), game_of_source(Path::new(bot))),
         };
-        if let Some(game) = self.game.as_deref().or(implied.map(|game| game.name)) {
+        if let Some(game) = self.game.as_deref().or(implied.map(|game| &*game.name)) {
             document.set("game", game, "--game");
         }
         for setting in &self.settings {
@@ -58,8 +69,8 @@ impl ContestArgs {
         if let Some(seed) = &self.seed {
             config.seed.clone_from(seed);
         }
-        let contest = Contest::new(&config, &document)?;
-        Ok((config, contest))
+        let ruleset = Ruleset::new(&config, &document)?;
+        Ok((config, ruleset, document))
     }
 }
 
@@ -71,19 +82,12 @@ pub(crate) struct JobsArg {
 }
 
 impl JobsArg {
-    /// Sizes the pool that compiles and plays, for games of `contest` with so many `seats`.
-    pub(crate) fn apply(&self, contest: &Contest, seats: usize) -> Result<()> {
-        let jobs = self.jobs.map_or_else(|| contest.default_jobs(seats), usize::from);
+    /// Sizes the pool that compiles and plays, for games under `ruleset` with so many `seats`.
+    pub(crate) fn apply(&self, ruleset: &Ruleset, seats: usize) -> Result<()> {
+        let jobs = self.jobs.map_or_else(|| ruleset.default_jobs(seats), usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs);
         pool.build_global().context("cannot start threads")
     }
-}
-
-/// What a tournament's games are played under, and how many seats they have.
-pub(crate) fn contest_of(config: &Config, document: &Document) -> Result<(Contest, usize)> {
-    let contest = Contest::new(config, document)?;
-    let seats = contest.seats(config).map_err(|error| document.blame(error))?;
-    Ok((contest, seats))
 }
 
 pub(crate) fn read_document(path: &Path) -> Result<Document> {
@@ -105,7 +109,7 @@ pub(crate) fn read_document(path: &Path) -> Result<Document> {
 pub(crate) fn host(farewell: &'static str) -> Result<Host> {
     let on_interrupt = move || {
         if !farewell.is_empty() {
-            let _ = writeln!(std::io::stderr(), "\n{farewell}");
+            terminal::tell(format_args!("\n{farewell}"));
         }
         cluster::abandon();
         arena_host::exit_with_children(130)
@@ -116,7 +120,11 @@ pub(crate) fn host(farewell: &'static str) -> Result<Host> {
 
 /// For a command that handles Ctrl-C itself.
 pub(crate) fn plain_host() -> Result<Host> {
-    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    // That name still leads to this program after its file has been moved or replaced.
+    let program = match Path::new("/proc/self/exe") {
+        own if cfg!(target_os = "linux") && own.exists() => own.to_owned(),
+        _ => std::env::current_exe().context("cannot find this program's own file")?,
+    };
     Ok(Host::new(Compiler::Child { program, argument: COMPILE_COMMAND })?)
 }
 
@@ -127,18 +135,15 @@ pub(crate) fn source(argument: &str) -> Source {
         && let Some(newer) = arena_kits::newer_source(module)
     {
         let name = newer.file_name().unwrap_or_default().display();
-        eprintln!(
-            "warning: {}",
-            printable(&format!("{source} is older than its {name}; run `arena build`"))
-        );
+        terminal::warn(format_args!("{source} is older than its {name}; run `arena build`"));
     }
     source
 }
 
 /// Admits a bot from the command line, and names it.
-pub(crate) fn admit(host: &Host, contest: &Contest, argument: &str) -> Result<(String, Bot)> {
+pub(crate) fn admit(host: &Host, ruleset: &Ruleset, argument: &str) -> Result<(String, Bot)> {
     let source = source(argument);
-    let bot = host.admit(&source, contest).map_err(|error| error.at(source.to_string()))?;
+    let bot = host.admit(&source, ruleset).map_err(|error| error.at(source.to_string()))?;
     let [title, _] = bot.credits();
     Ok((
         title

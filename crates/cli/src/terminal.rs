@@ -1,15 +1,39 @@
 //! Tables, numbers and progress for people.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use arena_player::printable;
-pub(crate) use arena_site::words::{counted, rounded};
+use arena_text::printable;
+pub(crate) use arena_text::{counted, rounded};
 use comfy_table::{CellAlignment, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Writes to stdout. Unlike `println!`, it does not panic on a closed pipe.
+/// Writes `text` to stdout as a line.
 pub(crate) fn print(text: impl AsRef<str>) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", printable(text.as_ref()))
+    write_out(format!("{}\n", printable(text.as_ref())).as_bytes())
+}
+
+/// A reader that has gone, as in `arena verify | head`, is no error, and so cannot change the
+/// command's exit status.
+pub(crate) fn write_out(bytes: &[u8]) -> io::Result<()> {
+    deliver(bytes).or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+    })
+}
+
+/// Writes to stdout what must not be lost.
+pub(crate) fn deliver(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
+}
+
+/// Writes a line to stderr, if that can be done.
+pub(crate) fn tell(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+}
+
+pub(crate) fn warn(text: impl Display) {
+    tell(format_args!("warning: {text}"));
 }
 
 /// Lays out rows under `headings`. A heading that starts with `>` has its column to the right.

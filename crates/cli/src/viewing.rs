@@ -68,8 +68,11 @@ pub(crate) fn open(page: &str) -> Result<()> {
         None => open::that_detached(&path),
     };
     match opened {
-        Ok(()) => eprintln!("Opening {}", path.display()),
-        Err(_) => eprintln!("No browser could be started. Open {}", path.display()),
+        Ok(()) => crate::terminal::tell(format_args!("Opening {}", path.display())),
+        Err(_) => crate::terminal::tell(format_args!(
+            "No browser could be started. Open {}",
+            path.display()
+        )),
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::error::Error as _;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use arena_tournament::config::decode_text;
+use arena_text::{decode, with_unix_newlines};
 use async_nats::connection::State;
 use async_nats::jetstream::context::RequestErrorKind;
 use async_nats::jetstream::response::Response;
@@ -104,19 +104,19 @@ fn options(access: &Access, server: &ServerAddr) -> Result<ConnectOptions, Error
         }
     });
 
-    let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let unescape = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
     options =
         match (server.username(), server.password(), access.login.clone(), access.token.clone()) {
             (Some(user), Some(password), ..) => {
-                options.user_and_password(decode(user), decode(password))
+                options.user_and_password(unescape(user), unescape(password))
             }
-            (Some(token), None, ..) => options.token(decode(token)),
+            (Some(token), None, ..) => options.token(unescape(token)),
             (.., Some((user, password)), _) => options.user_and_password(user, password),
             (.., Some(token)) => options.token(token),
             _ => options,
         };
     if let Some(path) = &access.credentials {
-        let text = decode_text(&read(path)?).unwrap_or_default();
+        let text = with_unix_newlines(&decode(&read(path)?).unwrap_or_default());
         let text = Vec::from_iter(text.lines().map(str::trim)).join("\n") + "\n";
         options = match text.trim() {
             seed if seed.starts_with("SU") => options.nkey(seed.to_owned()),
@@ -162,11 +162,13 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
 
 fn explain(error: &ConnectError) -> String {
     let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-    match error.kind() {
-        ConnectErrorKind::AuthorizationViolation | ConnectErrorKind::Authentication => {
+    // A certificate that either side refuses comes as an error of the socket.
+    let of_socket = error.source().and_then(|it| it.downcast_ref::<std::io::Error>()?.get_ref());
+    let is_from_tls = of_socket.is_some_and(|it| it.is::<async_nats::rustls::Error>());
+    match error.kind() { ConnectErrorKind::AuthorizationViolation | ConnectErrorKind::Authentication => {
             "the credentials are wrong or missing; set NATS_USER and NATS_PASSWORD, or NATS_TOKEN, or pass --creds".to_owned()
         }
-        kind if kind == ConnectErrorKind::Tls || cause.to_lowercase().contains("certificate") => {
+        kind if kind == ConnectErrorKind::Tls || is_from_tls => {
             format!("TLS failed: {cause}; see --tls-ca, --tls-cert and --tls-key")
         }
         _ => format!("cannot reach it: {cause}; is `nats-server -js` running there?"),

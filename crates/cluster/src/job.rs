@@ -26,7 +26,7 @@ pub(crate) struct Job {
     pub games: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Module {
     pub blake3: String,
     pub class: Option<String>,

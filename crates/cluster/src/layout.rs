@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use arena_player::excerpt;
+use arena_text::excerpt;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::context::{Context, GetStreamErrorKind};
 use async_nats::jetstream::object_store::{self, ObjectStore};

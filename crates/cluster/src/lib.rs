@@ -1,6 +1,6 @@
 //! Spreads bouts over many machines, through a NATS broker with JetStream.
 //!
-//! A [`Coordinator`] is a [`Crew`](arena_host::Crew): it posts each bout as a job, and waits for its
+//! A [`Coordinator`] is a [`Executor`](arena_host::Executor): it posts each bout as a job, and waits for its
 //! report. A [`Worker`] takes jobs from the broker's work queue. The broker hands out, redelivers
 //! and stores; neither side holds a lease or a list of the other.
 //!

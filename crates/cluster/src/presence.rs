@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use arena_player::excerpt;
+use arena_text::excerpt;
 use async_nats::Client;
 use futures_util::{Stream, StreamExt};
 use serde::{Deserialize, Serialize};

@@ -26,9 +26,10 @@ pub(crate) struct Report {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Failure {
     /// `bot` is an index into the job's.
-    Watchdog {
-        bot: usize,
-    },
+    Watchdog { bot: usize },
+    /// It failed in play, or while the bot was being loaded.
+    Play { bot: Option<usize>, cause: String },
+    /// It has nothing to do with who played.
     Other(String),
 }
 
@@ -82,7 +83,9 @@ impl Report {
                     .then(|| paths(games))
                     .ok_or(malformed("it has the wrong games or seats"))?
             }
-            Err(Failure::Watchdog { bot }) if *bot >= seats => {
+            Err(Failure::Watchdog { bot } | Failure::Play { bot: Some(bot), .. })
+                if *bot >= seats =>
+            {
                 return Err(malformed("it blames a bot that did not play"));
             }
             Err(_) => Vec::new(),
@@ -103,5 +106,5 @@ impl Report {
 }
 
 pub(crate) fn paths(games: &[GameFiles]) -> Vec<&Path> {
-    games.iter().flat_map(|game| [&*game.replay, &*game.notes]).collect()
+    games.iter().flat_map(|game| [&*game.draft, &*game.notes]).collect()
 }

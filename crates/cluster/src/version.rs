@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use arena_host::{GAMES, RUNTIME};
-use arena_player::excerpt;
+use arena_host::{RUNTIME, games};
+use arena_text::excerpt;
 use serde::{Deserialize, Serialize};
 
 /// All that could change the bytes of a result, by name. Machines work together only if theirs are equal.
@@ -15,7 +15,7 @@ impl Version {
         let program = [("arena", env!("CARGO_PKG_VERSION")), ("runtime", RUNTIME)];
         let program = program.map(|(part, version)| (part.to_owned(), version.to_owned()));
         let rules =
-            GAMES.iter().map(|it| (format!("{} rules", it.name), it.rules_version.to_string()));
+            games().iter().map(|it| (format!("{} rules", it.name), it.rules_version.to_string()));
         Self(rules.chain(program).collect())
     }
 

@@ -7,18 +7,18 @@
 #![expect(unsafe_code, reason = "exports need fixed names, and nothing else here has those names")]
 
 mod report;
-mod tape;
+mod timeline;
 
 use std::cell::RefCell;
 use std::io::Cursor;
 
-use arena_game::{Rules, Spectacle};
+use arena_game::{Rules, Viewable};
 use arena_referee::replay::{Header, Reader, ReplayError};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::report::{Frame, Opening, Progress};
-use crate::tape::Tape;
+use crate::timeline::Timeline;
 
 /// A replay that can be shown at any tick that has been loaded.
 trait Show {
@@ -30,9 +30,10 @@ trait Show {
 
 type Opened = Result<(Opening, Box<dyn Show>), ReplayError>;
 type Opener = fn(Header, Reader<'static>) -> Opened;
+type Namer = fn() -> String;
 
-/// Every game that this engine can show, by name.
-const GAMES: &[(&str, Opener)] = &[
+/// Every game that this engine can show.
+const GAMES: &[(Namer, Opener)] = &[
     game::<arena_orts::Orts>(),
     game::<arena_corewar::Corewar>(),
     game::<arena_delivery::Delivery>(),
@@ -40,12 +41,13 @@ const GAMES: &[(&str, Opener)] = &[
     game::<arena_restocker::Restocker>(),
 ];
 
-const fn game<R: Rules<Game: Spectacle>>() -> (&'static str, Opener) {
-    (R::NAME, Tape::open::<R>)
+/// How to get its name, and how to open its replays.
+const fn game<R: Rules<Game: Viewable>>() -> (Namer, Opener) {
+    (|| R::default().describe().name, Timeline::open::<R>)
 }
 
 fn open_game(header: Header, reader: Reader<'static>) -> Opened {
-    let game = GAMES.iter().find(|(name, _)| *name == header.terms.game);
+    let game = GAMES.iter().find(|(name, _)| name() == header.terms.game);
     let (_, open) = game.ok_or_else(|| header.terms.too_new())?;
     open(header, reader)
 }

@@ -13,12 +13,12 @@ pub trait Assembled: Rules {
         &self,
         source: &[u8],
         class: Option<&str>,
-    ) -> Result<Entry<<Self::Game as Game>::Action>, String>;
+    ) -> Result<AssembledBot<<Self::Game as Game>::Action>, String>;
 }
 
 /// Admitted source. Its texts may hold any character.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry<A> {
+pub struct AssembledBot<A> {
     pub action: A,
     /// Completes "It is …".
     pub summary: String,

@@ -20,8 +20,16 @@ pub fn check<R: Rules>(rules: &R, policy: impl Fn(&ViewOf<R>, &mut Rng) -> Vec<A
     let reread: R = serde_json::from_str(&json(rules)).expect("rules read back");
     assert_eq!(json(&reread), json(rules), "rules survive JSON");
 
-    for seats in [*R::SEATS.start(), *R::SEATS.end()] {
-        let position = Seed::from_text("conformance").derive(R::NAME, seats as u64);
+    let description = rules.describe();
+    for version in 1..description.rules_version {
+        assert!(
+            R::default().at_earlier_version(version).is_some(),
+            "version {version} is playable"
+        );
+    }
+
+    for seats in [*description.seats.start(), *description.seats.end()] {
+        let position = Seed::from_text("conformance").derive(&description.name, seats as u64);
         let (recording, outcome) = play(rules, position, seats, &policy);
         check_replay(rules, position, seats, &recording, &outcome);
         check_forfeit(rules, position, seats);

@@ -8,26 +8,26 @@ mod assembled;
 mod breakdown;
 mod checksum;
 pub mod conformance;
+mod description;
 mod dialect;
 mod outcome;
 mod random;
 mod setting;
-mod spectacle;
-
-use std::ops::RangeInclusive;
+mod viewable;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use assembled::{Assembled, Entry};
+pub use assembled::{Assembled, AssembledBot};
 pub use breakdown::{Breakdown, Part};
 pub use checksum::{Checksum, Checksummer};
+pub use description::Description;
 pub use dialect::{Client, Dialect, Interpreter};
 use outcome::explain_summed_ranks;
 pub use outcome::{Outcome, Placing, Score, Verdict, entrant_in, rank_by};
 pub use random::{Rng, Seed};
 pub use setting::{LineError, SettingError, TextFile, check_range};
-pub use spectacle::Spectacle;
+pub use viewable::Viewable;
 
 /// A game's settings: what `[rules]` holds.
 ///
@@ -36,32 +36,26 @@ pub trait Rules: Default + Serialize + DeserializeOwned + Send + Sync + 'static 
     /// One play-through.
     type Game: Game;
 
-    /// The name on the command line and in messages.
-    const NAME: &'static str;
-    /// One line for the list of games.
-    const SUMMARY: &'static str;
-    /// Goes up whenever any outcome changes.
-    const VERSION: u32;
-    /// How many may play.
-    const SEATS: RangeInclusive<usize>;
-    /// What people call a tick.
-    const TICK: &'static str = "tick";
-    /// If no seat has an advantage, a meeting on a hill is one game and not several bouts.
-    const SEATS_ARE_EQUAL: bool = false;
-    /// The settings that are a [`TextFile`]. A user gives a path, and the host reads it.
-    const FILES: &'static [&'static str] = &[];
-    /// The protocol of the game's original clients, if they can play.
-    const DIALECT: Option<Dialect> = None;
+    /// The game's name and nature. No setting changes them.
+    fn describe(&self) -> Description;
+
+    /// These settings under an earlier `version` of the rules, which stored games were played by.
+    ///
+    /// A game that raises its [version](Description::version) keeps the version in a field that
+    /// serde skips, and sets that here. `None` means that it cannot play that version.
+    fn at_earlier_version(self, _version: u32) -> Option<Self> {
+        None
+    }
 
     /// Checks that every setting is in range. No other method need cope with rules that fail.
     fn validate(&self) -> Result<(), SettingError>;
 
     /// How many can play under these settings.
     fn most_seats(&self) -> usize {
-        *Self::SEATS.end()
+        *self.describe().seats.end()
     }
 
-    /// Sets up `position` for a number of seats within [`Rules::SEATS`].
+    /// Sets up `position` for a number of seats that its [description](Description::seats) allows.
     fn start(&self, position: Seed, seats: usize) -> Self::Game;
 
     /// These rules cut down to a game that takes a moment, for trying out a bot.
@@ -96,9 +90,6 @@ pub trait Game {
     /// What one seat has been sent so far, for views that list only news.
     type Sent: Default;
 
-    /// Whether an answer that missed its tick still applies on the tick that it arrives.
-    const LATE_ANSWERS_APPLY: bool;
-
     /// The constants for `seat`.
     fn setup(&self, seat: usize) -> Self::Setup;
 
@@ -114,16 +105,21 @@ pub trait Game {
     /// Hands over the events owed to `seat`, oldest first.
     fn take_events(&mut self, seat: usize) -> impl Iterator<Item = Self::Event>;
 
-    /// Plays one tick with each seat's actions, and returns those that it refused.
+    /// Plays one tick with each seat's actions, and returns those that were illegal.
     ///
     /// A seat with no actions gets the game's default. No action may cause a panic.
-    fn advance(&mut self, actions: &[Vec<Self::Action>]) -> Vec<Refusal>;
+    fn advance(&mut self, actions: &[Vec<Self::Action>]) -> Vec<IllegalAction>;
 
     /// Records that the bots in `seats` had a fault on this tick, before it is played.
     fn forfeit(&mut self, seats: &[usize]);
 
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;
+
+    /// Why the game cannot go on, if it has broken down. The referee asks after every step.
+    fn error(&self) -> Option<String> {
+        None
+    }
 
     /// How the score of `seat` came about, once the game is over.
     fn breakdown(&self, _seat: usize) -> Option<Breakdown> {
@@ -136,7 +132,7 @@ pub trait Game {
 
 /// An illegal action, which changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Refusal {
+pub struct IllegalAction {
     pub seat: usize,
     /// Its place in the seat's list.
     pub index: usize,

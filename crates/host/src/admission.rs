@@ -1,23 +1,22 @@
 //! Turns a source into a bot that is ready to play, or says why not.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use arena_player::excerpt;
 use arena_sandbox::{CacheFolder, CompileLimits, Compiler, LoadError, Sandbox};
+use arena_text::excerpt;
 use arena_tournament::config::{Guards, suggest};
 
-use crate::bot::Runner;
+use crate::bot::{Origin, Runner};
 use crate::source::{BACKSLASH_ADVICE, is_bot_file};
-use crate::{Bot, Contest, Error, GameInfo, ModuleInfo, Source, socket};
+use crate::{Bot, Builtin, Error, GameInfo, ModuleInfo, Ruleset, Source, game_of_source, socket};
 
 const DEFAULT_CACHE_MB: u32 = 2048;
 
 /// The sandbox, with this user's cache of compiled code.
 pub struct Host {
-    sandbox: Sandbox,
+    pub(crate) sandbox: Sandbox,
 }
 
 /// Why a source was not admitted.
@@ -34,11 +33,22 @@ pub enum AdmissionError {
 }
 
 impl AdmissionError {
+    /// Whether the cause lies with the host, and not with the bot.
+    pub fn is_hosts(&self) -> bool {
+        matches!(self, Self::Load(LoadError::Host(_) | LoadError::Stalled(_)))
+    }
+
+    /// Whether the machine stood still, which says nothing about the bot.
+    pub fn is_stall(&self) -> bool {
+        matches!(self, Self::Load(LoadError::Stalled(_)))
+    }
+
     /// Blames the user, at `origin`, unless the host was at fault.
     pub fn at(self, origin: String) -> Error {
-        match self {
-            Self::Load(LoadError::Host(_)) => Error::Host(format!("{origin}: {self}")),
-            _ => Error::input(origin, self),
+        if self.is_hosts() {
+            Error::Host(format!("{origin}: {self}"))
+        } else {
+            Error::input(origin, self)
         }
     }
 }
@@ -61,8 +71,8 @@ impl Host {
     }
 
     /// Reads, compiles and links a bot. Nothing in it runs.
-    pub fn admit(&self, source: &Source, contest: &Contest) -> Result<Bot, AdmissionError> {
-        self.admit_in_class(source, None, contest)
+    pub fn admit(&self, source: &Source, ruleset: &Ruleset) -> Result<Bot, AdmissionError> {
+        self.admit_in_class(source, None, ruleset)
     }
 
     /// As [`Host::admit`], in the class that the organiser gave it.
@@ -70,32 +80,30 @@ impl Host {
         &self,
         source: &Source,
         class: Option<&str>,
-        contest: &Contest,
+        ruleset: &Ruleset,
     ) -> Result<Bot, AdmissionError> {
-        if class.is_some() && contest.game.source.is_none() {
+        if class.is_some() && ruleset.game.source.is_none() {
             return Err(AdmissionError::Unreadable(format!(
                 "{} has no classes; remove `class`",
-                contest.game.name
+                ruleset.game.name
             )));
         }
-        let module = match source {
-            Source::Builtin(name) => Cow::Borrowed(builtin(contest.game, name)?),
+        match source {
+            Source::Builtin(name) => {
+                self.admit_builtin(builtin(&ruleset.game, name)?, class, ruleset)
+            }
             Source::File(path) => {
-                Cow::Owned(read_module(path, contest.game, &compile_limits(contest))?)
+                let module = read_module(path, &ruleset.game, &compile_limits(ruleset))?;
+                self.load(&module, Origin::File(path.clone()), class, ruleset)
             }
-            Source::Socket { scheme, port } => return listen(contest.game, scheme, port),
-            Source::Exec { command, .. } if command.is_empty() => {
-                return Err(AdmissionError::Unreadable(
-                    "the command is missing; write exec:COMMAND".to_owned(),
-                ));
-            }
+            Source::Socket { scheme, port } => listen(&ruleset.game, scheme, port),
+            Source::Exec { command, .. } if command.is_empty() => Err(AdmissionError::Unreadable(
+                "the command is missing; write exec:COMMAND".to_owned(),
+            )),
             Source::Exec { command, dir } => {
-                return Ok(Bot(
-                    Runner::Native { command: command.clone(), dir: dir.clone() }.into()
-                ));
+                Ok(Bot(Runner::Native { command: command.clone(), dir: dir.clone() }.into()))
             }
-        };
-        self.load(&module, Some(source), class, contest)
+        }
     }
 
     /// As [`Host::admit_in_class`], for the contents of a file.
@@ -103,9 +111,19 @@ impl Host {
         &self,
         module: &[u8],
         class: Option<&str>,
-        contest: &Contest,
+        ruleset: &Ruleset,
     ) -> Result<Bot, AdmissionError> {
-        self.load(module, None, class, contest)
+        self.load(module, Origin::Bytes, class, ruleset)
+    }
+
+    /// As [`Host::admit_in_class`], for any build of a built-in bot.
+    pub fn admit_builtin(
+        &self,
+        builtin: &Builtin,
+        class: Option<&str>,
+        ruleset: &Ruleset,
+    ) -> Result<Bot, AdmissionError> {
+        self.load(&builtin.module, Origin::Builtin(builtin.clone()), class, ruleset)
     }
 
     /// Keeps the contents of a bot's file in the cache, beside the compiled code.
@@ -121,25 +139,25 @@ impl Host {
     fn load(
         &self,
         module: &[u8],
-        source: Option<&Source>,
+        origin: Origin,
         class: Option<&str>,
-        contest: &Contest,
+        ruleset: &Ruleset,
     ) -> Result<Bot, AdmissionError> {
         let info = |is_component| ModuleInfo {
             bytes: module.len() as u64,
             hash: blake3::hash(module),
             is_component,
             class: class.map(str::to_owned),
-            source: source.cloned(),
+            origin: origin.clone(),
         };
-        let runner = if let Some(kind) = &contest.game.source {
-            let entry = (kind.assemble)(&*contest.rules, module, class);
+        let runner = if let Some(kind) = &ruleset.game.source {
+            let entry = (kind.assemble)(&*ruleset.rules, module, class);
             Runner::Assembled(
                 entry.map_err(|it| AdmissionError::Refused(excerpt(it, 1000)))?,
                 info(false),
             )
         } else {
-            let program = self.sandbox.load(module, &compile_limits(contest))?;
+            let program = self.sandbox.load(module, &compile_limits(ruleset))?;
             let info = info(program.is_component());
             Runner::Sandboxed(program, info)
         };
@@ -147,8 +165,8 @@ impl Host {
     }
 }
 
-fn compile_limits(contest: &Contest) -> CompileLimits {
-    let Guards { module_mb, compile_seconds, compile_mb, .. } = contest.limits.guards;
+fn compile_limits(ruleset: &Ruleset) -> CompileLimits {
+    let Guards { module_mb, compile_seconds, compile_mb, .. } = ruleset.limits.guards;
     CompileLimits { module_mb, seconds: compile_seconds, memory_mb: compile_mb }
 }
 
@@ -165,9 +183,9 @@ fn listen(game: &GameInfo, scheme: &str, port: &str) -> Result<Bot, AdmissionErr
     open().map_err(AdmissionError::Unreadable)
 }
 
-pub(crate) fn builtin(game: &GameInfo, name: &str) -> Result<&'static [u8], AdmissionError> {
-    game.builtins.iter().find(|bot| bot.name == name).map(|bot| bot.module).ok_or_else(|| {
-        let advice = suggest(name, game.builtins.iter().map(|bot| bot.name));
+fn builtin<'a>(game: &'a GameInfo, name: &str) -> Result<&'a Builtin, AdmissionError> {
+    game.builtin(name).ok_or_else(|| {
+        let advice = suggest(name, game.builtins.iter().map(|bot| &*bot.name));
         AdmissionError::Unreadable(format!("{} has no such built-in bot; {advice}", game.name))
     })
 }
@@ -186,7 +204,7 @@ fn read_module(
         })
     };
     let metadata = fs::metadata(path).map_err(unreadable)?;
-    if let Some(other) = GameInfo::of_source(path).filter(|other| other.name != game.name) {
+    if let Some(other) = game_of_source(path).filter(|other| other.name != game.name) {
         let problem = format!(
             "it is source for {0}, and the game is {1}; choose the game {0}",
             other.name, game.name
@@ -221,12 +239,10 @@ fn advice_for_missing(path: &Path, game: &GameInfo) -> String {
         return BACKSLASH_ADVICE.to_owned();
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if game.builtins.iter().any(|bot| bot.name == name) {
+    if game.builtin(&name).is_some() {
         return format!("did you mean `builtin:{name}`?");
     }
-    let folder =
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let neighbours = fs::read_dir(folder).into_iter().flatten().flatten();
+    let neighbours = fs::read_dir(arena_disk::folder_of(path)).into_iter().flatten().flatten();
     let mut modules: Vec<String> =
         neighbours.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     modules.retain(|name| is_bot_file(Path::new(name)));

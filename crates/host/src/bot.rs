@@ -5,17 +5,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena_game::{Dialect, Entry, Seed};
-use arena_player::{HostError, Player, excerpt};
+use arena_game::{AssembledBot, Dialect, Seed};
+use arena_player::{HostError, Player};
 use arena_sandbox::{GuestLimits, Program};
-use arena_store::Entrant;
-use arena_tournament::config::Limits;
+use arena_text::excerpt;
 
-use crate::admission::{builtin, read_up_to};
-use crate::messenger::Messenger;
+use arena_tournament::config::LimitSettings;
+
+use crate::Builtin;
+use crate::admission::read_up_to;
+use crate::assembled::AssembledPlayer;
 use crate::process::Process;
 use crate::socket::Socket;
-use crate::{GameInfo, Source};
 
 /// A bot that has been admitted.
 #[derive(Clone)]
@@ -30,13 +31,21 @@ pub struct ModuleInfo {
     pub is_component: bool,
     /// The class that the organiser gave it.
     pub class: Option<String>,
-    /// `None` if it was given as bytes.
-    pub(crate) source: Option<Source>,
+    pub(crate) origin: Origin,
+}
+
+/// Where a bot's bytes can be had again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    File(PathBuf),
+    Builtin(Builtin),
+    /// Nowhere.
+    Bytes,
 }
 
 pub(crate) enum Runner {
     Sandboxed(Program, ModuleInfo),
-    Assembled(Entry<String>, ModuleInfo),
+    Assembled(AssembledBot<String>, ModuleInfo),
     Native { command: String, dir: PathBuf },
     Socket(TcpListener, Dialect),
 }
@@ -50,20 +59,19 @@ impl Bot {
         }
     }
 
-    pub(crate) fn entry(&self) -> Option<&Entry<String>> {
+    /// The build that it is, if it was admitted as a built-in bot.
+    pub fn builtin(&self) -> Option<&Builtin> {
+        if let Origin::Builtin(builtin) = &self.module()?.origin { Some(builtin) } else { None }
+    }
+
+    pub(crate) fn assembled(&self) -> Option<&AssembledBot<String>> {
         if let Runner::Assembled(entry, _) = &*self.0 { Some(entry) } else { None }
     }
 
     /// What its source calls it, and its author. Both are short, and safe to print.
     pub fn credits(&self) -> [Option<String>; 2] {
-        let credits = self.entry().map_or([&None; 2], |entry| [&entry.title, &entry.author]);
+        let credits = self.assembled().map_or([&None; 2], |entry| [&entry.title, &entry.author]);
         credits.map(|text| Some(excerpt(text.as_ref()?.replace('\t', " "), 60)))
-    }
-
-    /// How results describe it.
-    pub fn entrant(&self, name: &str, class: Option<&str>) -> Entrant {
-        let ([title, author], class) = (self.credits(), class.map(str::to_owned));
-        Entrant { name: name.to_owned(), blake3: self.hash(), class, title, author }
     }
 
     /// Of its file, in hexadecimal; `None` for an `exec:` seat.
@@ -71,33 +79,41 @@ impl Bot {
         Some(self.module()?.hash.to_string())
     }
 
-    /// Reads its file again, which is not kept in memory.
+    /// The contents of its file. One that is on disk is read again, and not kept in memory.
     ///
     /// # Errors
     ///
     /// When it has no file, or that has changed.
-    pub fn contents(&self, game: &GameInfo) -> Result<Vec<u8>, String> {
-        let Some(ModuleInfo { source: Some(source), hash, bytes, .. }) = self.module() else {
-            return Err("a bot has no file".to_owned());
-        };
-        let contents = match source {
-            Source::File(path) => read_up_to(path, bytes + 1).ok(),
-            _ => builtin(game, &source.default_name()).ok().map(Vec::from),
-        };
-        let problem = || format!("{source}: it has changed since it was admitted; run again");
-        contents.filter(|it| blake3::hash(it) == *hash).ok_or_else(problem)
+    pub fn contents(&self) -> Result<Vec<u8>, String> {
+        match self.module() {
+            Some(ModuleInfo { origin: Origin::Builtin(builtin), .. }) => {
+                Ok(builtin.module.to_vec())
+            }
+            Some(ModuleInfo { origin: Origin::File(path), hash, bytes, .. }) => {
+                let contents =
+                    read_up_to(path, bytes + 1).ok().filter(|it| blake3::hash(it) == *hash);
+                contents.ok_or_else(|| {
+                    format!("{}: it has changed since it was admitted; run again", path.display())
+                })
+            }
+            _ => Err("a bot has no file".to_owned()),
+        }
     }
 
     pub(crate) fn program(&self) -> Option<&Program> {
         if let Runner::Sandboxed(program, _) = &*self.0 { Some(program) } else { None }
     }
 
-    pub(crate) fn start(&self, seed: Seed, limits: &Limits) -> Result<Box<dyn Player>, HostError> {
+    pub(crate) fn start(
+        &self,
+        seed: Seed,
+        limits: &LimitSettings,
+    ) -> Result<Box<dyn Player>, HostError> {
         let watchdog = Duration::from_secs(limits.guards.watchdog_seconds.into());
         let limits = GuestLimits { memory_mb: limits.bot.memory_mb, watchdog };
         Ok(match &*self.0 {
             Runner::Sandboxed(program, _) => Box::new(program.start(seed.to_bytes(), limits)),
-            Runner::Assembled(entry, _) => Box::new(Messenger::new(&entry.action)),
+            Runner::Assembled(entry, _) => Box::new(AssembledPlayer::new(&entry.action)),
             Runner::Socket(listener, dialect) => {
                 Box::new(Socket::accept(listener, (dialect.interpreter)(), watchdog)?)
             }

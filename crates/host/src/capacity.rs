@@ -2,14 +2,14 @@
 
 use std::num::NonZeroUsize;
 
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::Contest;
+use crate::Ruleset;
 
 /// What a seat may use besides its linear memory: tables, stack, messages and its answer.
 const SEAT_OVERHEAD_MB: u64 = 16;
 
-impl Contest {
+impl Ruleset {
     /// One for each core, or fewer if bots that used all their memory would not fit in what is free.
     pub fn default_jobs(&self, seats: usize) -> usize {
         usable_mb().map_or(cores(), |usable| jobs_within(usable, self.game_mb(seats)).min(cores()))
@@ -27,14 +27,26 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-/// The MiB that games may use: what is free, within a container's limit if there is one, less a
+/// The MiB that games may use: what is free, within the limit of this process's cgroup, less a
 /// quarter for compiled code, results and other programs.
 pub fn usable_mb() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory();
-    let limit =
-        system.cgroup_limits().map_or(u64::MAX, |it| it.total_memory.saturating_sub(it.rss));
-    Some((system.available_memory().min(limit) >> 20) * 3 / 4).filter(|&it| it > 0)
+    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
+        system.process(pid)?.cgroup_limits()
+    });
+    // A container may hide the process's own cgroup, and show its limit at the root.
+    let limit = own
+        .or_else(|| system.cgroup_limits())
+        .map_or(u64::MAX, |it| it.total_memory.saturating_sub(it.rss));
+    // Where the system does not say what is free, it says 0.
+    let free = Some(system.available_memory()).filter(|&it| it > 0)?;
+    Some(((free.min(limit) >> 20) * 3 / 4).max(1))
 }
 
 fn game_mb(memory_mb: u32, seats: usize) -> u64 {

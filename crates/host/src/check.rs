@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 
 use arena_game::Seed;
-use arena_player::excerpt;
-use arena_referee::{GameRecord, Incident, Observer};
+use arena_player::HostError;
+use arena_referee::{GameRecord, Incident, Observer, PlayError};
 use arena_sandbox::LoadError;
+use arena_text::excerpt;
 
-use crate::{AdmissionError, Bot, Contest, Error, Host, ModuleInfo, Source};
+use crate::{AdmissionError, Bot, Error, Host, ModuleInfo, Ruleset, Source, catch_panic};
 
 /// What came of checking a bot. All its text is safe to print.
 #[derive(Clone, Debug, Default)]
@@ -20,46 +21,82 @@ pub struct Check {
     pub credits: [Option<String>; 2],
     /// For source that the game runs itself: completes "It is …".
     pub summary: Option<String>,
-    /// A short game with the bot in seat 0, and the game's first built-in bot in the others.
+    /// A short game with the bot in seat 0.
     pub trial: Option<GameRecord>,
+    /// The built-in bot in the trial's other seats. Without one, those have copies of the bot.
+    pub opponent: Option<String>,
     /// What its author may want to know, though it bars nothing.
     pub notes: Vec<String>,
 }
 
+/// Why a bot could not be checked. That is no verdict on it.
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError {
+    #[error(transparent)]
+    Admission(#[from] AdmissionError),
+    #[error("{}", if let PlayError::Seat { cause, .. } = .0 { cause.to_string() } else { .0.to_string() })]
+    Trial(#[from] PlayError),
+    #[error("{0}")]
+    Panic(String),
+}
+
+impl CheckError {
+    /// Says so of the bot at `origin`.
+    pub fn at(self, origin: String) -> Error {
+        match self {
+            Self::Admission(error) => error.at(origin),
+            _ => Error::Host(format!("{origin}: {self}")),
+        }
+    }
+
+    /// Whether another try could end otherwise.
+    pub fn may_pass(&self) -> bool {
+        !matches!(self, Self::Trial(PlayError::Seat { cause: HostError::Watchdog(_), .. }))
+    }
+
+    /// Whether the machine stood still, which says nothing about the bot.
+    pub fn is_stall(&self) -> bool {
+        matches!(
+            self,
+            Self::Admission(AdmissionError::Load(LoadError::Stalled(_)))
+                | Self::Trial(PlayError::Seat { cause: HostError::Stalled(_), .. })
+        )
+    }
+}
+
 impl Host {
-    /// Checks the format, size and imports, compiles within limits, and plays a trial game.
-    ///
-    /// # Errors
-    ///
-    /// When there is no such bot, or the host fails.
-    pub fn check(&self, source: &Source, contest: &Contest) -> Result<Check, Error> {
-        let bot = match self.admit(source, contest) {
+    /// Checks the format, size and imports, compiles within limits, and plays a trial game with
+    /// so many `seats`. It never panics.
+    pub fn check(
+        &self,
+        source: &Source,
+        ruleset: &Ruleset,
+        seats: usize,
+    ) -> Result<Check, CheckError> {
+        catch_panic(|| self.examine(source, ruleset, seats)).map_err(CheckError::Panic)?
+    }
+
+    fn examine(
+        &self,
+        source: &Source,
+        ruleset: &Ruleset,
+        seats: usize,
+    ) -> Result<Check, CheckError> {
+        let bot = match self.admit(source, ruleset) {
             Err(AdmissionError::Load(LoadError::Refused(refusal))) => {
                 return Ok(Check { refusal: Some(refusal.to_string()), ..Check::default() });
             }
             Err(AdmissionError::Refused(refusal)) => {
                 return Ok(Check { refusal: Some(refusal), ..Check::default() });
             }
-            admission => admission.map_err(|error| error.at(source.to_string()))?,
+            admission => admission?,
         };
-        let opponent = Source::Builtin(contest.game.builtins[0].name.to_owned());
-        let opponent =
-            self.admit(&opponent, contest).map_err(|error| error.at(opponent.to_string()))?;
-        let mut seats = vec![&opponent; *contest.game.seats.start()];
-        seats[0] = &bot;
-
-        let firsts = FirstIncidents::default();
-        let trial = contest.for_trial().play(
-            &seats,
-            Seed::from_text("trial"),
-            &firsts,
-            &mut Default::default(),
-        );
-        let trial = trial.map_err(|error| Error::Host(format!("{source}: {}", error.cause)))?;
-        let fault = trial.seats[0].fault.as_ref();
+        let Trial { record: trial, opponent, firsts } = self.play_trial(&bot, ruleset, seats)?;
+        let own_seats = if opponent.is_some() { &trial.seats[..1] } else { &trial.seats };
+        let fault = own_seats.iter().find_map(|seat| seat.fault.as_ref());
         let refusal = fault.map(|fault| format!("in the trial game it had a {fault}"));
         let notes = notes(&bot, &trial, firsts);
-        let summary = bot.entry().map(|entry| match bot.credits() {
+        let summary = bot.assembled().map(|entry| match bot.credits() {
             [Some(title), Some(author)] => format!("{title} by {author}, {}", entry.summary),
             [Some(title), None] => format!("{title}, {}", entry.summary),
             [None, _] => entry.summary.clone(),
@@ -70,14 +107,52 @@ impl Host {
             summary,
             module: bot.module().cloned(),
             trial: Some(trial),
+            opponent,
             notes,
         })
     }
+
+    /// The opponent is the game's first built-in bot. If that cannot play under these rules and
+    /// limits, the bot meets copies of itself, so that no verdict is the opponent's doing.
+    fn play_trial(&self, bot: &Bot, ruleset: &Ruleset, seats: usize) -> Result<Trial, PlayError> {
+        let against = |rival: &Bot, opponent: Option<&String>| {
+            let (mut bots, firsts) = (vec![rival; seats], FirstIncidents::default());
+            bots[0] = bot;
+            let position = Seed::from_text("trial");
+            let record =
+                ruleset.for_trial().play(&bots, position, &firsts, &mut Default::default())?;
+            Ok(Trial { record, opponent: opponent.cloned(), firsts })
+        };
+        if let Some(builtin) = ruleset.game.builtins.first().filter(|_| seats > 1)
+            && let Ok(rival) = self.admit_builtin(builtin, None, ruleset)
+        {
+            let trial = against(&rival, Some(&builtin.name));
+            let has_rival_failed = match &trial {
+                Ok(Trial { record, .. }) => record
+                    .seats
+                    .iter()
+                    .position(|it| it.fault.is_some())
+                    .is_some_and(|seat| seat > 0),
+                Err(error) => matches!(error, PlayError::Seat { seat: 1.., .. }),
+            };
+            // A program outside the sandbox may not be able to take several seats.
+            if !has_rival_failed || bot.module().is_none() {
+                return trial;
+            }
+        }
+        against(bot, None)
+    }
+}
+
+struct Trial {
+    record: GameRecord,
+    opponent: Option<String>,
+    firsts: FirstIncidents,
 }
 
 fn notes(bot: &Bot, trial: &GameRecord, firsts: FirstIncidents) -> Vec<String> {
     let (seat, mut notes) = (&trial.seats[0], Vec::new());
-    let warnings = bot.entry().into_iter().flat_map(|entry| &entry.warnings);
+    let warnings = bot.assembled().into_iter().flat_map(|entry| &entry.warnings);
     notes.extend(warnings.map(|warning| format!("Warning at {}", excerpt(warning, 1000))));
     if seat.missed_ticks > 0 && seat.fault.is_none() {
         notes.push(format!(

@@ -1,77 +1,78 @@
-//! Joins the games, the built-in bots, the sandbox and the store into something that can play.
+//! Plays games and bouts between bots. It knows no store and no tournament's schedule.
 //!
-//! A [`Contest`] is a game with its rules and limits. A [`Host`] admits a [`Source`] to one as a
-//! [`Bot`], and a [`Field`] of bots is the venue of a tournament. A [`Plan`] says which of its
-//! bouts a results folder still lacks, and a [`Crew`] plays them.
+//! [`resolve`] gives the [`GameInfo`] for a name, and a [`Ruleset`] is that game with its settings
+//! and limits. A [`Host`] admits a [`Source`] under a ruleset as a [`Bot`]. A [`BoutSpec`] seats
+//! bots on a position, and [`play_bout`] has an [`Executor`] play it.
+//!
+//! ```
+//! use arena_host::{BoutSpec, Host, LocalExecutor, Ruleset, Source, play_bout};
+//! use arena_tournament::config::{Config, Document};
+//!
+//! let document = Document::parse("example", b"game = 'corewar'\nrules.rounds = 1")?;
+//! let ruleset = Ruleset::new(&Config::read(&document)?, &document)?;
+//! let host = Host::new(arena_sandbox::Compiler::InProcess)?;
+//! let imp = host.admit(&Source::Builtin("imp".to_owned()), &ruleset)?;
+//! let position = arena_game::Seed::from_text("example");
+//! let spec = BoutSpec { ruleset: &ruleset, position, bots: vec![&imp, &imp], games: 2, files: Vec::new() };
+//! assert_eq!(play_bout(&LocalExecutor, &spec)?.verdict.reason, "tie");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod admission;
-mod audit;
+mod assembled;
 mod bot;
+mod bot_cache;
+mod bout;
 mod capacity;
 mod check;
-mod contest;
-mod crew;
-mod entries;
-mod field;
-mod hill;
-mod house;
-mod messenger;
-mod plan;
+mod executor;
+mod game_info;
 mod process;
 mod registry;
 mod replay;
-pub mod report;
-mod results;
+mod retry;
 mod rule_files;
+mod ruleset;
 mod socket;
 mod source;
-mod stable;
+#[cfg(test)]
+mod tests;
 
-use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
 
 pub use admission::{AdmissionError, Host};
-pub use audit::{Audit, has_text};
 pub use bot::{Bot, ModuleInfo};
+pub use bot_cache::BotCache;
+pub use bout::{BoutError, PlayedBout, play_bout};
 pub use capacity::{cores, usable_mb};
-pub use check::Check;
-pub use contest::{Contest, RUNTIME};
-pub use crew::{Assignment, Crew, GameFiles, ThisMachine};
-pub use field::{Field, Leniency};
-pub use hill::{NextRun, restore_replays};
-pub use house::house_bots;
-pub use plan::{Plan, Reason};
+pub use check::{Check, CheckError};
+pub use executor::{Attempt, BoutSpec, Executor, GameFiles, Interruption, LocalExecutor};
+pub use game_info::{Builtin, GameInfo, Schemas, SourceKind};
 pub use process::exit_with_children;
-pub use registry::{Builtin, GAMES, GameInfo, Schemas, SourceKind};
+pub use registry::{game_of_source, games, resolve};
 pub use replay::{Replay, notes_path};
-pub use results::Results;
-pub use source::{Source, files_by_hash};
-pub use stable::Stable;
-
-/// What to do about a replay that is damaged.
-pub const REPAIR_ADVICE: &str =
-    "delete it, and `arena run` plays it again; on a hill, add --runs 0";
+pub use retry::{TRIES, catch_panic, retry};
+pub use ruleset::{RUNTIME, Ruleset};
+pub use source::{BACKSLASH_ADVICE, Source, is_bot_file};
 
 /// Why nothing could be played.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Something that the user gave is wrong. Each problem says where.
-    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
-    Input(Vec<ConfigError>),
+    /// Something that the user gave is wrong.
     #[error(transparent)]
-    Store(#[from] StoreError),
+    Input(#[from] ConfigError),
     #[error("{0}")]
     Host(String),
 }
 
 impl Error {
-    pub fn input(origin: impl ToString, problem: impl ToString) -> Self {
+    fn input(origin: impl ToString, problem: impl ToString) -> Self {
         ConfigError { origin: origin.to_string(), problem: problem.to_string() }.into()
     }
 }
 
-impl From<ConfigError> for Error {
-    fn from(error: ConfigError) -> Self {
-        Self::Input(vec![error])
-    }
+/// Tells the person at the terminal what a seat is waiting for.
+fn hint(text: std::fmt::Arguments) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{text}");
 }

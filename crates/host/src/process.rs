@@ -1,39 +1,44 @@
 //! `exec:` seats: a native process with no sandbox, fuel or watchdog, for use under a debugger.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use arena_player::{FaultKind, HostError, Output, Player, Status};
+use arena_player::{FaultKind, HostError, Output, Player, RunState};
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 /// How long a process gets to exit by itself once its stdin or stdout has ended.
 const GRACE: Duration = Duration::from_secs(2);
 /// After this long without output, the user is told what the host is waiting for.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The ids of the processes that are playing now.
-static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+/// By id. Killing one kills all that it started.
+type Children = BTreeMap<u32, Box<dyn ChildWrapper>>;
 
-fn running() -> MutexGuard<'static, BTreeSet<u32>> {
+/// The processes that are playing now.
+static RUNNING: Mutex<Children> = Mutex::new(BTreeMap::new());
+
+fn running() -> MutexGuard<'static, Children> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Kills every `exec:` process, with all that it started, and exits with `status`.
 pub fn exit_with_children(status: i32) -> ! {
     // Held to the end, so that no other starts and no game takes the death for a fault.
-    let running = running();
-    running.iter().copied().for_each(kill_family);
+    let mut running = running();
+    running.values_mut().for_each(|child| drop(child.start_kill()));
     std::process::exit(status)
 }
 
 pub(crate) struct Process {
     command: String,
-    child: Child,
+    /// Its key among those that are running, until it has ended.
+    child: Result<u32, ExitStatus>,
     stdin: Option<Sender<Vec<u8>>>,
     output: Receiver<Chunk>,
     /// When it will be killed, once the game is over.
@@ -55,20 +60,26 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        let mut shell = CommandWrap::from(shell);
+        #[cfg(unix)]
+        shell.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        shell.wrap(process_wrap::std::JobObject);
         let mut running = running();
         let mut child = shell.spawn()?;
-        running.insert(child.id());
 
         // A thread per pipe, since the process may block on any of them.
         let (stdin, messages) = mpsc::channel::<Vec<u8>>();
         let (sender, output) = mpsc::sync_channel(16);
-        let mut pipe = child.stdin.take().expect("it is piped");
+        let mut pipe = child.stdin().take().expect("it is piped");
         thread::spawn(move || messages.iter().try_for_each(|message| pipe.write_all(&message)));
-        forward(child.stdout.take().expect("it is piped"), Chunk::Stdout, sender.clone());
-        forward(child.stderr.take().expect("it is piped"), Chunk::Stderr, sender);
+        forward(child.stdout().take().expect("it is piped"), Chunk::Stdout, sender.clone());
+        forward(child.stderr().take().expect("it is piped"), Chunk::Stderr, sender);
+        let id = child.id();
+        running.insert(id, child);
         Ok(Self {
             command: command.to_owned(),
-            child,
+            child: Ok(id),
             stdin: Some(stdin),
             output,
             deadline: None,
@@ -76,27 +87,33 @@ impl Process {
         })
     }
 
-    fn stop(&mut self) -> Result<Status, HostError> {
+    fn stop(&mut self) -> Result<RunState, HostError> {
         let status = self.kill().map_err(|error| HostError::System(error.to_string()))?;
         Ok(match status.code() {
-            Some(code) => Status::Stopped(
+            Some(code) => RunState::Stopped(
                 FaultKind::Exit,
                 format!("exited with status {code} before the game ended"),
             ),
-            None => Status::Stopped(FaultKind::Trap, format!("ended with {status}")),
+            None => RunState::Stopped(FaultKind::Trap, format!("ended with {status}")),
         })
     }
 
-    fn kill(&mut self) -> io::Result<std::process::ExitStatus> {
+    fn kill(&mut self) -> io::Result<ExitStatus> {
+        let id = match self.child {
+            Ok(id) => id,
+            Err(status) => return Ok(status),
+        };
+        let is_running =
+            || running().get_mut(&id).is_some_and(|it| matches!(it.try_wait(), Ok(None)));
         // Its pipes close a moment before its status can be read.
         let deadline = self.deadline.unwrap_or_else(Instant::now);
-        while self.child.try_wait()?.is_none() && Instant::now() < deadline {
+        while is_running() && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(1));
         }
-        if running().remove(&self.child.id()) {
-            kill_family(self.child.id());
-        }
-        self.child.wait()
+        let mut child = running().remove(&id).ok_or(io::ErrorKind::NotFound)?;
+        // That fails if they have all ended.
+        let _ = child.start_kill();
+        child.wait().inspect(|&status| self.child = Err(status))
     }
 }
 
@@ -110,7 +127,7 @@ impl Player for Process {
         (self.stdin, self.deadline) = (None, Some(Instant::now() + GRACE));
     }
 
-    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+    fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
         loop {
             let timeout = match self.deadline {
                 Some(deadline) if Instant::now() >= deadline => return self.stop(),
@@ -126,15 +143,15 @@ impl Player for Process {
                 Err(RecvTimeoutError::Disconnected) => return self.stop(),
                 Err(RecvTimeoutError::Timeout) if self.deadline.is_none() && !self.has_hinted => {
                     self.has_hinted = true;
-                    eprintln!(
+                    crate::hint(format_args!(
                         "waiting for `{}`; unless it is in a debugger, it has probably forgotten to flush stdout",
                         self.command
-                    );
+                    ));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
-        Ok(Status::Listening)
+        Ok(RunState::Listening)
     }
 }
 
@@ -163,17 +180,9 @@ fn forward(
 
 #[cfg(unix)]
 fn shell(command: &str) -> Command {
-    use std::os::unix::process::CommandExt;
     let mut shell = Command::new("sh");
-    // In a group of its own, so that whatever it starts can be killed with it.
-    shell.args(["-c", command]).process_group(0);
+    shell.args(["-c", command]);
     shell
-}
-
-#[cfg(unix)]
-fn kill_family(id: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    let _ = Pid::from_raw(id as i32).map(|group| kill_process_group(group, Signal::KILL));
 }
 
 #[cfg(windows)]
@@ -182,9 +191,4 @@ fn shell(command: &str) -> Command {
     let mut shell = Command::new("cmd");
     shell.arg("/C").raw_arg(command);
     shell
-}
-
-#[cfg(windows)]
-fn kill_family(id: u32) {
-    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
 }

@@ -7,13 +7,13 @@ use arena_referee::replay::{Finding, Header, Listener, Reader, ReplayError, Reru
 use arena_referee::{GameRecord, Observer};
 use arena_tournament::config::Guards;
 
-use crate::{Bot, Contest};
+use crate::{Bot, Ruleset};
 
 /// A replay file whose header has been read.
 pub struct Replay {
     pub header: Header,
     /// What it was played under, with the default guards.
-    pub contest: Contest,
+    pub ruleset: Ruleset,
     reader: Reader<'static>,
 }
 
@@ -29,7 +29,7 @@ impl Replay {
         Ok(Reader::check_size(metadata.len()).and_then(|()| Reader::open(file)).and_then(
             |(header, reader)| {
                 Ok(Self {
-                    contest: Contest::from_terms(&header.terms, Guards::default())?,
+                    ruleset: Ruleset::from_terms(&header.terms, Guards::default())?,
                     header,
                     reader,
                 })
@@ -39,7 +39,7 @@ impl Replay {
 
     /// Plays it through the rules, checks it, and gives its result.
     pub fn play_back(self, listener: Option<Listener>) -> Result<GameRecord, ReplayError> {
-        self.contest.rules.play_back(&self.header, self.reader, listener)
+        self.ruleset.rules.play_back(&self.header, self.reader, listener)
     }
 
     /// Sends `bot` what `seat` was sent, and compares its answers with the recorded ones.
@@ -49,7 +49,7 @@ impl Replay {
         seat: usize,
         observer: &dyn Observer,
     ) -> Result<Result<Finding, ReplayError>, HostError> {
-        let player = self.contest.seat(bot, self.header.position, seat)?;
+        let player = self.ruleset.seat(bot, self.header.position, seat)?;
         let mut rerun = Rerun::new(player, seat, self.header.terms.limits, observer);
         let played =
             self.play_back(Some(Listener { seat, hear: &mut |exchange| rerun.hear(exchange) }));

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena_game::TextFile;
-use arena_tournament::config::{ConfigError, Document, decode_text};
+use arena_text::{decode, with_unix_newlines};
+use arena_tournament::config::{ConfigError, Document};
 use serde_json::{Value, json};
 
 use crate::GameInfo;
-use crate::registry::AnyRules;
+use crate::game_info::AnyRules;
 use crate::source::path_from;
 
 /// Two such files fit in the first line of a replay, even with their line endings escaped.
@@ -24,13 +25,13 @@ pub(crate) fn read_rules(
     let (mut table, mut paths) = (table.clone(), Vec::<(&str, PathBuf)>::new());
     let in_file =
         |path: &Path, problem| ConfigError { origin: path.display().to_string(), problem };
-    for &key in game.files {
+    for key in game.files.iter().map(String::as_str) {
         let Some(name) = table[key].as_str() else { continue };
         let path = path_from(document.folder_of(&format!("rules.{key}")), name.trim());
         table[key] = json!(TextFile { text: read_text(&path).map_err(|it| in_file(&path, it))? });
         paths.push((key, path));
     }
-    (game.read_rules)(&table).map_err(|error| {
+    (game.read_settings)(&table).map_err(|error| {
         match paths.iter().find(|(key, _)| *key == error.key) {
             Some((_, path)) => in_file(path, error.problem),
             None => document.blame(error.within("rules")),
@@ -53,8 +54,7 @@ fn read_text(path: &Path) -> Result<String, String> {
         _ => Err(format!("it is over the limit of {} KiB", MAX_BYTES >> 10)),
     };
     check_size(bytes.len() / 2)?;
-    let text = decode_text(&bytes)
-        .map_err(|line| format!("line {line}: it is not text; save the file as UTF-8"))?;
+    let text = with_unix_newlines(&decode(&bytes).map_err(|error| error.to_string())?);
     check_size(text.len())?;
     Ok(text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n"))
 }

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use arena_game::{Client, Interpreter};
-use arena_player::{HostError, Output, Player, Status};
+use arena_player::{HostError, Output, Player, RunState};
 
 const MAX_LINE_BYTES: u64 = 128 << 10;
 
@@ -38,13 +38,13 @@ impl Socket {
         patience: Duration,
     ) -> Result<Self, HostError> {
         let accept = || {
-            eprintln!("waiting for a client on {}", listener.local_addr()?);
+            crate::hint(format_args!("waiting for a client on {}", listener.local_addr()?));
             let deadline = Instant::now() + patience;
             let (stream, _) = loop {
                 match listener.accept() {
                     Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error),
                     Err(_) if Instant::now() > deadline => {
-                        return Err(io::Error::other("no client came"));
+                        return Err(ErrorKind::TimedOut.into());
                     }
                     Err(_) => thread::sleep(Duration::from_millis(10)),
                     Ok(accepted) => break accepted,
@@ -55,7 +55,10 @@ impl Socket {
             stream.set_read_timeout(Some(patience))?;
             stream.set_write_timeout(Some(patience)).map(|()| BufReader::new(stream))
         };
-        let stream = accept().map_err(|error| HostError::System(error.to_string()))?;
+        let stream = accept().map_err(|error| match is_timeout(&error) {
+            true => HostError::Silent(patience),
+            false => HostError::System(error.to_string()),
+        })?;
         let connection = Connection {
             stream,
             unsent: Vec::new(),
@@ -72,15 +75,15 @@ impl Player for Socket {
         self.message = Some(bytes.to_vec());
     }
 
-    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+    fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
         let answer =
             self.message.take().and_then(|it| self.interpreter.relay(&it, &mut self.connection));
         self.connection.flush();
         output.stdout.extend(answer.iter().flat_map(|it| it.bytes().chain([b'\n'])));
         output.stderr.append(&mut self.connection.log);
         match self.connection.has_timed_out {
-            true => Err(HostError::Watchdog(self.connection.patience)),
-            false => Ok(Status::Blocked),
+            true => Err(HostError::Silent(self.connection.patience)),
+            false => Ok(RunState::Blocked),
         }
     }
 }
@@ -105,9 +108,7 @@ impl Client for Connection {
         let read = self.stream.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line);
         self.has_timed_out |= read.is_err_and(|it| is_timeout(&it));
         match line.strip_suffix(b"\n") {
-            Some(line) => {
-                Ok(String::from_utf8_lossy(line).trim_start_matches('\u{feff}').to_owned())
-            }
+            Some(line) => Ok(String::from_utf8_lossy(arena_text::without_bom(line)).into_owned()),
             None if line.len() as u64 > MAX_LINE_BYTES => {
                 Err(format!("the client sent a line over {} KiB", MAX_LINE_BYTES >> 10))
             }

@@ -1,20 +1,15 @@
-use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use arena_game::Dialect;
-use arena_store::hash_file;
 
-use crate::{Error, GAMES, GameInfo};
-
-/// How deep into a folder of bots to look.
-const MAX_DEPTH: usize = 3;
+use crate::{game_of_source, games};
 
 /// For a path with a control character, which is what TOML makes of `bots\new.wasm`.
-pub(crate) const BACKSLASH_ADVICE: &str = "write paths with / in place of \\";
+pub const BACKSLASH_ADVICE: &str = "write paths with / in place of \\";
 
 /// Where a bot comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Builtin(String),
     File(PathBuf),
@@ -77,7 +72,7 @@ impl fmt::Display for Source {
 }
 
 fn dialect_of(scheme: &str) -> Option<Dialect> {
-    GAMES
+    games()
         .iter()
         .flat_map(|game| game.dialect)
         .find(|it| it.scheme.eq_ignore_ascii_case(scheme.trim()))
@@ -90,27 +85,8 @@ pub(crate) fn path_from(base: &Path, text: &str) -> PathBuf {
         .unwrap_or_else(|| base.join(text.replace('\\', "/")))
 }
 
-/// The bots' files under `dir`, by their hashes.
-pub fn files_by_hash(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Error> {
-    let mut files = modules_under(dir, MAX_DEPTH)
-        .map_err(|error| Error::input(dir.display(), format!("cannot read it: {error}")))?;
-    files.sort();
-    Ok(files.into_iter().filter_map(|path| Some((hash_file(&path).ok()?, path))).collect())
-}
-
-pub(crate) fn is_bot_file(path: &Path) -> bool {
+/// Whether it has the extension of a bot's file in some game.
+pub fn is_bot_file(path: &Path) -> bool {
     let is = |extension| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
-    is("wasm") || is("wat") || GameInfo::of_source(path).is_some()
-}
-
-fn modules_under(dir: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
-    let mut modules = Vec::new();
-    for path in fs::read_dir(dir)?.flatten().map(|entry| entry.path()) {
-        if path.is_dir() && depth > 0 {
-            modules.extend(modules_under(&path, depth - 1).unwrap_or_default());
-        } else if is_bot_file(&path) && path.is_file() {
-            modules.push(path);
-        }
-    }
-    Ok(modules)
+    is("wasm") || is("wat") || game_of_source(path).is_some()
 }

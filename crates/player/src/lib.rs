@@ -2,14 +2,10 @@
 //!
 //! A [`Player`] moves bytes and counts fuel. It knows nothing of lines, JSON or games.
 
-mod text;
-
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-
-pub use text::{excerpt, printable};
 
 /// One bot in one seat of one game. It makes progress only inside [`Player::run`].
 ///
@@ -36,8 +32,8 @@ pub trait Player {
     ///
     /// # Errors
     ///
-    /// Only when the host fails. The bot's own failure is [`Status::Stopped`].
-    fn run(&mut self, output: &mut Output) -> Result<Status, HostError>;
+    /// Only when the host fails. The bot's own failure is [`RunState::Stopped`].
+    fn run(&mut self, output: &mut Output) -> Result<RunState, HostError>;
 }
 
 /// What a bot wrote and the referee has yet to read.
@@ -49,7 +45,7 @@ pub struct Output {
 
 /// Why [`Player::run`] returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum RunState {
     /// It has written a lot. Read the output and run it again.
     Busy,
     /// It would read a message now, but can also go on without one.
@@ -88,10 +84,16 @@ impl fmt::Display for FaultKind {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HostError {
     #[error(
-        "it took more than {} s of real time in one game; withdraw it, or raise limits.watchdog_seconds",
+        "it took more than {} s of CPU time in one game; withdraw it, or raise limits.watchdog_seconds",
         .0.as_secs()
     )]
     Watchdog(Duration),
+    /// A client outside the sandbox did not connect or did not answer.
+    #[error("no client came or answered in {} s; start it, or raise limits.watchdog_seconds", .0.as_secs())]
+    Silent(Duration),
+    /// Real time ran far past a limit while the CPU time stayed within it. Nobody is to blame.
+    #[error("the machine gave it almost no CPU time in {} s", .0.as_secs())]
+    Stalled(Duration),
     #[error("the host could not run it: {0}")]
     System(String),
 }

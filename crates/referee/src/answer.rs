@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use arena_protocol::MAX_ACTIONS;
+use arena_envelope::MAX_ACTIONS;
 use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -108,8 +108,5 @@ pub(crate) fn bounded_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 /// Serde's message without the position, which would count from the start of the action.
 pub(crate) fn describe_error(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    arena_player::excerpt(
-        message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause),
-        200,
-    )
+    arena_text::excerpt(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause), 200)
 }

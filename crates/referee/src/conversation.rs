@@ -1,16 +1,17 @@
 //! The line protocol with one bot: who owes whom a line, and what counts as one.
 
-use arena_player::{FaultKind, HostError, Output, Player, Status, excerpt};
+use arena_player::{FaultKind, HostError, Output, Player, RunState};
+use arena_text::{excerpt, without_bom};
 
 use crate::answer::Answer;
+use crate::drawing_quota::DrawingQuota;
 use crate::log::Log;
-use crate::sketchbook::Sketchbook;
 use crate::{Fault, Incident, fees};
 
 pub(crate) struct Conversation<'a> {
     pub player: Box<dyn Player>,
     pub log: Log<'a>,
-    sketchbook: Sketchbook,
+    drawing_quota: DrawingQuota,
     /// Its stdout holds only a line that has no ending yet.
     output: Output,
     answer_bytes: usize,
@@ -35,7 +36,7 @@ impl<'a> Conversation<'a> {
         Self {
             player,
             log,
-            sketchbook: Sketchbook::default(),
+            drawing_quota: DrawingQuota::default(),
             output: Output::default(),
             answer_bytes: answer_bytes as usize,
             written: 0,
@@ -90,13 +91,13 @@ impl<'a> Conversation<'a> {
                 reply = Reply::Answer(answer);
             }
             match status {
-                Status::Stopped(kind, message) => return Ok(Reply::Fault(kind, message)),
-                Status::Blocked if self.owes_answer => {
+                RunState::Stopped(kind, message) => return Ok(Reply::Fault(kind, message)),
+                RunState::Blocked if self.owes_answer => {
                     return Ok(Reply::Fault(FaultKind::Protocol, self.explain_silence()));
                 }
-                Status::Blocked | Status::Listening => self.wants_message = !self.owes_answer,
-                Status::Busy => {}
-                Status::Paused => break,
+                RunState::Blocked | RunState::Listening => self.wants_message = !self.owes_answer,
+                RunState::Busy => {}
+                RunState::Paused => break,
             }
         }
         Ok(reply)
@@ -137,7 +138,7 @@ impl<'a> Conversation<'a> {
             + self.output.stdout[already_read..].iter().rposition(|&byte| byte == b'\n')?;
         let mut answer = None;
         for line in self.output.stdout[..end].split(|&byte| byte == b'\n') {
-            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+            let line = without_bom(line).trim_ascii();
             if line.is_empty() {
                 continue;
             }
@@ -146,7 +147,7 @@ impl<'a> Conversation<'a> {
                 self.log.warn("dropped a surplus answer", line);
             } else if let Some(parsed) = Answer::parse(line) {
                 parsed.warning.inspect(|warning| self.log.warn(warning, line));
-                self.sketchbook.turn_page(parsed.draw.as_deref(), &mut self.log);
+                self.drawing_quota.replace(parsed.draw.as_deref(), &mut self.log);
                 (answer, self.owes_answer) = (Some(parsed), false);
             } else {
                 self.log.warn("stdout is for answers, and this is not a JSON object", line);

@@ -1,4 +1,4 @@
-use arena_protocol::Drawing;
+use arena_envelope::Drawing;
 
 /// Something that only a bot's author should see. All its lines are safe to print.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,103 +1,72 @@
 //! Plays one game between running bots, and writes, reads and verifies its replay.
 //!
-//! The referee asks the game who is due, shows those seats their views, and applies what they
-//! answer. It knows no game's rules and no way of running a bot.
+//! A [`Match`] is one game in progress. On each [step](Step::step) it asks the game who is due,
+//! shows those seats their views, and applies what they answer. [`play`] steps one to its end. A
+//! [`Playback`](replay::Playback) is its twin, which takes the answers from a replay.
+//!
+//! The referee knows no game's rules and no way of running a bot.
 
 mod answer;
+mod caller;
 mod conversation;
+mod drawing_quota;
 mod fees;
 mod incident;
-mod ledger;
+mod live;
 mod log;
 mod record;
 pub mod replay;
 mod seat;
-mod sketchbook;
+mod seat_state;
 
-use arena_game::{Game, Rules, Seed};
-use arena_player::{HostError, Player};
-use arena_protocol::Limits;
+use arena_game::{Game, Seed};
+use arena_player::HostError;
 
 pub use incident::{Incident, Observer};
-pub use ledger::Turn;
+pub use live::{Match, Occupant, Step, play};
 pub use record::{Fault, Fuel, GameRecord, SeatRecord};
+pub use seat_state::Turn;
 
-use crate::ledger::Ledger;
-use crate::replay::Recorder;
-use crate::seat::Seat;
-
-/// The host failed while running the bot in `seat`. The game has no result.
+/// Why a game has no result. A bot's fault is not one of these.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("seat {seat}: {cause}")]
-pub struct PlayError {
-    pub seat: usize,
-    pub cause: HostError,
+pub enum PlayError {
+    /// The host failed while it ran the bot in `seat`.
+    #[error("seat {seat}: {cause}")]
+    Seat { seat: usize, cause: HostError },
+    #[error(transparent)]
+    Game(#[from] GameError),
+}
+
+/// The game itself broke down. No seat is to blame.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game {game} failed at tick {tick}: {cause}")]
+pub struct GameError {
+    pub game: String,
+    pub tick: u32,
+    pub cause: String,
+}
+
+impl PlayError {
+    /// Puts it in words, with the bot's name in place of its seat.
+    pub fn explain(&self, name_in: impl FnOnce(usize) -> String) -> String {
+        match self {
+            Self::Seat { seat, cause } => format!("{}: {cause}", name_in(*seat)),
+            Self::Game(error) => error.to_string(),
+        }
+    }
+}
+
+impl GameError {
+    /// Fails if `game`, which is called `name`, says that it has.
+    fn check(name: &str, game: &impl Game) -> Result<(), Self> {
+        game.error()
+            .map_or(Ok(()), |cause| Err(Self { game: name.to_owned(), tick: game.tick(), cause }))
+    }
 }
 
 /// The root of all that is random for the bot in `seat`. It does not lead back to the position.
 pub fn seat_seed(position: Seed, seat: usize) -> Seed {
     position.derive("seat", seat as u64)
-}
-
-/// Plays `position` with one player a seat; their number must be within [`Rules::SEATS`].
-///
-/// `observer` hears what the bots' authors may want to know, and `recorder` gets the replay.
-///
-/// # Errors
-///
-/// Only when the host fails. A bot's fault is part of the record.
-pub fn play<R: Rules>(
-    rules: &R,
-    position: Seed,
-    limits: &Limits,
-    players: Vec<Box<dyn Player>>,
-    observer: &dyn Observer,
-    recorder: &mut Recorder,
-) -> Result<GameRecord, PlayError> {
-    let (mut game, mut ledgers) = Ledger::open(rules, position, limits, players.len());
-    let count = players.len();
-    let new_seat = |(index, player)| Seat::new(index, count, player, limits, observer);
-    let mut seats: Vec<Seat> = players.into_iter().enumerate().map(new_seat).collect();
-
-    let mut turns = Vec::new();
-    for (seat, ledger) in seats.iter_mut().zip(&ledgers) {
-        turns.push(seat.start(ledger.start_message())?);
-    }
-    forfeit(&mut game, &turns);
-    let outcome = loop {
-        for mut turn in turns.drain(..) {
-            seats[turn.seat].settle(&mut turn);
-            recorder.write(&turn);
-            ledgers[turn.seat].book(&turn);
-        }
-        if let Some(outcome) = game.outcome() {
-            break outcome;
-        }
-        recorder.checkpoint(&game);
-        let mut actions: Vec<Vec<_>> = (0..count).map(|_| Vec::new()).collect();
-        for (seat, ledger) in seats.iter_mut().zip(&mut ledgers) {
-            if ledger.has_turn(&mut game) {
-                let turn;
-                (turn, actions[ledger.seat]) = seat.take_turn(&game, ledger)?;
-                turns.push(turn);
-            }
-        }
-        if !forfeit(&mut game, &turns) {
-            let mut refusals = game.advance(&actions);
-            refusals.sort();
-            for refusal in refusals {
-                let turn = turns.iter_mut().find(|turn| turn.seat == refusal.seat);
-                seats[refusal.seat].refuse(turn.expect("only a seat with a turn acts"), refusal);
-            }
-        }
-    };
-
-    for (seat, ledger) in seats.iter_mut().zip(&mut ledgers) {
-        seat.end(outcome.ticks, ledger.end_message(&mut game, &outcome));
-    }
-    let record = Ledger::close(R::NAME, ledgers, &game, outcome);
-    recorder.write(&record.public());
-    Ok(record)
 }
 
 /// Tells the game of a tick's faults all at once, so that none counts as the earlier.

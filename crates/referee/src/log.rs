@@ -1,6 +1,6 @@
 //! A seat's log: its stderr and the referee's warnings, within `log_bytes`.
 
-use arena_player::{excerpt, printable};
+use arena_text::{excerpt, printable};
 
 use crate::incident::{Incident, Reporter};
 

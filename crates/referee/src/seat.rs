@@ -1,23 +1,26 @@
 //! A running bot in its seat: turns what it does with its fuel into a [`Turn`].
 
-use arena_game::{Game, Refusal};
-use arena_player::{FaultKind, Player, excerpt};
-use arena_protocol::{Limits, Rejection};
+use arena_envelope::{Limits, Rejection};
+use arena_game::{Game, IllegalAction};
+use arena_player::{FaultKind, Player};
+use arena_text::excerpt;
 use serde_json::value::RawValue;
 
 use crate::answer::{Answer, describe_error};
 use crate::conversation::{Conversation, Reply};
 use crate::incident::Reporter;
-use crate::ledger::{Ledger, Turn};
 use crate::log::Log;
+use crate::seat_state::Turn;
 use crate::{Incident, Observer, PlayError, fees};
 
 /// Bytes of actions and rejections that the seats of one game share equally. It bounds a replay.
-const GAME_ACTION_BYTES: usize = 512 << 20;
+pub(crate) const GAME_ACTION_BYTES: usize = 512 << 20;
+/// A seat's last answer may take it past its share, by one part in this many.
+pub(crate) const OVERSHOOT_PARTS: usize = 4;
 
 pub(crate) struct Seat<'a> {
     index: usize,
-    limits: &'a Limits,
+    limits: Limits,
     conversation: Conversation<'a>,
     /// For each action that the game was given on this tick, its place in the turn.
     submitted: Vec<usize>,
@@ -33,7 +36,7 @@ impl<'a> Seat<'a> {
         index: usize,
         seats: usize,
         player: Box<dyn Player>,
-        limits: &'a Limits,
+        limits: Limits,
         observer: &'a dyn Observer,
     ) -> Self {
         let log = Log::new(Reporter { observer, seat: index, tick: 0 }, limits.log_bytes);
@@ -54,6 +57,7 @@ impl<'a> Seat<'a> {
         let mut turn = self.begin(0, fuel);
         self.conversation.ask(message);
         match self.listen()? {
+            Reply::Answer(answer) if !self.has_room_for(&answer) => self.fail_for_size(&mut turn),
             Reply::Answer(answer) => {
                 (turn.delta, turn.sleep) = (answer.delta, answer.sleep);
                 for action in &answer.actions {
@@ -77,31 +81,26 @@ impl<'a> Seat<'a> {
     }
 
     /// Gives the turn, and those of its actions that are well-formed.
-    pub(crate) fn take_turn<G: Game>(
+    pub(crate) fn take_turn<'m, G: Game>(
         &mut self,
-        game: &G,
-        ledger: &mut Ledger<G>,
+        tick: u32,
+        late_answers_apply: bool,
+        message: impl FnOnce() -> &'m [u8],
     ) -> Result<(Turn, Vec<G::Action>), PlayError> {
-        let mut turn = Turn { busy: true, ..self.begin(game.tick(), self.limits.fuel_per_tick) };
+        let mut turn = Turn { busy: true, ..self.begin(tick, self.limits.fuel_per_tick) };
         // A bot that is still thinking finishes first, so that its next message is current.
         let mut reply = self.listen()?;
-        if matches!(reply, Reply::Answer(_)) && !G::LATE_ANSWERS_APPLY {
+        if matches!(reply, Reply::Answer(_)) && !late_answers_apply {
             self.conversation.log.warn("dropped a late answer", b"its question has expired");
             reply = Reply::Nothing;
         }
         if matches!(reply, Reply::Nothing) && self.conversation.wants_message() {
-            self.conversation.ask(ledger.tick_message(game));
+            self.conversation.ask(message());
             (turn.busy, reply) = (false, self.listen()?);
         }
         let mut actions = Vec::new();
         match reply {
-            Reply::Answer(_) if self.action_bytes > self.max_action_bytes => {
-                let message = format!(
-                    "sent more than {} MiB of actions in one game, which is the limit",
-                    self.max_action_bytes >> 20
-                );
-                self.fail(&mut turn, FaultKind::Protocol, message);
-            }
+            Reply::Answer(answer) if !self.has_room_for(&answer) => self.fail_for_size(&mut turn),
             Reply::Answer(answer) => actions = self.accept::<G>(&mut turn, answer),
             Reply::Nothing => self.miss(&mut turn),
             Reply::Fault(kind, message) => self.fail(&mut turn, kind, message),
@@ -109,9 +108,9 @@ impl<'a> Seat<'a> {
         Ok((turn, actions))
     }
 
-    /// Passes on the game's refusal of one of this turn's actions.
-    pub(crate) fn refuse(&mut self, turn: &mut Turn, refusal: Refusal) {
-        self.reject(turn, turn.actions[self.submitted[refusal.index]].clone(), refusal.reason);
+    /// Rejects one of this turn's actions, which the game found illegal.
+    pub(crate) fn refuse(&mut self, turn: &mut Turn, illegal: IllegalAction) {
+        self.reject(turn, turn.actions[self.submitted[illegal.index]].clone(), illegal.reason);
     }
 
     /// Fills in the turn's fuel, once nothing more can be charged for it.
@@ -126,6 +125,21 @@ impl<'a> Seat<'a> {
             self.conversation.say_goodbye(message);
         }
         self.conversation.log.flush();
+    }
+
+    fn has_room_for(&self, answer: &Answer) -> bool {
+        let unusable = answer.unusable.iter().map(|(text, _)| text);
+        let bytes: usize = answer.actions.iter().chain(unusable).map(|it| it.get().len()).sum();
+        let most = self.max_action_bytes + self.max_action_bytes / OVERSHOOT_PARTS;
+        // An action that is rejected counts twice.
+        self.action_bytes <= self.max_action_bytes && self.action_bytes + 2 * bytes <= most
+    }
+
+    fn fail_for_size(&self, turn: &mut Turn) {
+        let limit = self.max_action_bytes >> 20;
+        let message =
+            format!("sent more than {limit} MiB of actions in one game, which is the limit");
+        self.fail(turn, FaultKind::Protocol, message);
     }
 
     fn accept<G: Game>(&mut self, turn: &mut Turn, answer: Answer) -> Vec<G::Action> {
@@ -164,7 +178,7 @@ impl<'a> Seat<'a> {
         turn.missed = true;
         self.missed_in_a_row += 1;
         self.report(Incident::Missed);
-        let Limits { max_missed_ticks, fuel_per_tick, .. } = *self.limits;
+        let Limits { max_missed_ticks, fuel_per_tick, .. } = self.limits;
         if self.missed_in_a_row > max_missed_ticks {
             let cause = self.conversation.explain_delay();
             let message = format!(
@@ -184,7 +198,7 @@ impl<'a> Seat<'a> {
     }
 
     fn listen(&mut self) -> Result<Reply, PlayError> {
-        self.conversation.listen().map_err(|cause| PlayError { seat: self.index, cause })
+        self.conversation.listen().map_err(|cause| PlayError::Seat { seat: self.index, cause })
     }
 
     fn report(&self, incident: Incident<'_>) {

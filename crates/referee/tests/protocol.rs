@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use arena_envelope::Limits;
 use arena_game::{
-    Checksum, Checksummer, Game, Outcome, Placing, Refusal, Rules, Score, Seed, SettingError,
+    Checksum, Checksummer, Description, Game, IllegalAction, Outcome, Placing, Rules, Score, Seed,
+    SettingError,
 };
-use arena_player::{FaultKind, HostError, Output, Player, Status};
-use arena_protocol::Limits;
+use arena_player::{FaultKind, HostError, Output, Player, RunState};
 use arena_referee::{GameRecord, Incident, Observer, PlayError};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -25,10 +25,10 @@ struct Sums<const LATE_ANSWERS_APPLY: bool> {
 
 impl<const LATE: bool> Rules for Sums<LATE> {
     type Game = Self;
-    const NAME: &'static str = "sums";
-    const SUMMARY: &'static str = "";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 1..=1;
+
+    fn describe(&self) -> Description {
+        Description { late_answers_apply: LATE, ..Description::new("sums", "", 1..=1) }
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         Ok(())
@@ -49,7 +49,6 @@ impl<const LATE: bool> Game for Sums<LATE> {
     type Event = Value;
     type Action = i64;
     type Sent = ();
-    const LATE_ANSWERS_APPLY: bool = LATE;
 
     fn setup(&self, _seat: usize) {}
 
@@ -69,12 +68,14 @@ impl<const LATE: bool> Game for Sums<LATE> {
         self.untold.drain(..).map(|tick| json!({"type": "played", "tick": tick}))
     }
 
-    fn advance(&mut self, actions: &[Vec<i64>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<i64>]) -> Vec<IllegalAction> {
         self.sum += actions[0].iter().filter(|&&number| number <= 9).sum::<i64>();
         self.untold.push(self.tick);
         self.tick += 1;
         let too_big = actions[0].iter().enumerate().filter(|&(_, &number)| number > 9);
-        too_big.map(|(index, _)| Refusal { seat: 0, index, reason: "too big".into() }).collect()
+        too_big
+            .map(|(index, _)| IllegalAction { seat: 0, index, reason: "too big".into() })
+            .collect()
     }
 
     fn forfeit(&mut self, _seats: &[usize]) {
@@ -93,7 +94,7 @@ impl<const LATE: bool> Game for Sums<LATE> {
 }
 
 /// What one call of `run` writes to stdout, and returns. `!` starts what goes to stderr.
-type Step = (String, Result<Status, HostError>);
+type Step = (String, Result<RunState, HostError>);
 
 /// Follows its script, and then answers `{}` to everything.
 struct Scripted {
@@ -108,7 +109,7 @@ impl Player for Scripted {
             .push(serde_json::from_slice(bytes.strip_suffix(b"\n").unwrap()).unwrap());
     }
 
-    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+    fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
         let (text, status) = self.script.pop_front().unwrap_or(says("{}"));
         let (stdout, stderr) = text.split_once('!').unwrap_or((&text, ""));
         output.stdout.extend(stdout.bytes());
@@ -118,15 +119,15 @@ impl Player for Scripted {
 }
 
 fn says(line: &str) -> Step {
-    (format!("{line}\n"), Ok(Status::Blocked))
+    (format!("{line}\n"), Ok(RunState::Blocked))
 }
 
-fn writes(text: &str, status: Status) -> Step {
+fn writes(text: &str, status: RunState) -> Step {
     (text.to_owned(), Ok(status))
 }
 
 fn thinks() -> Step {
-    writes("", Status::Paused)
+    writes("", RunState::Paused)
 }
 
 #[derive(Default)]
@@ -250,8 +251,12 @@ fn a_late_answer_is_dropped_where_the_question_has_expired() {
 
 #[test]
 fn a_bot_that_thinks_on_after_answering_gets_no_message_until_it_is_done() {
-    let played =
-        play([says("{}"), writes("{}\n", Status::Paused), thinks(), writes("", Status::Blocked)]);
+    let played = play([
+        says("{}"),
+        writes("{}\n", RunState::Paused),
+        thinks(),
+        writes("", RunState::Blocked),
+    ]);
     assert_eq!((played.ticks_asked(), played.seat().missed_ticks), (vec![0, 2, 3, 4, 5], 1));
 }
 
@@ -313,8 +318,8 @@ fn stray_lines_and_surplus_answers_go_to_the_log() {
 fn an_answer_may_arrive_in_pieces() {
     let played = play([
         says("{}"),
-        writes("{\"acti", Status::Busy),
-        writes("ons\":[3]", Status::Listening),
+        writes("{\"acti", RunState::Busy),
+        writes("ons\":[3]", RunState::Listening),
         says("}"),
     ]);
     assert_eq!((played.score(), played.seat().missed_ticks), (3.0, 0));
@@ -322,8 +327,12 @@ fn an_answer_may_arrive_in_pieces() {
 
 #[test]
 fn waiting_while_an_answer_is_owed_says_to_flush() {
-    play([writes("", Status::Blocked)]).assert_fault(FaultKind::Protocol, 0, "forgotten to flush");
-    play([says("{}"), says("{}"), writes("{}", Status::Blocked)]).assert_fault(
+    play([writes("", RunState::Blocked)]).assert_fault(
+        FaultKind::Protocol,
+        0,
+        "forgotten to flush",
+    );
+    play([says("{}"), says("{}"), writes("{}", RunState::Blocked)]).assert_fault(
         FaultKind::Protocol,
         1,
         "with a newline:\n  {}",
@@ -338,17 +347,18 @@ fn answer_bytes_is_exact_and_counts_stray_lines() {
         play_with::<true>(limits, [says("{      }\r"), says("{      }")]).seat().fault,
         None
     );
-    for too_much in [says("{       }"), says("a\nb\nc\nd\n{}"), writes("{        ", Status::Busy)] {
+    for too_much in [says("{       }"), says("a\nb\nc\nd\n{}"), writes("{        ", RunState::Busy)]
+    {
         play_with::<true>(limits, [too_much]).assert_fault(FaultKind::Protocol, 0, "answer_bytes");
     }
 }
 
 #[test]
 fn the_log_is_cut_and_marked_but_a_fault_quotes_its_true_end() {
-    let dies = writes("!last \x1b[0m words\n", Status::Stopped(FaultKind::Trap, "boom".into()));
+    let dies = writes("!last \x1b[0m words\n", RunState::Stopped(FaultKind::Trap, "boom".into()));
     let played = play_with::<true>(
         Limits { log_bytes: 10, ..Limits::default() },
-        [writes("{}\n!one\r\ntwo and more\n", Status::Blocked), dies],
+        [writes("{}\n!one\r\ntwo and more\n", RunState::Blocked), dies],
     );
     assert_eq!(
         played.incidents,
@@ -405,6 +415,6 @@ fn a_host_error_is_no_result() {
     let cause = HostError::System("no memory".into());
     assert_eq!(
         play([says("{}"), (String::new(), Err(cause.clone()))]).result,
-        Err(PlayError { seat: 0, cause })
+        Err(PlayError::Seat { seat: 0, cause })
     );
 }

@@ -3,12 +3,13 @@
 //! An entry is the code followed by a hash of it, keyed by the entry's name. Entries appear by
 //! rename, so runs can share the folder. Any failure here just means compiling again.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use arena_disk::{Draft, Durability};
 use wasmtime::Engine;
 
 const EXTENSION: &str = "cwasm";
@@ -64,14 +65,10 @@ impl Cache {
     }
 
     fn add(&self, path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.dir)?;
-        let mut file =
-            tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.dir)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.persist(path)?;
+        arena_disk::create_private_folder(&self.dir)?;
+        let draft = Draft::new_in(&self.dir)?;
+        parts.iter().try_for_each(|part| draft.file().write_all(part))?;
+        draft.save(path, Durability::Unsynced)?;
         self.evict(self.max_bytes)
     }
 
@@ -79,9 +76,10 @@ impl Cache {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.dir)? {
             let path = entry?.path();
-            if path
-                .extension()
-                .is_some_and(|extension| extension == EXTENSION || extension == SOURCE_EXTENSION)
+            if arena_disk::is_draft(&path)
+                || path.extension().is_some_and(|extension| {
+                    extension == EXTENSION || extension == SOURCE_EXTENSION
+                })
             {
                 let metadata = path.metadata()?;
                 entries.push((metadata.modified()?, metadata.len(), path));

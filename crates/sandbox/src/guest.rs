@@ -2,12 +2,12 @@
 
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
-use std::time::{Duration, Instant};
 
-use arena_player::{HostError, Output, Player, Status};
+use arena_player::{HostError, Output, Player, RunState};
 use wasmtime::AsContextMut;
 
 use crate::port::{Port, Wait};
+use crate::watchdog::Watchdog;
 use crate::{GuestLimits, Program, fees, state, stop};
 
 /// One instance of a [`Program`], for one seat of one game.
@@ -16,28 +16,26 @@ pub struct Guest {
     port: Port,
     /// The timeout of the poll that it is in, which expires if it is run with no new input.
     timeout: Option<u64>,
-    watchdog: Duration,
-    real_time: Duration,
 }
 
 enum Life {
-    Running(Pin<Box<dyn Future<Output = Result<Status, HostError>>>>),
-    Over(Result<Status, HostError>),
+    Running(Pin<Box<dyn Future<Output = Result<RunState, HostError>>>>),
+    Over(Result<RunState, HostError>),
 }
 
 impl Guest {
     pub(crate) fn new(program: Program, seed: [u8; 32], limits: GuestLimits) -> Self {
-        let port = Port::default();
+        let port = Port::new(Watchdog::new(limits.watchdog));
         let mut store = state::new_store(program.engine(), port.clone(), seed, limits.memory_mb);
         let life = Life::Running(Box::pin(async move {
             let result = program.run_main(&mut store).await;
             state::read_fuel(&store.as_context_mut());
-            stop::explain(result, store.data().limiter.refused.as_deref(), limits.watchdog)
+            stop::explain(result, store.data().limiter.refused.as_deref())
         }));
-        Self { life, port, timeout: None, watchdog: limits.watchdog, real_time: Duration::ZERO }
+        Self { life, port, timeout: None }
     }
 
-    fn poll_until_status(&mut self) -> Result<Status, HostError> {
+    fn poll_until_status(&mut self) -> Result<RunState, HostError> {
         loop {
             match &mut self.life {
                 Life::Over(ending) => return ending.clone(),
@@ -55,7 +53,11 @@ impl Guest {
                 Wait { parked: Some(status), .. } => return Ok(status),
                 Wait { for_input: true, until, .. } => {
                     self.timeout = until;
-                    return Ok(if until.is_some() { Status::Listening } else { Status::Blocked });
+                    return Ok(if until.is_some() {
+                        RunState::Listening
+                    } else {
+                        RunState::Blocked
+                    });
                 }
                 Wait { until: Some(when), .. } => shared.clock.sleep_until(when),
                 // The hook cannot tell a fuel yield from a call, and charged for one.
@@ -90,10 +92,9 @@ impl Player for Guest {
         self.port.lock().stdin.closed = true;
     }
 
-    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
-        let began = Instant::now();
+    fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
         let mut shared = self.port.lock();
-        shared.alarm = began.checked_add(self.watchdog.saturating_sub(self.real_time));
+        shared.watchdog.begin_run();
         if let Some(when) = self.timeout.take().filter(|_| !shared.stdin.is_ready()) {
             shared.clock.sleep_until(when);
         }
@@ -101,14 +102,9 @@ impl Player for Guest {
 
         let status = self.poll_until_status();
 
-        let written = &mut self.port.lock().output;
-        output.stdout.append(&mut written.stdout);
-        output.stderr.append(&mut written.stderr);
-        self.real_time += began.elapsed();
-        if self.real_time > self.watchdog {
-            Err(HostError::Watchdog(self.watchdog))
-        } else {
-            status
-        }
+        let mut shared = self.port.lock();
+        output.stdout.append(&mut shared.output.stdout);
+        output.stderr.append(&mut shared.output.stderr);
+        shared.watchdog.end_run().and(status)
     }
 }

@@ -1,6 +1,6 @@
 //! Recognises the usual ways of submitting the wrong thing.
 
-use arena_player::excerpt;
+use arena_text::{excerpt, without_bom};
 use wasmparser::{CanonicalFunction, Parser, Payload};
 use wasmtime::component::Component;
 use wasmtime::component::types::ComponentItem;
@@ -8,7 +8,6 @@ use wasmtime::{ExternType, Module, UnknownImportError};
 
 use crate::{Refusal, preview1};
 
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 pub(crate) const MAX_MESSAGE_BYTES: usize = 600;
 
 /// What a component may import from.
@@ -29,13 +28,9 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     (b"version https://git-lfs", "a Git LFS pointer"),
 ];
 
-pub(crate) fn without_byte_order_mark(source: &[u8]) -> &[u8] {
-    source.strip_prefix(BYTE_ORDER_MARK).unwrap_or(source)
-}
-
 /// Passes binary wasm, and text that starts as `.wat` does.
 pub(crate) fn check_format(source: &[u8]) -> Result<(), Refusal> {
-    let text = without_byte_order_mark(source).trim_ascii_start();
+    let text = without_bom(source).trim_ascii_start();
     if source.starts_with(b"\0asm") || text.starts_with(b"(") || text.starts_with(b";;") {
         return Ok(());
     }

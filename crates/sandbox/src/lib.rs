@@ -21,6 +21,7 @@ mod program;
 mod refusal;
 mod state;
 mod stop;
+mod watchdog;
 
 use std::time::Duration;
 
@@ -48,7 +49,7 @@ pub struct Sandbox {
 pub struct GuestLimits {
     /// All linear memories together, in MiB.
     pub memory_mb: u32,
-    /// Real time over the whole game. Past it [`run`](arena_player::Player::run) is a host error.
+    /// CPU time over the whole game. Past it [`run`](arena_player::Player::run) is a host error.
     pub watchdog: Duration,
 }
 

@@ -6,11 +6,12 @@
 use std::future::poll_fn;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use arena_player::{Output, Status};
+use arena_player::{Output, RunState};
 
 use crate::fees;
+use crate::watchdog::Watchdog;
 
 /// The most that one step of a write or of `random_get` handles, and the most output that waits.
 pub(crate) const CHUNK: usize = 64 << 10;
@@ -20,25 +21,23 @@ const TICK_NANOS: u64 = 125_000_000;
 /// Go's runtime takes a clock that reads zero for a broken one.
 const EPOCH_NANOS: u64 = 1_000_000_000;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Port(Arc<Mutex<Shared>>);
 
-#[derive(Default)]
 pub(crate) struct Shared {
     pub meter: Meter,
     pub clock: Clock,
     pub stdin: Stdin,
     pub output: Output,
     pub wait: Wait,
-    /// When the watchdog ends the current run.
-    pub alarm: Option<Instant>,
+    pub watchdog: Watchdog,
 }
 
 /// Why the guest's future is pending. With nothing set, it is one of wasmtime's fuel yields.
 #[derive(Default)]
 pub(crate) struct Wait {
     /// Set where the host itself holds the guest.
-    pub parked: Option<Status>,
+    pub parked: Option<RunState>,
     /// It looked at stdin and found nothing.
     pub for_input: bool,
     /// The earliest timer that it waits for.
@@ -149,17 +148,22 @@ impl Shared {
         // Still set only if the guest peeked at stdin without waiting for it.
         let has_peeked = std::mem::take(&mut self.wait).for_input;
         self.wait.parked = if self.meter.used() >= self.meter.deadline {
-            Some(Status::Paused)
+            Some(RunState::Paused)
         } else if self.output.stdout.len() + self.output.stderr.len() >= CHUNK {
-            Some(Status::Busy)
+            Some(RunState::Busy)
         } else {
-            has_peeked.then_some(Status::Listening)
+            has_peeked.then_some(RunState::Listening)
         };
         if self.wait.parked.is_some() { Poll::Pending } else { Poll::Ready(()) }
     }
 }
 
 impl Port {
+    pub(crate) fn new(watchdog: Watchdog) -> Self {
+        let (meter, clock, stdin, output, wait) = Default::default();
+        Self(Arc::new(Mutex::new(Shared { meter, clock, stdin, output, wait, watchdog })))
+    }
+
     pub(crate) fn lock(&self) -> MutexGuard<'_, Shared> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

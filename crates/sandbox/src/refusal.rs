@@ -9,6 +9,9 @@ pub enum LoadError {
     /// The host is.
     #[error("the sandbox failed: {0}")]
     Host(String),
+    /// Real time ran far past the limit while the CPU time stayed within it. Nobody is at fault.
+    #[error("the machine gave the compiler almost no CPU time in {0} s")]
+    Stalled(u64),
 }
 
 impl LoadError {
@@ -33,7 +36,7 @@ pub enum Refusal {
     #[error("it is not valid WebAssembly for the arena: {0}")]
     Invalid(String),
     #[error(
-        "compiling it took over {0} s, which is the limit, compile_seconds; split its largest functions"
+        "compiling it took over {0} s of CPU time, which is the limit, compile_seconds; split its largest functions"
     )]
     CompileTime(u32),
     #[error(

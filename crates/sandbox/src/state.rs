@@ -1,7 +1,6 @@
 //! A guest's `Store`: its WASI context, its limits and its metering.
 
 use std::future::poll_fn;
-use std::time::Instant;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -13,7 +12,6 @@ use crate::fees;
 use crate::limiter::Limiter;
 use crate::port::{Port, Sink};
 use crate::preview2::{Input, Writer};
-use crate::stop::Interrupted;
 
 /// The store is filled once and only ever read, because writing fuel from a hook races with the
 /// copy that compiled code keeps in a register. [`Meter`](crate::port::Meter) does the rationing.
@@ -65,7 +63,7 @@ pub(crate) fn new_store(
         Store::new(engine, State { wasi, port, random, limiter, memory: None, calls: 0 });
     store.limiter(|state| &mut state.limiter);
     store.set_hostcall_fuel(MAX_LIFTED_BYTES);
-    store.call_hook_async(Tollgate);
+    store.call_hook_async(FuelHook);
     store.set_fuel(TANK).expect("the engine consumes fuel");
     store.fuel_async_yield_interval(Some(YIELD_INTERVAL)).expect("the engine consumes fuel");
     store
@@ -77,10 +75,10 @@ pub(crate) fn read_fuel(store: &StoreContextMut<'_, State>) {
 }
 
 /// Runs before every call out of wasm, which includes wasmtime's own fuel yields.
-struct Tollgate;
+struct FuelHook;
 
 #[async_trait::async_trait]
-impl CallHookHandler<State> for Tollgate {
+impl CallHookHandler<State> for FuelHook {
     async fn handle_call_event(
         &self,
         mut store: StoreContextMut<'_, State>,
@@ -96,9 +94,10 @@ impl CallHookHandler<State> for Tollgate {
             let mut shared = port.lock();
             shared.poll_clearance().map(|()| {
                 shared.meter.charge(1, fees::HOST_CALL);
-                let is_late = calls.is_multiple_of(CALLS_PER_WATCHDOG_CHECK)
-                    && shared.alarm.is_some_and(|alarm| Instant::now() > alarm);
-                if is_late { Err(Interrupted.into()) } else { Ok(()) }
+                if calls.is_multiple_of(CALLS_PER_WATCHDOG_CHECK) {
+                    shared.watchdog.check()?;
+                }
+                Ok(())
             })
         })
         .await

@@ -1,26 +1,20 @@
 //! Decides whose failure it was when a guest stops, and puts it in words.
 
 use std::fmt::Write;
-use std::time::Duration;
 
-use arena_player::{FaultKind, HostError, Status, excerpt};
+use arena_player::{FaultKind, HostError, RunState};
+use arena_text::excerpt;
 use wasmtime::{FrameInfo, Trap, WasmBacktrace};
 use wasmtime_wasi::I32Exit;
 
 const MAX_NAME_BYTES: usize = 160;
 const MAX_CAUSE_BYTES: usize = 400;
 
-/// Unwinds a guest that the watchdog caught.
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted by the watchdog")]
-pub(crate) struct Interrupted;
-
 /// `refused` is what the limiter last turned down.
 pub(crate) fn explain(
     result: wasmtime::Result<()>,
     refused: Option<&str>,
-    watchdog: Duration,
-) -> Result<Status, HostError> {
+) -> Result<RunState, HostError> {
     let exited = |status: i32| {
         let advice =
             if status == 0 { "; a bot must keep reading until its stdin ends" } else { "" };
@@ -28,7 +22,9 @@ pub(crate) fn explain(
     };
     let (kind, message) = match result {
         Ok(()) => exited(0),
-        Err(error) if error.is::<Interrupted>() => return Err(HostError::Watchdog(watchdog)),
+        Err(ref error) if let Some(error) = error.downcast_ref::<HostError>() => {
+            return Err(error.clone());
+        }
         Err(error) if is_system_failure(&error) => {
             return Err(HostError::System(format!("{error:#}")));
         }
@@ -39,9 +35,9 @@ pub(crate) fn explain(
     };
     Ok(match refused {
         Some(refused) => {
-            Status::Stopped(FaultKind::Memory, format!("died after {refused}\n{message}"))
+            RunState::Stopped(FaultKind::Memory, format!("died after {refused}\n{message}"))
         }
-        None => Status::Stopped(kind, message),
+        None => RunState::Stopped(kind, message),
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 
-use arena_host::{Contest, Host, Source, Stable};
+use arena_host::{BotCache, Host, Ruleset, Source};
 use arena_store::data::{Data, Setup, Tables};
 use tokio::sync::watch;
 use tokio::task::block_in_place;
@@ -16,10 +16,10 @@ use crate::play::{Board, Event, Queue};
 pub(crate) struct App {
     pub data: Data,
     pub setup: Setup,
-    pub contest: Contest,
+    pub ruleset: Ruleset,
     pub host: Host,
     /// By source and class.
-    pub stable: Stable<(Source, Option<String>)>,
+    pub bots: BotCache<(Source, Option<String>)>,
     pub metrics: Metrics,
     pub board: watch::Sender<Arc<Board>>,
     pub queue: watch::Sender<Arc<Queue>>,

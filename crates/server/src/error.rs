@@ -1,4 +1,5 @@
 use arena_store::StoreError;
+use arena_tournament::config::ConfigError;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -7,6 +8,9 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("{0}")]
     Invalid(String),
+    #[error("this needs you to sign in, or to send your token: Authorization: Bearer TOKEN")]
+    Anonymous,
+    /// What they signed in with is wrong.
     #[error("{0}")]
     NotSignedIn(String),
     #[error("{0}")]
@@ -23,12 +27,12 @@ pub enum Error {
     #[error("{message}")]
     TooOften { message: String, retry_seconds: u32 },
     #[error(transparent)]
-    Host(#[from] arena_host::Error),
+    Host(#[from] arena_runner::Error),
 }
 
 impl Error {
     pub(crate) fn host(cause: impl ToString) -> Self {
-        arena_host::Error::Host(cause.to_string()).into()
+        arena_runner::Error::Host(cause.to_string()).into()
     }
 
     pub(crate) fn no(thing: &str) -> Self {
@@ -38,6 +42,12 @@ impl Error {
 
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
+        Self::Host(error.into())
+    }
+}
+
+impl From<ConfigError> for Error {
+    fn from(error: ConfigError) -> Self {
         Self::Host(error.into())
     }
 }

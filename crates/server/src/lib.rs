@@ -20,8 +20,10 @@ mod server;
 
 pub use contest::accounts::Credentials;
 pub use contest::clock::Phase;
-pub use contest::secrets::commitment;
+
 pub use error::Error;
 pub use http::route_names;
-pub use organiser::{FinalReport, Imported, Newcomer, Organiser, Overview, Participant};
-pub use server::{ContestFile, Server};
+pub use organiser::{
+    FinalOptions, FinalReport, Imported, Newcomer, Organiser, Overview, Participant,
+};
+pub use server::Server;

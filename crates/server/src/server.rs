@@ -6,9 +6,10 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use arena_host::{Crew, Host};
+use arena_host::{Executor, Host};
+use arena_runner::TournamentFile;
 use arena_store::data::{Data, Lock};
-use arena_tournament::config::{Config, Document};
+
 use tokio::sync::{Notify, watch};
 
 use crate::app::App;
@@ -18,14 +19,6 @@ use crate::http;
 use crate::ladder::{self, Ladder};
 use crate::metrics::Metrics;
 use crate::play::{Board, Director, Event};
-
-/// A contest's `tournament.toml`.
-pub struct ContestFile<'a> {
-    pub config: &'a Config,
-    pub document: &'a Document,
-    /// The folder that its paths start from.
-    pub base: &'a Path,
-}
 
 /// A server that has its data folder and its address, and has not yet begun.
 pub struct Server {
@@ -39,28 +32,36 @@ pub struct Server {
 
 impl Server {
     /// Brings the data folder `dir` into line with `file`.
-    pub fn open(file: &ContestFile, dir: &Path, host: Host, listener: TcpListener) -> Result<Self> {
-        let opening = Opening::read(file, &host)?;
-        let data = Data::open(dir)?;
+    pub fn open(
+        file: &TournamentFile,
+        dir: &Path,
+        host: Host,
+        listener: TcpListener,
+    ) -> Result<Self> {
+        // A file that is refused leaves no folder behind.
+        let existing = Data::exists(dir).then(|| Data::open(dir)).transpose()?;
+        let opening = Opening::read(file, &host, existing.as_ref())?;
+        let data = existing.map_or_else(|| Data::open(dir), Ok)?;
         let lock = data.try_lock(Lock::Serving)?.ok_or_else(|| {
             Error::Conflict(format!("{}: another server is using this folder", dir.display()))
         })?;
         data.sweep()?;
         let setup = opening.apply(&data)?;
-        let contest = opening::contest_of(&setup)?;
+        data.keep_served_file(file.document.bytes())?;
+        let ruleset = opening::ruleset_of(&setup)?;
 
-        let ladder = data.read(|tables| ladder::load(tables, &setup))?;
-        let board = Board::new(&contest, &setup, ladder.table(), &data)?;
+        let ladder = data.read(|tables| ladder::load(tables, &setup, &ruleset.game))?;
+        let board = Board::new(&ruleset, &setup, ladder.snapshot(), &data)?;
         let (events, inbox) = mpsc::channel();
         let app = Arc::new(App {
             metrics: Metrics::new(),
             board: watch::Sender::new(board.into()),
             queue: watch::Sender::default(),
             arriving: Default::default(),
-            stable: Default::default(),
+            bots: Default::default(),
             data,
             setup,
-            contest,
+            ruleset,
             host,
             events,
         });
@@ -78,9 +79,10 @@ impl Server {
     }
 
     /// Serves until it is stopped, and then lets requests and bouts finish for a few seconds.
-    pub fn run(self, crew: Arc<dyn Crew>) -> Result<()> {
+    pub fn run(self, executor: Arc<dyn Executor>) -> Result<()> {
         let Self { app, ladder, inbox, listener, stop, _lock } = self;
-        let director = Director::new(app.clone(), ladder, inbox, crew);
+        tracing::info!(jobs = executor.width(), "started");
+        let director = Director::new(app.clone(), ladder, inbox, executor);
         let runtime = tokio::runtime::Runtime::new().map_err(Error::host)?;
         let (alive, has_died) = tokio::sync::oneshot::channel::<()>();
         let director = thread::spawn(move || {

@@ -5,7 +5,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use arena_host::Error;
+use arena_disk::Durability;
+use arena_runner::Error;
 use arena_store::DATABASE;
 use rayon::prelude::*;
 
@@ -13,7 +14,6 @@ use rayon::prelude::*;
 const LIST: &str = ".arena-files";
 /// Room for the largest tournament.
 const MAX_LIST_BYTES: u64 = 1 << 30;
-const UNFINISHED: &str = "arena-part";
 
 /// What [`Publication::write`](crate::Publication::write) did, in files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -93,15 +93,10 @@ fn put(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
     if holds(path, bytes) {
         return Ok(false);
     }
-    let draft = path.with_added_extension(UNFINISHED);
-    let write = || {
-        if fs::write(&draft, bytes).is_err() {
-            path.parent().map(fs::create_dir_all).transpose()?;
-            fs::write(&draft, bytes)?;
-        }
-        fs::rename(&draft, path)
-    };
-    write().map(|()| true).map_err(failure(path))
+    let write = || arena_disk::write(path, bytes, Durability::Unsynced);
+    let written =
+        write().or_else(|_| fs::create_dir_all(arena_disk::folder_of(path)).and_then(|()| write()));
+    written.map(|()| true).map_err(failure(path))
 }
 
 /// Whether there was a file. Its folder goes too, if that leaves it empty.

@@ -1,6 +1,6 @@
 //! What every page has round its content.
 
-use arena_player::printable;
+use arena_text::printable;
 use maud::{DOCTYPE, Markup, html};
 
 /// Inline, so that no browser asks the top of the host for one.

@@ -1,8 +1,8 @@
 //! A contest's pages and its replay viewer.
 //!
 //! A [`Publication`] is a set of files that follows from a results folder. [`Publication::write`]
-//! puts them in a folder, and [`Publication::check`] compares them with one. Every link is
-//! relative, and no path is made from a user's text.
+//! puts them in a folder. Every link is relative,
+//! and no path is made from a user's text.
 //!
 //! A server renders the same [`Page`]s on demand, from a [`Site`] that is [`Live`].
 
@@ -13,11 +13,10 @@ mod pages;
 mod publication;
 mod site;
 pub mod viewer;
-pub mod words;
 
 pub use folder::Changes;
 pub use live::Live;
-pub use publication::{Disclosure, Publication};
+pub use publication::{Disclosure, FileKind, MODULES, Publication};
 pub use site::{Page, Site};
 
 /// Changes with anything that decides how a page looks.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use arena_host::{Contest, Results};
+use arena_host::Ruleset;
+use arena_runner::Results;
 use arena_store::Manifest;
-use arena_tournament::Standing;
-use arena_tournament::hill::{Decision, PastRun};
+use arena_tournament::hill::{MeetingResult, PastRun, Run};
+use arena_tournament::{Pairing, Standing};
 use maud::Markup;
 
 use crate::{Live, pages};
@@ -26,7 +27,7 @@ pub enum Page {
 
 /// All that the pages show.
 pub struct Site {
-    pub contest: Contest,
+    pub ruleset: Ruleset,
     pub manifest: Manifest,
     pub results: Results,
     /// A hill's runs.
@@ -49,7 +50,7 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(contest: Contest, manifest: Manifest, results: Results) -> Self {
+    pub fn new(ruleset: Ruleset, manifest: Manifest, results: Results) -> Self {
         let names = &results.names;
         let entrant_of = |it: &Standing| names.partition_point(|name| *name < it.name);
         let order: Vec<usize> = results.standings.iter().map(entrant_of).collect();
@@ -71,7 +72,7 @@ impl Site {
             live: None,
             notes: BTreeMap::new(),
             modules: BTreeMap::new(),
-            contest,
+            ruleset,
             manifest,
             results,
             order,
@@ -140,19 +141,26 @@ impl Site {
     }
 
     pub(crate) fn has_opponents(&self) -> bool {
-        self.manifest.schedule.seats > 1
+        self.manifest.round.schedule.seats > 1
     }
 
     pub(crate) fn has_cross_table(&self) -> bool {
         self.has_opponents()
-            && self.manifest.hill.is_none()
+            && self.hill().is_none()
             && self.live.as_ref().is_none_or(|live| !live.is_hill)
     }
 
+    /// The run that it shows, if it is a hill's.
+    pub fn hill(&self) -> Option<&Run> {
+        if let Pairing::Hill(run) = &self.manifest.round.pairing { Some(run) } else { None }
+    }
+
     /// On a hill, how their meeting came out.
-    pub(crate) fn decision_between(&self, a: usize, b: usize) -> Option<&Decision> {
-        let (decisions, bout) = (&self.results.decisions, *self.bouts_between(a, b).first()?);
-        decisions.get(decisions.partition_point(|decision| decision.bouts.end <= bout))
+    pub(crate) fn meeting_between(&self, a: usize, b: usize) -> Option<&MeetingResult> {
+        let (meetings, bout) = (&self.results.meetings, *self.bouts_between(a, b).first()?);
+        meetings
+            .get(meetings.partition_point(|it| it.bouts.end <= bout))
+            .filter(|it| it.bouts.contains(&bout))
     }
 
     pub fn standing(&self, entrant: usize) -> &Standing {
@@ -164,8 +172,8 @@ impl Site {
     }
 
     fn bout_key(&self, bout: usize) -> String {
-        if self.live.is_some() {
-            return self.results.bout_id(bout).to_string();
+        if let Some(id) = self.results.live_id(bout) {
+            return id.to_string();
         }
         // Identical files share their games, so the names count too.
         let entrants = &self.results.bouts[bout].fixture.entrants;

@@ -1,6 +1,6 @@
 //! The built replay viewer, and a page that holds it together with one replay.
 
-use arena_player::printable;
+use arena_text::printable;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, PreEscaped, html};

@@ -72,14 +72,15 @@ impl Archive {
         for id in manifest.distinct_bouts().into_keys() {
             bouts.extend(store.bout(id, &manifest)?.map(|bout| (id, bout)));
         }
-        let (index, manifest_is_hill) = (store.dir().join(DATABASE), manifest.hill.is_some());
+        let (index, is_endless) =
+            (store.dir().join(DATABASE), manifest.round.format().is_endless());
         Ok(Self {
             arena_site: SITE_FORMAT,
             edition: None,
             manifest,
             history: Vec::new(),
             bouts,
-            hill_seed: manifest_is_hill.then(|| store.hill_seed("")).transpose()?,
+            hill_seed: is_endless.then(|| store.hill_seed("")).transpose()?,
             is_earlier_run: false,
             index,
         })
@@ -96,16 +97,13 @@ impl Archive {
             return Err(damaged(format!("it is over {} GiB", MAX_INDEX_BYTES >> 30)));
         }
         let bytes = fs::read(&index).map_err(io(&index))?;
-        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-            return Err(damaged("it has been saved as UTF-16".to_owned()));
-        }
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        if let Ok(Version { arena_site: version }) = serde_json::from_slice(json)
+        let json = &*arena_text::decode(&bytes).map_err(|it| damaged(it.to_string()))?;
+        if let Ok(Version { arena_site: version }) = serde_json::from_str(json)
             && version > SITE_FORMAT
         {
             return Err(StoreError::TooNew { path: index, version });
         }
-        let archive: Self = serde_json::from_slice(json).map_err(|it| damaged(it.to_string()))?;
+        let archive: Self = serde_json::from_str(json).map_err(|it| damaged(it.to_string()))?;
         archive.manifest.validate().map_err(damaged)?;
         for (&id, bout) in &archive.bouts {
             bout.validate(id, &archive.manifest).map_err(damaged)?;

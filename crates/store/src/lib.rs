@@ -7,6 +7,7 @@
 
 mod archive;
 pub mod data;
+mod ids;
 mod manifest;
 mod schema;
 
@@ -15,6 +16,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use arena_disk::{Durability, is_draft};
 use arena_game::Verdict;
 use arena_referee::GameRecord;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
@@ -22,14 +24,17 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use archive::{Archive, SITE_INDEX};
-pub use manifest::{BoutId, Entrant, Manifest, Refused, terms_digest};
+pub use ids::{BoutId, LiveBoutId};
+pub use manifest::{Entrant, Manifest, PublicValue, Refused, terms_digest};
 
 /// The database's name within the folder.
 pub const DATABASE: &str = "results.db";
+/// Within a results folder, a site or a data folder: the built-in bots that have played there.
+pub const BUILTIN_FOLDER: &str = "builtin";
 const REPLAYS: &str = "replays";
 const LOCK: &str = "lock";
-/// Ends the name of a file that is still being written.
-const UNFINISHED: &str = "part";
+/// Ends the name of a replay that the first release was still writing.
+const OLD_DRAFT: &str = "part";
 
 /// An open results folder.
 pub struct Store {
@@ -50,7 +55,7 @@ pub struct StoredBout {
 
 impl StoredBout {
     fn validate(&self, id: BoutId, manifest: &Manifest) -> Result<(), String> {
-        let (seats, games) = (manifest.schedule.seats, manifest.games_per_bout());
+        let (seats, games) = (manifest.round.schedule.seats, manifest.round.games_per_bout());
         let is_whole = [self.games.len(), self.replays.len()] == [games; 2]
             && self.verdict.ranks.len() == seats
             && self.games.iter().all(|game| game.seats.len() == seats);
@@ -67,6 +72,8 @@ impl StoredBout {
 pub enum StoreError {
     #[error("{}: another `arena run` is using this folder; wait for it, or choose another with --out", .0.display())]
     Busy(PathBuf),
+    #[error("{}: a server, a final or a backup is using this folder; stop that first", .0.display())]
+    InUse(PathBuf),
     #[error("{}: it is from a newer version of arena (format {version}); upgrade to open it", path.display())]
     TooNew { path: PathBuf, version: u32 },
     #[error("{}: it is damaged, or not arena's: {cause}", path.display())]
@@ -123,10 +130,10 @@ impl Store {
                 "INSERT OR REPLACE INTO tournament (id, manifest) VALUES (1, ?)",
                 [&json],
             )?;
-            if let Some(run) = manifest.hill.as_ref().filter(|_| manifest.standings.is_some()) {
+            if manifest.round.format().is_endless() && manifest.standings.is_some() {
                 transaction.execute(
                     "INSERT INTO runs (number, manifest) VALUES (?, ?)",
-                    (run.number, &json),
+                    (manifest.round.number(), &json),
                 )?;
             }
             transaction.commit()
@@ -137,7 +144,7 @@ impl Store {
     /// The hill's finished run with this number.
     fn run(&self, number: u32) -> Result<Option<Manifest>, StoreError> {
         let run = self.select_manifest("SELECT manifest FROM runs WHERE number = ?", [number])?;
-        if run.iter().all(|it| it.hill.as_ref().is_some_and(|it| it.number == number)) {
+        if run.iter().all(|it| it.round.format().is_endless() && it.round.number() == number) {
             Ok(run)
         } else {
             Err(self.damage(format!("run {number} of the hill has another number")))
@@ -189,32 +196,19 @@ impl Store {
 
     /// Whether every replay of one of the bouts of `manifest` is there.
     pub fn has_replays(&self, id: BoutId, manifest: &Manifest) -> bool {
-        (0..manifest.games_per_bout()).all(|game| self.replay_path(id, game).is_file())
+        (0..manifest.round.games_per_bout()).all(|game| self.replay_path(id, game).is_file())
     }
 
-    /// Where a game's replay is written. It gets its real name from [`Store::add_bout`].
-    pub fn draft_path(&self, id: BoutId, game: usize) -> PathBuf {
-        self.replay_path(id, game).with_extension(UNFINISHED)
-    }
-
-    /// Stores a bout whose replays have all been written.
+    /// Stores a bout whose replays are all in their places.
     pub fn add_bout(
         &self,
         id: BoutId,
         verdict: &Verdict,
         games: &[GameRecord],
     ) -> Result<(), StoreError> {
-        let finish = |path: PathBuf| {
-            let draft = path.with_extension(UNFINISHED);
-            let seal = || {
-                File::options().append(true).open(&draft)?.sync_data()?;
-                fs::rename(&draft, &path)?;
-                hash_file(&path)
-            };
-            seal().map_err(io(&path))
-        };
+        let hash = |path: PathBuf| hash_file(&path).map_err(io(&path));
         let replays = (0..games.len())
-            .map(|game| finish(self.replay_path(id, game)))
+            .map(|game| hash(self.replay_path(id, game)))
             .collect::<Result<_, _>>()?;
         let bout = StoredBout { verdict: verdict.clone(), games: games.to_vec(), replays };
         self.execute(
@@ -226,8 +220,7 @@ impl Store {
     /// Replaces the file `name` in the folder.
     pub fn export(&self, name: &str, contents: &[u8]) -> Result<(), StoreError> {
         let path = self.dir.join(name);
-        let draft = path.with_extension(UNFINISHED);
-        fs::write(&draft, contents).and_then(|()| fs::rename(&draft, &path)).map_err(io(&path))
+        arena_disk::write(&path, contents, Durability::Unsynced).map_err(io(&path))
     }
 
     fn select_manifest(
@@ -279,7 +272,8 @@ impl Drop for Store {
             return;
         }
         for entry in fs::read_dir(self.dir.join(REPLAYS)).into_iter().flatten().flatten() {
-            if entry.path().extension().is_some_and(|extension| extension == UNFINISHED) {
+            if is_draft(&entry.path()) || entry.path().extension().is_some_and(|it| it == OLD_DRAFT)
+            {
                 let _ = fs::remove_file(entry.path());
             }
         }

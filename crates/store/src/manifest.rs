@@ -1,35 +1,26 @@
 //! What a results folder is the results of.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
-use std::num::ParseIntError;
-use std::str::FromStr;
 
-use arena_game::Seed;
 use arena_referee::replay::{Header, Terms};
-use arena_tournament::config::{Format, Guards};
-use arena_tournament::hill::{PastRun, Run};
-use arena_tournament::{Draw, Fixture, MAX_BOUTS, Schedule, Standing};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use arena_tournament::config::Guards;
+use arena_tournament::hill::PastRun;
+use arena_tournament::{Fixture, PastRound, Round, Standing};
+use serde::{Deserialize, Serialize};
 
-/// A tournament, with all that is needed to work out its bouts and none of its paths.
+use crate::BoutId;
+
+/// A round of a tournament, with all that is needed to work out its bouts and none of its paths.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub name: String,
     pub terms: Terms,
     pub guards: Guards,
-    /// `None` on a site that keeps it secret.
-    pub seed: Option<String>,
-    /// The contestants' shares of the draw, sorted.
-    pub numbers: Vec<i64>,
-    /// Stands in for a secret seed and the numbers.
+    #[serde(flatten)]
+    pub round: Round,
+    /// Of a server's final: the value from outside that gave one of the draw's numbers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub drawn: Option<Draw>,
-    pub schedule: Schedule,
-    /// Set if this is a run of a hill. Its seed is then the run's own.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hill: Option<Run>,
+    pub public_value: Option<PublicValue>,
     /// In order of name.
     pub entrants: Vec<Entrant>,
     /// Entries that failed admission and were left out.
@@ -53,56 +44,18 @@ pub struct Entrant {
     pub author: Option<String>,
 }
 
+/// Something that nobody could know before the deadline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct PublicValue {
+    /// What the organiser said beforehand that it would be, such as a certain lottery's numbers.
+    pub description: String,
+    pub value: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refused {
     pub name: String,
     pub reason: String,
-}
-
-/// A hash of everything that decides a bout: the terms, the position and the bots' bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BoutId(u128);
-
-impl BoutId {
-    /// For a server's ladder, which plays no position twice. It does not lead back to the position.
-    pub fn of_position(position: Seed) -> Self {
-        Self::from_hash(&position.derive("bout", 0).to_bytes())
-    }
-
-    fn from_hash(hash: &[u8; 32]) -> Self {
-        Self(u128::from_be_bytes(std::array::from_fn(|index| hash[index])))
-    }
-
-    /// The id of the game that is stored as number `game`.
-    pub fn game(self, game: usize) -> String {
-        format!("{self}-{game}")
-    }
-}
-
-impl fmt::Display for BoutId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:032x}", self.0)
-    }
-}
-
-impl FromStr for BoutId {
-    type Err = ParseIntError;
-
-    fn from_str(digits: &str) -> Result<Self, Self::Err> {
-        u128::from_str_radix(digits, 16).map(Self)
-    }
-}
-
-impl Serialize for BoutId {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for BoutId {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
 }
 
 /// A short text that differs whenever the terms do.
@@ -111,16 +64,6 @@ pub fn terms_digest(terms: &Terms) -> String {
 }
 
 impl Manifest {
-    pub fn draw(&self) -> Cow<'_, Draw> {
-        match (&self.seed, &self.drawn) {
-            (None, Some(drawn)) => Cow::Borrowed(drawn),
-            (seed, _) => {
-                let seed = seed.as_deref().unwrap_or_default();
-                Cow::Owned(Draw::new(seed, self.numbers.iter().copied()))
-            }
-        }
-    }
-
     /// Each bout, with its games in stored order. Between identical files, several are one.
     pub fn distinct_bouts(&self) -> BTreeMap<BoutId, Fixture> {
         let identify = self.identifier();
@@ -132,24 +75,20 @@ impl Manifest {
     }
 
     pub(crate) fn make_public(&mut self, reveals_seed: bool) {
-        // The seed of a run says nothing about that of the next.
-        if !reveals_seed && self.hill.is_none() {
-            self.drawn = Some(self.draw().sealed(self.schedule.positions));
-            (self.seed, self.numbers) = (None, Vec::new());
+        if !reveals_seed {
+            self.round.hide_seed();
         }
         // A reason may quote the entry, or name the organiser's folders.
         self.refused.iter_mut().for_each(|entry| entry.reason = "it failed admission".to_owned());
     }
 
     pub fn fixtures(&self) -> Vec<Fixture> {
-        match &self.hill {
-            Some(run) => run.fixtures(self.schedule.positions),
-            None => self.schedule.fixtures(self.entrants.len(), &self.draw()),
-        }
+        self.round.fixtures(self.entrants.len())
     }
 
-    pub fn games_per_bout(&self) -> usize {
-        if self.hill.as_ref().is_some_and(|run| run.is_one_sided) { 1 } else { self.schedule.seats }
+    /// `None` until every bout is played.
+    pub fn as_past_round(&self) -> Option<PastRound> {
+        Some(PastRound { round: self.round.clone(), standings: self.standings.clone()? })
     }
 
     /// The entrant called `name`, and its number.
@@ -161,7 +100,7 @@ impl Manifest {
     /// What the history of a hill keeps of this run.
     pub fn in_brief(&self) -> PastRun {
         PastRun::new(
-            self.seed.as_deref().unwrap_or_default(),
+            self.round.seed.as_deref().unwrap_or_default(),
             self.standings.as_deref().unwrap_or_default(),
         )
     }
@@ -176,13 +115,13 @@ impl Manifest {
     pub fn identifier(&self) -> impl Fn(&Fixture) -> (BoutId, usize) + Sync {
         let mut terms = blake3::Hasher::new_derive_key("arena bout, version 1");
         serde_json::to_writer(&mut terms, &self.terms).expect("terms serialise");
-        let draw = self.draw();
+        let draw = self.round.draw();
         move |fixture| {
             let identity = |entrant: usize| {
                 let Entrant { name, blake3, class, .. } = &self.entrants[entrant];
                 (blake3.as_ref().ok_or(name), class)
             };
-            let seatings = (0..self.games_per_bout())
+            let seatings = (0..self.round.games_per_bout())
                 .map(|game| (fixture.seating(game).into_iter().map(identity).collect(), game));
             let (bots, first): (Vec<_>, usize) = seatings.min().expect("a bout has a game");
             let mut hasher = terms.clone();
@@ -197,7 +136,7 @@ impl Manifest {
         let seated = fixture.seating(rotation).into_iter().map(|entrant| &self.entrants[entrant]);
         Header::new(
             &self.terms,
-            self.draw().position(fixture.position),
+            self.round.draw().position(fixture.position),
             seated.map(|it| it.blake3.clone()),
         )
     }
@@ -214,34 +153,11 @@ impl Manifest {
         groups
     }
 
-    /// At least as many as there are fixtures, and found without listing them.
-    pub fn most_bouts(&self) -> u64 {
-        match self.hill {
-            Some(_) => Run::most_bouts(self.entrants.len(), self.schedule.positions),
-            None => self.schedule.bouts(self.entrants.len()),
-        }
-    }
-
     /// Checks what the other methods rely on, since a manifest may come from anyone.
     pub(crate) fn validate(&self) -> Result<(), String> {
-        let (entrants, Schedule { seats, positions, .. }) = (self.entrants.len(), self.schedule);
-        let format = if self.hill.is_some() { Format::Dynahill } else { Format::RoundRobin };
-        let is_hill = |run: &Run| {
-            let mut order = run.order.clone();
-            order.sort_unstable();
-            seats == 2
-                && self.seed.is_some()
-                && run.number < u32::MAX
-                && order.into_iter().eq(0..entrants)
-        };
-        let is_sound = entrants.max(self.numbers.len()) <= format.max_entrants()
-            && self.hill.iter().all(is_hill)
-            && (1..=entrants.min(64)).contains(&seats)
-            && positions > 0
-            && self.draw().covers(positions)
-            && self.most_bouts() <= MAX_BOUTS
-            && self.entrants.is_sorted_by(|a, b| a.name < b.name);
-        if is_sound {
+        if self.round.is_sound(self.entrants.len())
+            && self.entrants.is_sorted_by(|a, b| a.name < b.name)
+        {
             Ok(())
         } else {
             Err("its entrants and schedule do not fit together".to_owned())

@@ -1,4 +1,5 @@
-//! Small bots in the WebAssembly text format, for tests and benchmarks.
+//! Small bots in the WebAssembly text format and a toy game, for tests and benchmarks.
 
 pub mod hogs;
+pub mod tally;
 pub mod wat;

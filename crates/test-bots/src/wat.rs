@@ -38,6 +38,22 @@ pub fn polite() -> String {
     module("", "")
 }
 
+/// Answers every tick with `answer`, which is one line of JSON.
+pub fn saying(answer: &str) -> String {
+    let data = format!("(data (i32.const 5000) \"{}\\n\")", answer.replace('"', "\\\""));
+    let write =
+        format!("(call $write (i32.const 1) (i32.const 5000) (i32.const {}))", answer.len() + 1);
+    module(&data, &write).replace("(call $on_tick) (call $answer)", "(call $on_tick)")
+}
+
+/// Is [`polite`] for so many ticks, and runs `on_tick` on each one after those.
+pub fn after(ticks: u32, on_tick: &str) -> String {
+    let count = "(global.set $ticks (i32.add (global.get $ticks) (i32.const 1)))";
+    let on_tick =
+        format!("{count} (if (i32.gt_u (global.get $ticks) (i32.const {ticks})) (then {on_tick}))");
+    module("(global $ticks (mut i32) (i32.const 0))", &on_tick)
+}
+
 /// As [`polite`], but it asks for delta views, as the kits do.
 pub fn asking_for_delta() -> String {
     polite()

@@ -21,6 +21,16 @@ impl Draw {
         Self::Open(numbers.into_iter().fold(Seed::from_text(seed), mix))
     }
 
+    /// The share of the draw that a public value, such as a lottery's numbers, stands for.
+    ///
+    /// Only its words count, and not their case, so that spelling it otherwise gives no other draw.
+    pub fn number_of(public_value: &str) -> i64 {
+        let words =
+            public_value.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+        let words: Vec<String> = words.map(str::to_lowercase).collect();
+        Seed::from_text(&words.join(" ")).derive("public value", 0).to_number() as i64
+    }
+
     /// The first `positions` of this draw, with no way to the others.
     pub fn sealed(&self, positions: u32) -> Self {
         let positions = (0..positions).map(|index| self.position(index)).collect();
@@ -66,6 +76,12 @@ impl Draw {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_public_value_counts_by_its_words_alone() {
+        assert_eq!(Draw::number_of("Lotto 4 8 15"), Draw::number_of(" lotto: 4, 8-15.\n"));
+        assert_ne!(Draw::number_of("4 8 15"), Draw::number_of("48 15"));
+    }
 
     #[test]
     fn the_seed_and_every_number_count_but_their_order_does_not() {

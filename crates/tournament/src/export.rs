@@ -98,3 +98,8 @@ pub fn write(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Ve
     }
     writer.into_inner().expect("writing to memory cannot fail")
 }
+
+/// Puts a byte order mark before `csv`, without which Excel garbles accents.
+pub fn for_excel(csv: &[u8]) -> Vec<u8> {
+    ["\u{feff}".as_bytes(), csv].concat()
+}

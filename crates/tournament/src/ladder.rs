@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arena_game::rank_by;
 
-use crate::Standing;
+use crate::{Bout, Standing, Table, cross_table, standings};
 
 /// A version is new, and goes first, until it has played this many bouts.
 const NEW_BOUTS: u32 = 6;
@@ -14,7 +14,7 @@ const SHARE_SLACK: Duration = Duration::from_secs(5);
 
 /// What the choice of the next bout needs to know of an entrant.
 #[derive(Clone, Debug, Default)]
-pub struct Rung {
+pub struct LadderEntrant {
     /// Its bouts that count or are being played.
     pub bouts: u32,
     /// How many of those it has had with each other entrant.
@@ -46,48 +46,56 @@ impl Window {
 }
 
 /// The entrants with fewer than `window` bouts, in the order in which they would lead one.
-pub fn waiting(rungs: &[Rung], window: u32) -> Vec<usize> {
-    let share = share(rungs);
-    let mut waiting: Vec<usize> = (0..rungs.len()).filter(|&it| rungs[it].bouts < window).collect();
+pub fn waiting(entrants: &[LadderEntrant], window: u32) -> Vec<usize> {
+    let share = share(entrants);
+    let mut waiting: Vec<usize> =
+        (0..entrants.len()).filter(|&it| entrants[it].bouts < window).collect();
     waiting.sort_by_key(|&entrant| {
-        let Rung { bouts, spent, is_playing, .. } = rungs[entrant];
+        let LadderEntrant { bouts, spent, is_playing, .. } = entrants[entrant];
         (bouts > 0, spent > share, bouts >= NEW_BOUTS, is_playing, spent)
     });
     waiting
 }
 
 /// The entrant that has rested longest, to lead a bout when none is [`waiting`].
-pub fn most_rested(rungs: &[Rung]) -> Option<usize> {
-    let share = share(rungs);
-    (0..rungs.len()).min_by_key(|&it| (rungs[it].spent > share, rungs[it].last_played))
+pub fn most_rested(entrants: &[LadderEntrant]) -> Option<usize> {
+    let share = share(entrants);
+    (0..entrants.len()).min_by_key(|&it| (entrants[it].spent > share, entrants[it].last_played))
 }
 
 /// Seats `leader` with those that the group has met least. `None` if there are too few.
-pub fn group(rungs: &[Rung], leader: usize, seats: usize) -> Option<Vec<usize>> {
-    let (share, mut group) = (share(rungs), vec![leader]);
+pub fn group(entrants: &[LadderEntrant], leader: usize, seats: usize) -> Option<Vec<usize>> {
+    let (share, mut group) = (share(entrants), vec![leader]);
     while group.len() < seats {
-        let unseated = (0..rungs.len()).filter(|entrant| !group.contains(entrant));
+        let unseated = (0..entrants.len()).filter(|entrant| !group.contains(entrant));
         group.push(unseated.min_by_key(|&entrant| {
-            let rung = &rungs[entrant];
-            let met: u32 = group.iter().filter_map(|member| rung.met.get(member)).sum();
-            (rung.spent > share, met, rung.is_playing, rung.last_played)
+            let state = &entrants[entrant];
+            let met: u32 = group.iter().filter_map(|member| state.met.get(member)).sum();
+            (state.spent > share, met, state.is_playing, state.last_played)
         })?);
     }
     Some(group)
 }
 
 /// Ranks by rating, since entrants have not played equally often. Those with no game come last.
-pub fn rank(standings: &mut [Standing]) {
+pub fn table(names: &[String], bouts: &[Bout]) -> Table {
+    let mut standings = standings(names, bouts);
     let merit = |it: &Standing| (it.games > 0, it.rating.map(|rating| rating.elo).ok_or(it.points));
     let ranks = rank_by(&standings.iter().map(merit).collect::<Vec<_>>());
     standings.iter_mut().zip(ranks).for_each(|(standing, rank)| standing.rank = rank);
     standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
+    Table { cross_table: cross_table(names, &standings, bouts), standings, meetings: Vec::new() }
 }
 
-fn share(rungs: &[Rung]) -> Duration {
-    let mut spent: Vec<Duration> = rungs.iter().map(|rung| rung.spent).collect();
+/// The most time that an entrant may have used before it must wait, given what each has `spent`.
+pub fn fair_share(spent: impl Iterator<Item = Duration>) -> Duration {
+    let mut spent: Vec<Duration> = spent.collect();
     spent.sort_unstable();
     2 * spent.get(spent.len().saturating_sub(1) / 2).copied().unwrap_or_default() + SHARE_SLACK
+}
+
+fn share(entrants: &[LadderEntrant]) -> Duration {
+    fair_share(entrants.iter().map(|it| it.spent))
 }
 
 #[cfg(test)]
@@ -95,40 +103,42 @@ mod tests {
     use super::*;
 
     /// Plays `count` bouts, in each of which entrant i uses `seconds[i]`.
-    fn play(rungs: &mut [Rung], seconds: &[u64], count: u32) {
+    fn play(entrants: &mut [LadderEntrant], seconds: &[u64], count: u32) {
         for number in 1..=count {
-            let pair = group(rungs, waiting(rungs, u32::MAX)[0], 2).unwrap();
+            let pair = group(entrants, waiting(entrants, u32::MAX)[0], 2).unwrap();
             for (entrant, other) in [(pair[0], pair[1]), (pair[1], pair[0])] {
-                let rung = &mut rungs[entrant];
-                (rung.bouts, rung.last_played) = (rung.bouts + 1, number);
-                rung.spent += Duration::from_secs(seconds[entrant]);
-                *rung.met.entry(other).or_default() += 1;
+                let state = &mut entrants[entrant];
+                (state.bouts, state.last_played) = (state.bouts + 1, number);
+                state.spent += Duration::from_secs(seconds[entrant]);
+                *state.met.entry(other).or_default() += 1;
             }
         }
     }
 
     #[test]
     fn equal_entrants_meet_each_other_about_equally_often() {
-        let mut rungs = vec![Rung::default(); 7];
-        play(&mut rungs, &[1; 7], 210);
-        let meetings: Vec<u32> = rungs.iter().flat_map(|it| it.met.values().copied()).collect();
+        let mut entrants = vec![LadderEntrant::default(); 7];
+        play(&mut entrants, &[1; 7], 210);
+        let meetings: Vec<u32> = entrants.iter().flat_map(|it| it.met.values().copied()).collect();
         assert!(meetings.len() == 42 && meetings.iter().all(|it| (9..=11).contains(it)));
     }
 
     #[test]
     fn a_new_version_goes_first_even_if_its_owner_has_used_most() {
-        let mut rungs = vec![Rung::default(); 5];
-        play(&mut rungs, &[1; 5], 50);
-        rungs[3] = Rung { spent: Duration::from_secs(30), ..Rung::default() };
-        play(&mut rungs, &[1; 5], NEW_BOUTS);
-        assert_eq!(rungs[3].bouts, NEW_BOUTS);
+        let mut entrants = vec![LadderEntrant::default(); 5];
+        play(&mut entrants, &[1; 5], 50);
+        entrants[3] = LadderEntrant { spent: Duration::from_secs(30), ..LadderEntrant::default() };
+        play(&mut entrants, &[1; 5], NEW_BOUTS);
+        assert_eq!(entrants[3].bouts, NEW_BOUTS);
     }
 
     #[test]
     fn a_slow_bot_gets_its_share_of_the_time_and_no_more() {
-        let mut rungs = vec![Rung::default(); 6];
-        play(&mut rungs, &[50, 1, 1, 1, 1, 1], 1000);
-        assert!(rungs[0].spent < 3 * rungs[1].spent && rungs[0].spent >= rungs[1].spent);
+        let mut entrants = vec![LadderEntrant::default(); 6];
+        play(&mut entrants, &[50, 1, 1, 1, 1, 1], 1000);
+        assert!(
+            entrants[0].spent < 3 * entrants[1].spent && entrants[0].spent >= entrants[1].spent
+        );
     }
 
     #[test]

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use arena_game::{Rng, Seed, Verdict};
 use arena_tournament::hill::{PastPlace, PastRun, Run, climb, first_break, pairing, title};
-use arena_tournament::{Bout, Draw, Fixture, Record, Standing};
+use arena_tournament::{Bout, Fixture, Pairing, Record, Round, Schedule, Standing};
 
 #[test]
 fn everyone_has_fifteen_near_opponents() {
@@ -22,7 +22,7 @@ fn everyone_has_fifteen_near_opponents() {
             spare,
             Vec::from_iter((entries > 16 && entries % 2 == 1).then_some(entries - 1))
         );
-        assert!(meetings.len() as u64 <= Run::most_bouts(entries, 1));
+        assert!(meetings.len() as u64 <= round(&[], 1, "").most_bouts(entries));
     }
 }
 
@@ -49,6 +49,12 @@ fn lines_have_their_titles() {
     assert_eq!([0, 1, 2, 4, 5, 9, 10, 11].map(title).join(", "), expected);
 }
 
+fn round(order: &[usize], positions: u32, seed: &str) -> Round {
+    let run = Run { number: 1, order: order.to_vec(), is_one_sided: false };
+    let schedule = Schedule { seats: 2, positions, max_groups: 1 };
+    Round { seed: Some(seed.to_owned()), ..Round::undrawn(schedule, Pairing::Hill(run)) }
+}
+
 /// `merits` gives each bout's result. Entrants are named by their numbers.
 fn play(
     order: &[usize],
@@ -56,16 +62,17 @@ fn play(
     seed: &str,
     mut merits: impl FnMut(&Fixture) -> [u32; 2],
 ) -> (Vec<Standing>, Vec<String>) {
-    let run = Run { number: 1, order: order.to_vec(), is_one_sided: false };
+    let round = round(order, positions, seed);
     let bout = |fixture| Bout {
         verdict: Verdict::new(&merits(&fixture), "test"),
         fixture,
         games: Vec::new(),
     };
-    let bouts: Vec<Bout> = run.fixtures(positions).into_iter().map(bout).collect();
-    let decisions = run.decide(&bouts, positions, &Draw::new(seed, []));
+    let bouts: Vec<Bout> = round.fixtures(order.len()).into_iter().map(bout).collect();
+
     let names: Vec<String> = (0..order.len()).map(|entrant| entrant.to_string()).collect();
-    (run.standings(&names, &bouts, &decisions), decisions.into_iter().map(|it| it.reason).collect())
+    let table = round.table(&names, &bouts);
+    (table.standings, table.meetings.into_iter().map(|it| it.reason).collect())
 }
 
 fn advance(order: &[usize], merits: impl FnMut(&Fixture) -> [u32; 2]) -> Vec<usize> {

@@ -1,17 +1,14 @@
 //! Round robins for one to many seats, on a game that exists only here.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
 
 use arena_game::{
-    Checksum, Checksummer, Game, Outcome, Placing, Refusal, Rules, Score, Seed, SettingError,
-    Verdict, conformance, rank_by,
+    Checksum, Checksummer, Description, Game, IllegalAction, Outcome, Placing, Rules, Score, Seed,
+    SettingError, conformance, rank_by,
 };
-use arena_player::{HostError, Output, Player, Status};
+use arena_player::{HostError, Output, Player, RunState};
 use arena_referee::GameRecord;
-use arena_tournament::{
-    Bout, Draw, Fixture, Interruption, Schedule, Standing, Venue, play_bouts, standings,
-};
+use arena_tournament::{Bout, Draw, Fixture, Schedule, Standing, standings};
 use serde::{Deserialize, Serialize};
 
 /// Each seat names a number once and scores it, plus the position's luck. Seat 0 gets 15 more.
@@ -25,10 +22,10 @@ struct Naming {
 
 impl Rules for Highest {
     type Game = Naming;
-    const NAME: &'static str = "highest";
-    const SUMMARY: &'static str = "";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 1..=6;
+
+    fn describe(&self) -> Description {
+        Description::new("highest", "", 1..=6)
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         Ok(())
@@ -53,7 +50,6 @@ impl Game for Naming {
     type Event = ();
     type Action = u8;
     type Sent = ();
-    const LATE_ANSWERS_APPLY: bool = false;
 
     fn setup(&self, _seat: usize) {}
 
@@ -71,7 +67,7 @@ impl Game for Naming {
         std::iter::empty()
     }
 
-    fn advance(&mut self, actions: &[Vec<u8>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<u8>]) -> Vec<IllegalAction> {
         for (score, actions) in self.scores.iter_mut().zip(actions) {
             *score = score.map(|score| score + i64::from(actions.last().copied().unwrap_or(0)));
         }
@@ -107,9 +103,9 @@ struct Names(u8);
 impl Player for Names {
     fn send(&mut self, _bytes: &[u8]) {}
 
-    fn run(&mut self, output: &mut Output) -> Result<Status, HostError> {
+    fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
         output.stdout.extend(format!("{{\"actions\":[{}]}}\n", self.0).bytes());
-        Ok(Status::Blocked)
+        Ok(RunState::Blocked)
     }
 }
 
@@ -120,35 +116,25 @@ fn draw() -> Draw {
     Draw::new("schedules", [])
 }
 
-impl Venue for Club<'_> {
-    fn play(&self, fixture: &Fixture) -> Result<Vec<GameRecord>, Interruption> {
-        fixture.play_games(|seating| {
+impl Club<'_> {
+    fn play(&self, fixture: Fixture) -> Bout {
+        let game = |rotation| {
+            let seating = fixture.seating(rotation);
             let players = seating.iter().map(|&it| Box::new(Names(self.0[it])) as _).collect();
-            let position = draw().position(fixture.position);
-            arena_referee::play(
-                &Highest,
-                position,
-                &Default::default(),
-                players,
-                &(),
-                &mut Default::default(),
-            )
-        })
-    }
-
-    fn judge(&self, games: &[Outcome]) -> Verdict {
-        Highest.judge(games)
+            let (position, limits) = (draw().position(fixture.position), Default::default());
+            arena_referee::play(&Highest, position, &limits, players, &(), &mut Default::default())
+                .unwrap()
+        };
+        let games: Vec<GameRecord> = (0..fixture.entrants.len()).map(game).collect();
+        let verdict = Highest.judge(&games.iter().map(GameRecord::outcome).collect::<Vec<_>>());
+        Bout { fixture, games, verdict }
     }
 }
 
 fn tournament(numbers: &[u8], schedule: Schedule) -> (Vec<Bout>, Vec<Standing>) {
     let fixtures = schedule.fixtures(numbers.len(), &draw());
     assert_eq!(fixtures.len() as u64, schedule.bouts(numbers.len()));
-    let bouts: Vec<Bout> = play_bouts(&Club(numbers), &fixtures, |_| Ok(()))
-        .unwrap()
-        .into_iter()
-        .map(Result::unwrap)
-        .collect();
+    let bouts: Vec<Bout> = fixtures.into_iter().map(|it| Club(numbers).play(it)).collect();
     let table = standings(&numbers.iter().map(u8::to_string).collect::<Vec<_>>(), &bouts);
     (bouts, table)
 }
@@ -244,13 +230,4 @@ fn a_sample_is_seeded_and_balanced() {
             "{entrants} entrants: a pair met {most} times, against a mean of {mean}"
         );
     }
-}
-
-#[test]
-fn a_fatal_error_stops_the_run() {
-    let fixtures = Schedule { seats: 2, positions: 9, max_groups: 1 }.fixtures(2, &draw());
-    assert_eq!(
-        play_bouts(&Club(&[1, 2]), &fixtures, |_| Err("full".to_owned())),
-        Err("full".to_owned())
-    );
 }

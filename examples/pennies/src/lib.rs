@@ -1,10 +1,8 @@
 //! `pennies`: on each tick a prize is shown, and the one highest bid from a secret purse takes it.
 
-use std::ops::RangeInclusive;
-
 use arena_game::{
-    Checksum, Checksummer, Game, Outcome, Placing, Refusal, Rules, Score, Seed, SettingError,
-    Spectacle, check_range, rank_by,
+    Checksum, Checksummer, Description, Game, IllegalAction, Outcome, Placing, Rules, Score, Seed,
+    SettingError, Viewable, check_range, rank_by,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -56,10 +54,9 @@ impl Default for Pennies {
 impl Rules for Pennies {
     type Game = Auction;
 
-    const NAME: &'static str = "pennies";
-    const SUMMARY: &'static str = "Bid for prizes from a secret purse";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 2..=4;
+    fn describe(&self) -> Description {
+        Description::new("pennies", "Bid for prizes from a secret purse", 2..=4)
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         check_range("prizes", self.prizes, 1..=1000)
@@ -86,8 +83,6 @@ impl Game for Auction {
     type Action = Bid;
     type Sent = ();
 
-    const LATE_ANSWERS_APPLY: bool = false;
-
     fn setup(&self, _seat: usize) -> Pennies {
         self.rules.clone()
     }
@@ -108,13 +103,13 @@ impl Game for Auction {
         std::iter::empty()
     }
 
-    fn advance(&mut self, actions: &[Vec<Bid>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<Bid>]) -> Vec<IllegalAction> {
         let (mut bids, mut refusals) = (vec![0; actions.len()], Vec::new());
         for (seat, bidder) in self.bidders.iter_mut().enumerate() {
             for (index, bid) in actions[seat].iter().enumerate() {
                 match bidder.purse.checked_sub(bid.pennies) {
                     Some(left) => (bidder.purse, bids[seat]) = (left, bids[seat] + bid.pennies),
-                    None => refusals.push(Refusal {
+                    None => refusals.push(IllegalAction {
                         seat,
                         index,
                         reason: format!("the purse has only {}", bidder.purse),
@@ -154,7 +149,7 @@ impl Game for Auction {
     }
 }
 
-impl Spectacle for Auction {
+impl Viewable for Auction {
     type Stage = Pennies;
     /// By seat, those that may be seen.
     type Scene = Vec<Option<Bidder>>;

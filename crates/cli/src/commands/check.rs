@@ -1,11 +1,11 @@
 use anyhow::Result;
-use arena_host::report::GameJson;
-use arena_host::{Check, Contest, Source};
+use arena_host::{Check, Ruleset, Source};
+use arena_runner::report::GameJson;
 use serde_json::json;
 
 use crate::failure::Failed;
 use crate::json;
-use crate::setup::{self, ContestArgs};
+use crate::setup::{self, RulesetArgs};
 use crate::terminal::{self, counted, hanging, rounded};
 
 #[derive(clap::Args)]
@@ -13,18 +13,22 @@ pub(crate) struct Args {
     /// A .wasm, .wat or .red file, builtin:NAME, or exec:COMMAND
     bot: String,
     #[command(flatten)]
-    contest: ContestArgs,
+    ruleset: RulesetArgs,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (_, contest) = args.contest.load(&args.bot)?;
+    let (ruleset, seats) = args.ruleset.load_with_seats(&args.bot)?;
     let source = setup::source(&args.bot);
-    let check = setup::host("")?.check(&source, &contest)?;
+    let check =
+        setup::host("")?.check(&source, &ruleset, seats).map_err(|it| it.at(source.to_string()))?;
     if args.json {
-        let names = [source.default_name(), contest.game.builtins[0].name.to_owned()];
+        let names = [
+            source.default_name(),
+            check.opponent.clone().unwrap_or_else(|| source.default_name()),
+        ];
         let names = names.iter().chain(std::iter::repeat(&names[1]));
         json::print(&json!({
             "status": if check.refusal.is_none() { "accepted" } else { "refused" },
@@ -36,14 +40,14 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             "notes": check.notes,
         }))?;
     } else {
-        terminal::print(describe(&source, &check, &contest))?;
+        terminal::print(describe(&source, &check, &ruleset))?;
     }
     if check.refusal.is_some() { Err(Failed.into()) } else { Ok(()) }
 }
 
-fn describe(source: &Source, check: &Check, contest: &Contest) -> String {
+fn describe(source: &Source, check: &Check, ruleset: &Ruleset) -> String {
     let mut paragraphs = vec![match &check.refusal {
-        None => format!("{source} is admitted to {}.", contest.game.name),
+        None => format!("{source} is admitted to {}.", ruleset.game.name),
         Some(refusal) => format!("{source} is refused: {}", hanging(refusal)),
     }];
     if let Some(summary) = &check.summary {
@@ -52,14 +56,18 @@ fn describe(source: &Source, check: &Check, contest: &Contest) -> String {
         ));
     } else if let (Some(module), Some(trial)) = (&check.module, &check.trial) {
         let form = if module.is_component { "preview 2 component" } else { "preview 1 module" };
-        let ticks = counted(trial.ticks as usize, contest.game.tick);
-        let company = match trial.seats.len() {
-            1 => "alone".to_owned(),
-            _ => format!("against builtin:{}", contest.game.builtins[0].name),
+        let ticks = counted(trial.ticks as usize, &ruleset.game.tick);
+        let company = match (trial.seats.len(), &check.opponent) {
+            (1, _) => "alone".to_owned(),
+            (2, Some(opponent)) => format!("against builtin:{opponent}"),
+            (seats, Some(opponent)) => {
+                format!("against builtin:{opponent} in {} other seats", seats - 1)
+            }
+            (_, None) => "against itself".to_owned(),
         };
         paragraphs.push(format!("It is a WASI {form}, and played {ticks} {company}."));
 
-        let (fuel, limits) = (trial.seats[0].fuel, contest.limits);
+        let (fuel, limits) = (trial.seats[0].fuel, ruleset.limits);
         let rows = [
             ("Size in bytes", module.bytes, u64::from(limits.guards.module_mb) << 20),
             ("Fuel at start", fuel.start, limits.bot.fuel_at_start),

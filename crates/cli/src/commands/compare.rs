@@ -1,17 +1,15 @@
 use anyhow::Result;
+use arena_runner::Comparison;
+use arena_tournament::Record;
 use arena_tournament::ratings::{MEAN_ELO, rate};
 use arena_tournament::sprt::{Decision, Sprt};
-use arena_tournament::{Bout, Draw, Fixture, Record};
 use serde_json::json;
 
-use crate::duels::Duels;
+use crate::duels;
 use crate::failure::bad_input;
 use crate::json;
-use crate::setup::{ContestArgs, JobsArg};
+use crate::setup::{JobsArg, RulesetArgs};
 use crate::terminal::{self, counted};
-
-/// Bouts played at once for each thread. Those past the deciding one are thrown away.
-const BATCH_PER_JOB: usize = 3;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,7 +33,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_bouts: u32,
     #[command(flatten)]
-    contest: ContestArgs,
+    ruleset: RulesetArgs,
     #[command(flatten)]
     jobs: JobsArg,
     /// Print one JSON document
@@ -46,24 +44,27 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: Args) -> Result<()> {
     let test = Sprt { elo0: args.elo0, elo1: args.elo1, alpha: args.alpha, beta: args.beta };
     test.validate().map_err(|error| bad_input(format!("--{}", error.key), error))?;
-    let (config, contest) = args.contest.load(&args.new)?;
-    args.jobs.apply(&contest, contest.game.usual_seats())?;
-    let mut duels = Duels::admit(&config, contest, [&args.new, &args.old])?;
-    // Each version meets positions of its own, so that no bot is tuned to one set of them.
-    let hashes: Vec<_> =
-        duels.field.bots.iter().map(|bot| bot.hash().unwrap_or_default()).collect();
-    let seed = blake3::hash(format!("{} {}", config.seed, hashes.join(" ")).as_bytes()).to_hex();
-    let seed = &seed[..16];
-    duels.field.draw = Draw::new(seed, config.numbers());
+    let (config, ruleset) = args.ruleset.load(&args.new)?;
+    args.jobs.apply(&ruleset, ruleset.game.usual_seats())?;
+    let mut duels = duels::admit(&config, ruleset, [&args.new, &args.old])?;
+    let (progress, (lower, upper)) = (terminal::spinner(), test.bounds());
+    let on_batch = |record| {
+        let ratio = test.log_likelihood_ratio(record);
+        progress.set_message(format!(
+            "{}; evidence {ratio:+.2}, to stop at {lower:+.2} or {upper:+.2}",
+            tally(record)
+        ));
+    };
+    let comparison = duels.compare(&config, &test, args.max_bouts, on_batch);
+    progress.finish_and_clear();
+    let Comparison { seed, bouts, record, decision } = comparison?;
 
-    let (bouts, record, decision) = play_until_decided(&duels, &test, args.max_bouts)?;
     // Each of two ratings is half the lead away from their mean.
     let rating =
         rate(2, bouts.iter().map(|bout| (&bout.fixture.entrants[..], &bout.verdict.ranks[..])))[0];
     let [lead, low, high] =
         [rating.elo, rating.low, rating.high].map(|elo| 2 * (elo - MEAN_ELO as i32));
     if args.json {
-        let (lower, upper) = test.bounds();
         return Ok(json::print(&json!({
             "verdict": decision.map_or(json!("undecided"), |decision| json!(decision)),
             "bouts": record.bouts(),
@@ -85,35 +86,8 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         let position = lost.fixture.position;
         format!("To watch a bout that it lost, give `arena play` the bots in either order, and: --seed {seed} --position {position} --view")
     }));
-    paragraphs.extend(duels.fault_notes(&bouts));
+    paragraphs.extend(duels::fault_notes(&duels.names, &bouts));
     Ok(terminal::print(paragraphs.join("\n\n"))?)
-}
-
-/// Takes bouts in order of position, so that the number of threads cannot change the verdict.
-fn play_until_decided(
-    duels: &Duels,
-    test: &Sprt,
-    max_bouts: u32,
-) -> Result<(Vec<Bout>, Record, Option<Decision>)> {
-    let (progress, (lower, upper)) = (terminal::spinner(), test.bounds());
-    let (mut bouts, mut record) = (Vec::new(), Record::default());
-    let fixtures: Vec<Fixture> =
-        (0..max_bouts).map(|position| Fixture { entrants: vec![0, 1], position }).collect();
-    for batch in fixtures.chunks(BATCH_PER_JOB * rayon::current_num_threads()) {
-        for bout in duels.play(batch, || progress.tick())? {
-            record.add(&bout);
-            bouts.push(bout);
-            if let Some(decision) = test.decide(record) {
-                return Ok((bouts, record, Some(decision)));
-            }
-        }
-        let ratio = test.log_likelihood_ratio(record);
-        progress.set_message(format!(
-            "{}; evidence {ratio:+.2}, to stop at {lower:+.2} or {upper:+.2}",
-            tally(record)
-        ));
-    }
-    Ok((bouts, record, None))
 }
 
 fn tally(record: Record) -> String {

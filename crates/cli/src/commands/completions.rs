@@ -1,5 +1,3 @@
-use std::io::{self, Write};
-
 use anyhow::Result;
 use clap_complete::Shell;
 
@@ -13,5 +11,5 @@ pub(crate) fn execute(args: Args, mut command: clap::Command) -> Result<()> {
     // Not straight to stdout, where the generator would panic on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "arena", &mut script);
-    Ok(io::stdout().write_all(&script)?)
+    Ok(crate::terminal::write_out(&script)?)
 }

@@ -1,7 +1,8 @@
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use anyhow::Result;
-use arena_host::{GAMES, GameInfo};
+use arena_host::{GameInfo, games};
 use serde_json::json;
 
 use crate::{json, terminal};
@@ -15,7 +16,7 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: Args) -> Result<()> {
     if args.json {
-        let describe = |game: &GameInfo| {
+        let describe = |game: &Arc<GameInfo>| {
             let bots: Vec<_> = game
                 .builtins
                 .iter()
@@ -29,9 +30,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
                 "bots": bots,
             })
         };
-        return Ok(json::print(&json!({"games": GAMES.iter().map(describe).collect::<Vec<_>>()}))?);
+        return Ok(json::print(
+            &json!({"games": games().iter().map(describe).collect::<Vec<_>>()}),
+        )?);
     }
-    let describe = |game: &GameInfo| {
+    let describe = |game: &Arc<GameInfo>| {
         let bots =
             game.builtins.iter().map(|bot| format!("\n  builtin:{:<13}{}", bot.name, bot.summary));
         format!(
@@ -42,7 +45,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             bots.collect::<String>()
         )
     };
-    Ok(terminal::print(GAMES.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?)
+    Ok(terminal::print(games().iter().map(describe).collect::<Vec<_>>().join("\n\n"))?)
 }
 
 /// Such as `2 seats` or `2 to 6 seats`.

@@ -1,11 +1,11 @@
 use anyhow::Result;
-use arena_host::report::BoutJson;
-use arena_tournament::{Fixture, Record};
+use arena_runner::report::BoutJson;
+use arena_tournament::Record;
 use serde_json::json;
 
-use crate::duels::Duels;
+use crate::duels;
 use crate::json;
-use crate::setup::{ContestArgs, JobsArg};
+use crate::setup::{JobsArg, RulesetArgs};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     positions: Option<u32>,
     #[command(flatten)]
-    contest: ContestArgs,
+    ruleset: RulesetArgs,
     #[command(flatten)]
     jobs: JobsArg,
     /// Print one JSON document
@@ -28,16 +28,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (config, contest) = args.contest.load(&args.bot)?;
-    args.jobs.apply(&contest, contest.game.usual_seats())?;
-    let duels = Duels::admit(&config, contest, [&args.bot].into_iter().chain(&args.against))?;
+    let (config, ruleset) = args.ruleset.load(&args.bot)?;
+    args.jobs.apply(&ruleset, ruleset.game.usual_seats())?;
+    let duels = duels::admit(&config, ruleset, [&args.bot].into_iter().chain(&args.against))?;
     let positions = args.positions.unwrap_or(config.positions);
-    let against = |opponent| {
-        (0..positions).map(move |position| Fixture { entrants: vec![0, opponent], position })
-    };
-    let fixtures: Vec<Fixture> = (1..=args.against.len()).flat_map(against).collect();
-    let progress = terminal::progress(fixtures.len(), "bouts");
-    let bouts = duels.play(&fixtures, || progress.inc(1));
+    let progress = terminal::progress(args.against.len() * positions as usize, "bouts");
+    let bouts = duels.gauntlet(positions, || progress.inc(1));
     progress.finish_and_clear();
     let bouts = bouts?;
 
@@ -74,6 +70,10 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         lines.chain([(&all, total)]).map(row),
     );
     Ok(terminal::print(
-        [table].into_iter().chain(duels.fault_notes(&bouts)).collect::<Vec<_>>().join("\n\n"),
+        [table]
+            .into_iter()
+            .chain(duels::fault_notes(&duels.names, &bouts))
+            .collect::<Vec<_>>()
+            .join("\n\n"),
     )?)
 }

@@ -3,7 +3,7 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use arena_host::GameInfo;
+use arena_host::{GameInfo, resolve};
 
 use crate::failure::bad_input;
 use crate::terminal;
@@ -18,10 +18,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let game = GameInfo::find(&args.game).map_err(|error| bad_input("--game", error))?;
+    let game = resolve(&args.game).map_err(|error| bad_input("--game", error))?;
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot get a random seed: {error}"))?;
-    let text = template(game, u128::from_le_bytes(secret));
+    let text = template(&game, u128::from_le_bytes(secret));
 
     let dir = args.dir.unwrap_or_default();
     let path = dir.join("tournament.toml");
@@ -58,7 +58,7 @@ fn template(game: &GameInfo, seed: u128) -> String {
             game.usual_seats()
         ),
     };
-    let (is_wasm, game) = (game.source.is_none(), game.name);
+    let (is_wasm, game) = (game.source.is_none(), &game.name);
     if is_wasm {
         format!(
             include_str!("tournament.template.toml"),

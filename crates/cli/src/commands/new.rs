@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use arena_host::GameInfo;
+use arena_host::resolve;
 use arena_kits::{KitError, Language};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -28,16 +28,17 @@ fn languages() -> impl TypedValueParser<Value = &'static Language> {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let game = GameInfo::find(&args.game).map_err(|error| bad_input("--game", error))?;
+    let game = resolve(&args.game).map_err(|error| bad_input("--game", error))?;
     if let Some(source) = &game.source {
         let problem = format!(
             "its entries need no kit: write a .{} file, and try it with `arena check`",
             source.extension
         );
-        return Err(bad_input(game.name, problem));
+        return Err(bad_input(&game.name, problem));
     }
-    args.lang.create(&args.dir, game.name).map_err(blame)?;
-    let (dir, rival) = (args.dir.display(), game.builtins.get(1).unwrap_or(&game.builtins[0]).name);
+    args.lang.create(&args.dir, &game.name).map_err(blame)?;
+    let (dir, rival) =
+        (args.dir.display(), &game.builtins.get(1).unwrap_or(&game.builtins[0]).name);
     let opponents = format!(" builtin:{rival}").repeat(game.usual_seats() - 1);
     Ok(terminal::print(format!(
         "Wrote a bot for {}. Its strategy is in {}. Next:\n\n  arena build {dir}\n  arena play {}{opponents} --game {}",

@@ -2,17 +2,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use arena_game::{Breakdown, Part};
-use arena_host::report::GameJson;
-use arena_host::{Bot, GameInfo};
+use arena_host::{Bot, resolve};
 use arena_referee::replay::{self, Header, Participant};
 use arena_referee::{GameRecord, SeatRecord};
+use arena_runner::report::GameJson;
 
 use super::games::seats;
 use crate::bot_log::LogPrinter;
 use crate::failure::bad_input;
 use crate::json;
-use crate::replay_file::Draft;
-use crate::setup::{self, ContestArgs};
+use crate::replay_file::ReplayFiles;
+use crate::setup::{self, RulesetArgs};
 use crate::terminal::{self, counted, hanging, rounded};
 use crate::viewing;
 
@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(required = true, value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
-    contest: ContestArgs,
+    ruleset: RulesetArgs,
     /// Which of the seed's positions to play
     #[arg(long, value_name = "N", default_value_t = 0)]
     position: u32,
@@ -41,16 +41,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (config, contest) = args
-        .contest
+    let (config, ruleset) = args
+        .ruleset
         .load(args.bots.iter().find(|it| !it.starts_with("builtin:")).unwrap_or(&args.bots[0]))?;
-    if !contest.possible_seats().contains(&args.bots.len()) {
+    if !ruleset.possible_seats().contains(&args.bots.len()) {
         let problem = format!(
             "it has {}, and you gave {}; `arena games` lists built-in opponents",
-            seats(contest.possible_seats()),
+            seats(ruleset.possible_seats()),
             counted(args.bots.len(), "bot")
         );
-        return Err(bad_input(contest.game.name, problem));
+        return Err(bad_input(&ruleset.game.name, problem));
     }
     if let Some(seat) = args.log.flatten().filter(|&seat| seat >= args.bots.len()) {
         return Err(bad_input(
@@ -59,7 +59,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         ));
     }
     let host = setup::host("")?;
-    let admitted = args.bots.iter().map(|argument| setup::admit(&host, &contest, argument));
+    let admitted = args.bots.iter().map(|argument| setup::admit(&host, &ruleset, argument));
     let (names, bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
 
     let printer = LogPrinter { names: &names, only: args.log.flatten() };
@@ -67,19 +67,19 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         |(name, bot): (&String, &Bot)| Participant { name: Some(name.clone()), blake3: bot.hash() };
     let header = Header {
         arena_replay: replay::VERSION,
-        terms: contest.terms(),
+        terms: ruleset.terms().clone(),
         position: config.draw().position(args.position),
         seats: names.iter().zip(&bots).map(seat).collect(),
     };
     let scratch = (args.view && args.replay.is_none()).then(tempfile::tempdir).transpose()?;
     let path = args.replay.or(scratch.as_ref().map(|dir| dir.path().join("game.replay")));
-    let draft = path.as_deref().map(Draft::new).transpose()?;
+    let draft = path.as_deref().map(ReplayFiles::new).transpose()?;
     let (recorder, notes) = draft.as_ref().map(|it| it.begin(&header)).transpose()?.unzip();
     let (mut recorder, observers) =
         (recorder.unwrap_or_default(), (args.log.map(|_| printer), notes));
-    let record = contest
+    let record = ruleset
         .play(&bots.iter().collect::<Vec<_>>(), header.position, &observers, &mut recorder)
-        .map_err(|error| anyhow!("{}: {}", names[error.seat], error.cause))?;
+        .map_err(|error| anyhow!(error.explain(|seat| names[seat].clone())))?;
     if let Some((draft, notes)) = draft.zip(observers.1) {
         draft.save(recorder, notes)?;
     }
@@ -134,7 +134,7 @@ pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {
         record.game,
         counted(
             record.ticks as usize,
-            GameInfo::find(&record.game).map_or("tick", |game| game.tick)
+            resolve(&record.game).as_ref().map_or("tick", |game| &game.tick)
         )
     );
     for (index, (seat, name)) in seats() {

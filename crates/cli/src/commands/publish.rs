@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use arena_host::Contest;
+use arena_runner::open_archive;
 use arena_site::{Changes, Disclosure, Publication};
 
 use crate::failure::bad_input;
@@ -31,7 +31,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (contest, archive) = Contest::open_archive(&args.dir)?;
+    let (ruleset, archive) = open_archive(&args.dir)?;
     if archive.edition.is_some() {
         let problem = "it is a site; give the folder that `arena run` wrote";
         return Err(bad_input(args.dir.display(), problem));
@@ -41,7 +41,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     }
     let disclosure =
         Disclosure { seed: args.with_seed, logs: args.with_logs, bots: args.with_bots };
-    let publication = Publication::new(contest, archive, &disclosure)?;
+    let publication = Publication::new(ruleset, archive, &disclosure)?;
     if let Some(dir) = &disclosure.bots
         && let missing @ [_, ..] = &publication.entrants_without_files()[..]
     {

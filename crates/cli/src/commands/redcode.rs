@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use arena_corewar::{Assembly, Battle, Instruction, MAX_SOURCE_BYTES, Parameters, Word, assemble};
-use arena_player::{excerpt, printable};
+use arena_text::excerpt;
 use serde_json::json;
 
 use crate::failure::bad_input;
@@ -117,7 +117,7 @@ impl Flags {
                     getrandom::u32().map_err(|it| anyhow!("cannot get a random seed: {it}"))?;
                 let position = distance + 1 + random % (1 << 30);
                 if self.rounds > 0 {
-                    eprintln!("To play this battle again, add -F {position}");
+                    terminal::tell(format_args!("To play this battle again, add -F {position}"));
                 }
                 Ok(position)
             }
@@ -170,7 +170,7 @@ fn load(path: &Path, parameters: &Parameters, warriors: u32) -> Result<Assembly>
     let assembly =
         assemble(&source, parameters, warriors).map_err(|it| bad_input(at(it.line), it.problem))?;
     for warning in &assembly.warnings {
-        eprintln!("warning: {}", printable(&format!("{}: {}", at(warning.line), warning.problem)));
+        terminal::warn(format_args!("{}: {}", at(warning.line), warning.problem));
     }
     Ok(assembly)
 }

@@ -1,12 +1,13 @@
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use arena_host::report::GameJson;
-use arena_host::{Replay, notes_path};
-use arena_player::{excerpt, printable};
+use arena_host::{Builtin, Replay, Source, notes_path};
 use arena_referee::replay::{Exchange, Finding, Listener, ReplayError};
 use arena_referee::{Fault, Observer};
+use arena_runner::KeptBuiltins;
+use arena_runner::report::GameJson;
+use arena_text::excerpt;
 use serde_json::{Value, json};
 
 use super::play;
@@ -77,10 +78,10 @@ fn view(file: &Path, export: Option<&Path>, with_logs: bool) -> Result<()> {
     let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
     if with_logs && viewing::notes_of(file, &replay.header).is_none() {
         let notes = notes_path(file);
-        eprintln!(
-            "warning: there are no logs: {} is missing, unpacked or another game's",
-            printable(&notes.to_string_lossy())
-        );
+        terminal::warn(format_args!(
+            "there are no logs: {} is missing, unpacked or another game's",
+            notes.display()
+        ));
     }
     let page = viewing::page(file, &replay.header, with_logs || export.is_none())?;
     let Some(export) = export else { return viewing::open(&page) };
@@ -160,7 +161,7 @@ fn write_message(line: &[u8]) -> io::Result<()> {
     if io::IsTerminal::is_terminal(&io::stdout()) {
         terminal::print(String::from_utf8_lossy(line).trim_end())
     } else {
-        io::stdout().write_all(line)
+        terminal::write_out(line)
     }
 }
 
@@ -172,7 +173,14 @@ fn rerun(
     as_json: bool,
 ) -> Result<()> {
     let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
-    let (name, bot) = setup::admit(&setup::host("")?, &replay.contest, bot)?;
+    let host = setup::host("")?;
+    let (name, bot) = match build_that_played(file, &replay, bot) {
+        Some(build) => {
+            let admitted = host.admit_builtin(&build, None, &replay.ruleset);
+            (build.name, admitted.map_err(|error| error.at(bot.to_owned()))?)
+        }
+        None => setup::admit(&host, &replay.ruleset, bot)?,
+    };
     let own_seat =
         replay.header.seats.iter().position(|it| it.blake3.is_some() && it.blake3 == bot.hash());
     let seat = seat.or(own_seat).unwrap_or(0);
@@ -215,6 +223,13 @@ fn rerun(
         ))?,
     }
     if matches!(finding, Finding::Same { .. }) { Ok(()) } else { Err(Failed.into()) }
+}
+
+/// For a built-in bot that is in the replay, its build then, which may not be today's.
+fn build_that_played(file: &Path, replay: &Replay, bot: &str) -> Option<Builtin> {
+    let Source::Builtin(name) = Source::parse(bot, Path::new("")) else { return None };
+    let kept = KeptBuiltins::new(&replay.ruleset.game, &file.with_file_name(".."));
+    replay.header.seats.iter().find_map(|seat| kept.find_named(&name, seat.blake3.as_ref()?))
 }
 
 fn open(file: &Path) -> Result<Result<Replay, ReplayError>> {

@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use arena_host::report::RunJson;
-use arena_host::{Crew, Field, Leniency, NextRun, Plan, Reason, restore_replays};
-use arena_player::printable;
-use arena_store::{Manifest, Store};
+use arena_host::Executor;
+use arena_runner::report::RunJson;
+use arena_runner::{Error, Leniency, Plan, Reason, RoundReport, Tournament, TournamentFile};
+use arena_store::Store;
 use arena_tournament::Fixture;
-use arena_tournament::config::{Config, ConfigError};
+use arena_tournament::config::Config;
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -53,48 +53,36 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: Args) -> Result<()> {
     let document = setup::read_document(&args.file)?;
     let config = Config::read(&document)?;
-    let (contest, seats) = setup::contest_of(&config, &document)?;
-    args.jobs.apply(&contest, seats)?;
-    let hiring = (!args.dry_run).then(|| args.cluster.connect()).transpose()?;
+    let base = args.file.parent().unwrap_or(Path::new(""));
+    let file = TournamentFile { config: &config, document: &document, base };
+    let (ruleset, schedule) = file.settings()?;
+    args.jobs.apply(&ruleset, schedule.seats)?;
+    if args.out.is_file() {
+        return Err(bad_input(args.out.display(), "it is a file; --out takes a folder"));
+    } else if args.runs.is_some() && !config.format.is_endless() {
+        let problem =
+            format!("it is for format = \"dynahill\"; a {} has one run", config.format.noun());
+        return Err(bad_input("--runs", problem));
+    }
+    let choice = (!args.dry_run).then(|| args.cluster.connect()).transpose()?;
     let host =
         setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
     let leniency = Leniency { allow_exec: args.allow_exec, skip_refused: args.skip_refused };
-    let mut warn = |warning: ConfigError| eprintln!("warning: {}", printable(&warning.to_string()));
-    let (field, manifest) = Field::admit(
-        &host,
-        &config,
-        &document,
-        args.file.parent().unwrap_or(Path::new("")),
-        leniency,
-        &mut warn,
-    )?;
-    if args.out.is_file() {
-        return Err(bad_input(args.out.display(), "it is a file; --out takes a folder"));
-    }
-    if args.runs.is_some() && manifest.hill.is_none() {
-        return Err(bad_input(
-            "--runs",
-            "it is for format = \"dynahill\"; a round robin has one run",
-        ));
-    }
-    let store = if args.dry_run { Store::read(&args.out)? } else { Some(Store::write(&args.out)?) };
-    let holds_hill = store.as_ref().map(Store::last_run).transpose()?.flatten().is_some();
-    if holds_hill && manifest.hill.is_none() {
-        let problem = "it holds a hill; give the round robin another folder, with --out";
-        return Err(bad_input(args.out.display(), problem));
-    }
-
-    let (Some(hiring), Some(store)) = (hiring, &store) else {
-        let next = next_run(&field, &manifest, store.as_ref())?;
-        let manifest = next.as_ref().map_or(&manifest, |it| &it.manifest);
-        return dry_run(&Plan::new(manifest, store.as_ref())?, manifest, args.json);
+    // Only a reader as yet, so that entries which are refused leave no folder behind.
+    let reader = Store::read(&args.out)?;
+    let tournament =
+        Tournament::admit(&host, &file, reader.as_ref(), leniency, &mut terminal::warn)?;
+    let Some(choice) = choice else {
+        return dry_run(&tournament.plan(reader.as_ref())?, args.json);
     };
-    let progress = terminal::idle_progress("bouts");
-    hiring.with_crew(&args.out.join(cluster::ID_FILE), cluster::beside(&progress), |crew| {
+    drop(reader);
+
+    let (store, progress) = (Store::write(&args.out)?, terminal::idle_progress("bouts"));
+    choice.with_executor(&args.out.join(cluster::ID_FILE), cluster::beside(&progress), |executor| {
         if args.runs != Some(0) {
-            return play(&args, &*crew, &field, &manifest, store, &progress);
+            return play(&args, &*executor, &tournament, &store, &progress);
         }
-        let restored = restore_replays(&*crew, &field, &manifest, store)?;
+        let restored = tournament.restore_replays(&*executor, &store)?;
         Ok(match args.json {
             true => json::print(&json!({"restored": restored})),
             false => {
@@ -104,44 +92,34 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     })
 }
 
-/// `None` for a round robin.
-fn next_run(field: &Field, manifest: &Manifest, store: Option<&Store>) -> Result<Option<NextRun>> {
-    let next = manifest.hill.as_ref().map(|_| NextRun::new(field, manifest, store)).transpose()?;
-    next.iter().flat_map(|it| &it.notices).for_each(|it| eprintln!("{}", printable(it)));
-    Ok(next)
-}
-
 fn play(
     args: &Args,
-    crew: &dyn Crew,
-    field: &Field,
-    manifest: &Manifest,
+    executor: &dyn Executor,
+    tournament: &Tournament,
     store: &Store,
     progress: &ProgressBar,
 ) -> Result<()> {
-    let mut runs_left = args.runs.unwrap_or(1);
-    let (manifest, results, unplayed) = loop {
-        let next = next_run(field, manifest, Some(store))?;
-        let (field, manifest) =
-            next.as_ref().map_or((field, manifest), |it| (&it.field, &it.manifest));
-        let plan = Plan::new(manifest, Some(store))?;
-        confirm_draw(&plan, manifest, args)?;
+    let before = |plan: &Plan| {
+        progress.suspend(|| plan.notices.iter().for_each(terminal::tell));
+        confirm_draw(plan, args)?;
         progress.set_length(plan.missing.len() as u64);
         progress.reset();
-        let outcome = plan
-            .carry_out(crew, field, manifest.clone(), store, |bouts| progress.inc(bouts as u64));
-        progress.finish_and_clear();
-        let (results, unplayed) = outcome?;
-        runs_left -= 1;
-        if runs_left == 0 || !unplayed.is_empty() {
-            break (manifest.clone(), results, unplayed);
-        }
+        Ok(())
     };
+    let report = tournament
+        .play(executor, store, args.runs.unwrap_or(1), before, |bouts| progress.inc(bouts as u64));
+    progress.finish_and_clear();
+    let RoundReport { manifest, results, unplayed } = report?;
 
     if args.json {
         json::print(&RunJson::new(&manifest, &results))?;
     } else {
         terminal::print(leaderboard::describe(&manifest, &results, &args.out))?;
+    }
+    for (name, times) in results.costly_entrants() {
+        terminal::warn(format_args!(
+            "{name} burns {times} times the median's fuel in a game, and so slows every run"
+        ));
     }
     if !unplayed.is_empty() {
         bail!(leaderboard::describe_unplayed(&unplayed, &results.names));
@@ -149,30 +127,29 @@ fn play(
     Ok(())
 }
 
-fn confirm_draw(plan: &Plan, manifest: &Manifest, args: &Args) -> Result<()> {
-    if needs_confirming(plan, manifest) && !args.redraw {
+fn confirm_draw(plan: &Plan, args: &Args) -> Result<(), Error> {
+    if needs_confirming(plan) && !args.redraw {
         let problem = format!(
             "the contestants' numbers have changed, which redraws every position and sets aside the results in {}; \
              pass --redraw to confirm. To drop an entrant and keep the draw, set withdrawn = true",
             args.out.display()
         );
-        return Err(bad_input(args.file.display(), problem));
+        return Err(Error::input(args.file.display(), problem));
     }
-    if manifest.hill.is_none()
-        && plan.previous.as_ref().is_some_and(|it| it.draw() != manifest.draw())
-    {
-        eprintln!("The seed or the numbers have changed, so every position is redrawn.");
+    if plan.previous.as_ref().is_some_and(|it| it.round.draw() != plan.manifest.round.draw()) {
+        terminal::tell("The seed or the numbers have changed, so every position is redrawn.");
     }
     Ok(())
 }
 
 /// A new number can slip in with a late entry, so it is not taken as meant.
-fn needs_confirming(plan: &Plan, manifest: &Manifest) -> bool {
-    manifest.hill.is_none()
-        && plan.previous.as_ref().is_some_and(|previous| previous.numbers != manifest.numbers)
+fn needs_confirming(plan: &Plan) -> bool {
+    plan.previous.as_ref().is_some_and(|it| it.round.numbers != plan.manifest.round.numbers)
 }
 
-fn dry_run(plan: &Plan, manifest: &Manifest, as_json: bool) -> Result<()> {
+fn dry_run(plan: &Plan, as_json: bool) -> Result<()> {
+    plan.notices.iter().for_each(terminal::tell);
+    let manifest = &plan.manifest;
     let stored = plan.total - plan.missing.len();
     if as_json {
         let describe = |(fixture, reason): &(Fixture, Reason)| {
@@ -184,7 +161,7 @@ fn dry_run(plan: &Plan, manifest: &Manifest, as_json: bool) -> Result<()> {
             "total": plan.total,
             "stored": stored,
             "missing": plan.missing.iter().map(describe).collect::<Vec<_>>(),
-            "needs_redraw": needs_confirming(plan, manifest),
+            "needs_redraw": needs_confirming(plan),
             "refused": manifest.refused,
             "identical": manifest.identical_entrants(),
         }))?);
@@ -201,7 +178,7 @@ fn dry_run(plan: &Plan, manifest: &Manifest, as_json: bool) -> Result<()> {
             .into_iter()
             .map(|(reason, count)| format!("\n  {}: {reason}", counted(count, "bout"))),
     );
-    if needs_confirming(plan, manifest) {
+    if needs_confirming(plan) {
         text += "\nThat redraws every position, so it needs --redraw.";
     }
     Ok(terminal::print(

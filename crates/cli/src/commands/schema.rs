@@ -1,5 +1,5 @@
 use anyhow::Result;
-use arena_host::GameInfo;
+use arena_host::resolve;
 
 use crate::failure::bad_input;
 use crate::terminal;
@@ -24,8 +24,7 @@ enum Subject {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let schemas =
-        (GameInfo::find(&args.game).map_err(|error| bad_input("--game", error))?.schemas)();
+    let schemas = (resolve(&args.game).map_err(|error| bad_input("--game", error))?.schemas)();
     let schema = match args.subject {
         Subject::Message => schemas.message,
         Subject::Answer => schemas.answer,

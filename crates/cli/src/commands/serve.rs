@@ -2,7 +2,8 @@ use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use arena_server::{ContestFile, Server};
+use arena_runner::TournamentFile;
+use arena_server::Server;
 use arena_tournament::config::Config;
 
 use crate::cluster::{self, ClusterArgs};
@@ -34,26 +35,23 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     args.log.apply();
     let document = setup::read_document(&args.file)?;
     let config = Config::read(&document)?;
-    let (contest, seats) = setup::contest_of(&config, &document)?;
-    args.jobs.apply(&contest, seats)?;
-    let hiring = args.cluster.connect()?;
+    let base = args.file.parent().unwrap_or(Path::new(""));
+    let file = TournamentFile { config: &config, document: &document, base };
+    let (ruleset, schedule) = file.settings()?;
+    args.jobs.apply(&ruleset, schedule.seats)?;
+    let choice = args.cluster.connect()?;
     let listener = TcpListener::bind(&args.listen).map_err(|error| {
         bad_input(
             format!("--listen {}", args.listen),
             format!("{error}; give a free address, such as 127.0.0.1:8081"),
         )
     })?;
-    let file = ContestFile {
-        config: &config,
-        document: &document,
-        base: args.file.parent().unwrap_or(Path::new("")),
-    };
     let server = Server::open(&file, &args.data, setup::plain_host()?, listener)?;
     let address = server.address()?;
     signals::on_stop(server.stopper())?;
-    hiring.with_crew(&args.data.join(cluster::ID_FILE), cluster::log, |crew| {
+    choice.with_executor(&args.data.join(cluster::ID_FILE), cluster::log, |executor| {
         // The server is no worse for a closed stdout.
         let _ = terminal::print(format!("Serving {} at http://{address}", config.name));
-        Ok(server.run(crew)?)
+        Ok(server.run(executor)?)
     })
 }

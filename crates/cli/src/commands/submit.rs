@@ -4,7 +4,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use arena_host::{GameInfo, Source};
+use arena_host::{Source, resolve};
 use serde_json::{Value, json};
 use ureq::unversioned::multipart::{Form, Part};
 
@@ -63,13 +63,12 @@ fn submit(args: &Args, client: &Client) -> Result<(Value, bool)> {
     if !source.is_sandboxed() {
         return Err(bad_input(source, "a server runs nothing outside the sandbox; give a file"));
     }
-    let game = GameInfo::find(client.get("contest")?["game"].as_str().unwrap_or_default()).ok();
+    let game = resolve(client.get("contest")?["game"].as_str().unwrap_or_default()).ok();
 
-    let builtin =
-        game.iter().flat_map(|it| it.builtins).find(|it| it.name == source.default_name());
+    let builtin = game.as_ref().and_then(|it| it.builtin(&source.default_name()));
     let bot = match &source {
         Source::File(path) => Some(open(path)?),
-        _ => builtin.map(|it| Part::bytes(it.module)),
+        _ => builtin.map(|it| Part::bytes(&it.module)),
     };
     let bot =
         bot.ok_or_else(|| bad_input(&source, "the contest's game has no such built-in bot"))?;

@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use arena_host::{Audit, Contest, Error, REPAIR_ADVICE};
-use arena_server::commitment;
-use arena_site::Publication;
-use arena_store::{Archive, DATABASE};
+use arena_audit::{Findings, Options};
+use arena_runner::{Error, REPAIR_ADVICE, open_archive};
+use arena_store::DATABASE;
 use serde_json::json;
 
 use crate::failure::Failed;
@@ -30,22 +29,18 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(Default)]
-struct Findings {
-    games: usize,
-    problems: Vec<String>,
-    /// What could not be checked.
-    notes: Vec<&'static str>,
-}
-
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let Findings { games, problems, notes } = match audit(&args) {
+    let (Findings { games, problems, notes }, unreadable) = match audit(&args) {
         // To an audit, a database that cannot be read is a finding like any other.
         Err(error) if matches!(error.downcast_ref(), Some(Error::Store(_))) => {
-            Findings { problems: vec![error.to_string()], ..Findings::default() }
+            (Findings::default(), Some(error.to_string()))
         }
-        outcome => outcome?,
+        outcome => (outcome?, None),
     };
+    let can_be_repaired =
+        args.dir.join(DATABASE).exists() && problems.iter().any(|it| it.is_in_replay);
+    let problems: Vec<String> =
+        problems.iter().map(ToString::to_string).chain(unreadable).collect();
     if args.json {
         json::print(&json!({
             "verified": problems.is_empty(),
@@ -65,7 +60,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     } else {
         let count = counted(problems.len(), "problem");
         terminal::print(format!("{}\nNot verified: {count}.", problems.join("\n")))?;
-        if args.dir.join(DATABASE).exists() && problems.iter().any(|it| it.contains(".replay: ")) {
+        if can_be_repaired {
             terminal::print(format!("If a replay was damaged by accident, {REPAIR_ADVICE}."))?;
         }
     }
@@ -73,50 +68,18 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 }
 
 fn audit(args: &Args) -> Result<Findings> {
-    let (contest, archive) = Contest::open_archive(&args.dir)?;
-    args.jobs.apply(&contest, archive.manifest.schedule.seats)?;
+    let (ruleset, archive) = open_archive(&args.dir)?;
+    args.jobs.apply(&ruleset, archive.manifest.round.schedule.seats)?;
     let host = args.bots.as_ref().map(|_| setup::host("")).transpose()?;
-    let mut findings = Findings::default();
-    let mut check = |contest: &Contest, archive: &Archive| {
-        let mut audit = Audit::new(contest, archive);
-        if let Some((host, bots)) = host.as_ref().zip(args.bots.as_ref()) {
-            audit.use_bots(host, bots)?;
-        }
-        let (bouts, games) = audit.size();
-        let progress = terminal::progress(bouts, "bouts");
-        let problems = audit.run(|| progress.inc(1));
-        progress.finish_and_clear();
-        findings.games += games;
-        problems.map(|problems| findings.problems.extend(problems))
+    let options = Options {
+        bots: host.as_ref().zip(args.bots.as_deref()),
+        commitment: args.commitment.as_deref(),
     };
-    check(&contest, &archive)?;
-    let last_run = archive.manifest.hill.as_ref().map_or(1, |run| run.number);
-    for earlier in (1..last_run).map_while(|number| archive.earlier_run(number).transpose()) {
-        let earlier = earlier.map_err(Error::from)?;
-        check(&Contest::of_archive(&earlier)?, &earlier)?;
-    }
-
-    if let Some(promised) = &args.commitment
-        && archive.manifest.seed.as_deref().map(commitment) != Some(promised.trim().to_lowercase())
-    {
-        let problem = "its seed is not revealed, or is not the one that has that hash";
-        findings.problems.push(format!("{}: {problem}", archive.index().display()));
-    }
-    if last_run > 1 && archive.edition.is_some() {
-        findings.notes.push("A site has the games of a hill's last run only. For earlier runs, the movement was checked against the records.");
-    }
-    if archive.manifest.seed.is_none() {
-        findings
-            .notes
-            .push("The seed is not revealed, so the draw of the positions was not checked.");
-    }
-    // One wrong bout would make thousands of pages differ.
-    if archive.edition.is_some() && findings.problems.is_empty() {
-        let has_our_pages = Publication::is_current(&archive);
-        findings.problems = Publication::of_site(contest, archive)?.check(&args.dir, has_our_pages);
-        if !has_our_pages {
-            findings.notes.push("Another version of arena wrote the pages, so only the data was checked: trust standings.csv over them.");
-        }
-    }
-    Ok(findings)
+    let progress = terminal::idle_progress("bouts");
+    let findings = arena_audit::verify(ruleset, archive, options, |done, bouts| {
+        progress.set_length(bouts as u64);
+        progress.set_position(done as u64);
+    });
+    progress.finish_and_clear();
+    Ok(findings?)
 }

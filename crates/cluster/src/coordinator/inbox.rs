@@ -27,18 +27,18 @@ pub(super) struct Inbox {
 }
 
 /// The reports for one ticket, until it is dropped.
-pub(super) struct Pigeonhole<'a> {
+pub(super) struct Mailbox<'a> {
     inbox: &'a Inbox,
     ticket: String,
     pub reports: mpsc::Receiver<Message>,
 }
 
 impl Inbox {
-    pub(super) fn expect(&self, ticket: String) -> Pigeonhole<'_> {
+    pub(super) fn expect(&self, ticket: String) -> Mailbox<'_> {
         // Room for an honest report behind a malformed one.
         let (sender, reports) = mpsc::channel(4);
         lock(&self.waiting).insert(ticket.clone(), sender);
-        Pigeonhole { inbox: self, ticket, reports }
+        Mailbox { inbox: self, ticket, reports }
     }
 
     pub(super) fn close(&self) {
@@ -106,7 +106,7 @@ impl Inbox {
     }
 }
 
-impl Drop for Pigeonhole<'_> {
+impl Drop for Mailbox<'_> {
     fn drop(&mut self) {
         lock(&self.inbox.waiting).remove(&self.ticket);
     }

@@ -1,10 +1,10 @@
 //! The side that posts jobs and takes in their reports.
 
 mod claim;
-mod errand;
+mod dispatch;
 mod inbox;
 mod recheck;
-mod roll;
+mod workers;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,13 +13,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use arena_host::{Assignment, Crew};
+use arena_host::{Attempt, BoutSpec, Executor, Interruption};
 use arena_referee::GameRecord;
-use arena_tournament::{Attempt, Interruption};
+
 use tokio::task::JoinHandle;
 
 use self::claim::Claim;
-use self::errand::Errand;
+use self::dispatch::Dispatch;
 use self::inbox::Inbox;
 use self::recheck::Recheck;
 use crate::layout::{self, RunId};
@@ -88,7 +88,7 @@ impl Coordinator {
             .await?;
             Fallible::Ok(vec![
                 tokio::spawn(Presence::new(None, 0).announce(jetstream.client(), COORDINATORS)),
-                tokio::spawn(roll::keep(
+                tokio::spawn(workers::keep(
                     workers,
                     jetstream.clone(),
                     worker_threads.clone(),
@@ -143,19 +143,24 @@ impl Coordinator {
     }
 }
 
-impl Crew for Coordinator {
+impl Executor for Coordinator {
     /// One job waits for each that is played, so that no worker waits for this machine.
     fn width(&self) -> usize {
         (2 * self.worker_threads.load(Ordering::Relaxed) + 4).min(MAX_WIDTH)
     }
 
-    fn play(&self, bout: &Assignment) -> Result<Vec<GameRecord>, Interruption> {
-        match self.broker.runtime.block_on(Errand::new(self, bout)?.carry_out()) {
+    /// The workers have already handed a failing bout round among themselves.
+    fn tries(&self) -> u32 {
+        1
+    }
+
+    fn play(&self, bout: &BoutSpec) -> Result<Vec<GameRecord>, Interruption> {
+        match self.broker.runtime.block_on(Dispatch::new(self, bout)?.carry_out()) {
             Ok((worker, games)) => {
                 self.failures_in_a_row.store(0, Ordering::Relaxed);
                 self.recheck.confirm(bout, &worker, games, |warning| self.warn(warning))
             }
-            Err(Interruption::Bout(cause))
+            Err(Interruption::Lost(cause) | Interruption::Failed { bot: None, cause })
                 if self.failures_in_a_row.fetch_add(1, Ordering::Relaxed) + 1
                     >= MAX_FAILURES_IN_A_ROW =>
             {
@@ -164,7 +169,11 @@ impl Crew for Coordinator {
                 )))
             }
             // The worker may have been overloaded, and a suspension is too grave to take on trust.
-            Err(Interruption::Entrant(..)) if self.recheck.is_on() => recheck::play_here(bout),
+            Err(Interruption::TimeUp { .. } | Interruption::Failed { .. })
+                if self.recheck.is_on() =>
+            {
+                recheck::play_here(bout)
+            }
             Err(interruption) => Err(interruption),
         }
     }

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use arena_host::{Assignment, Crew, ThisMachine};
+use arena_host::{BoutSpec, Executor, Interruption, LocalExecutor};
 use arena_referee::GameRecord;
 use arena_store::hash_file;
-use arena_tournament::Interruption;
 
 use super::lock;
 use crate::report;
@@ -35,7 +34,7 @@ impl Recheck {
     /// Gives the games that count: this machine's, if it has played them too.
     pub(super) fn confirm(
         &self,
-        bout: &Assignment,
+        bout: &BoutSpec,
         worker: &str,
         claimed: Vec<GameRecord>,
         warn: impl FnOnce(String),
@@ -92,6 +91,6 @@ impl Recheck {
 }
 
 /// On the pool, since far more threads wait for reports than could play at once.
-pub(super) fn play_here(bout: &Assignment) -> Result<Vec<GameRecord>, Interruption> {
-    rayon::scope(|_| ThisMachine.play(bout))
+pub(super) fn play_here(bout: &BoutSpec) -> Result<Vec<GameRecord>, Interruption> {
+    rayon::scope(|_| LocalExecutor.play(bout))
 }

@@ -1,7 +1,7 @@
 //! The side that takes jobs and plays them.
 
-mod pitch;
-mod shift;
+mod delivery;
+mod runner;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use self::pitch::Pitch;
+use self::runner::JobRunner;
 use crate::presence::{COORDINATORS, Presence, WORKERS};
 use crate::{Broker, Error, Fallible, layout};
 
@@ -37,7 +37,7 @@ pub struct Worker {
 struct Shared {
     name: String,
     jetstream: Context,
-    pitch: Pitch,
+    runner: JobRunner,
     is_rest_due: AtomicBool,
     rests_in_a_row: AtomicU32,
     stage: watch::Sender<Stage>,
@@ -59,7 +59,7 @@ impl Worker {
         let shared = Shared {
             name: presence.name.clone(),
             jetstream: broker.jetstream.clone(),
-            pitch: Pitch::new(host, broker.jetstream.clone(), memory_mb),
+            runner: JobRunner::new(host, broker.jetstream.clone(), memory_mb),
             is_rest_due: AtomicBool::new(false),
             rests_in_a_row: AtomicU32::new(0),
             stage: watch::Sender::new(Stage::Working),
@@ -93,17 +93,17 @@ impl Worker {
                 "waiting for bouts"
             );
 
-            let mut shifts = JoinSet::new();
+            let mut deliveries = JoinSet::new();
             let slots = Arc::new(Semaphore::new(presence.threads.into()));
             while *shared.stage.borrow() == Stage::Working {
-                if let Err(error) = take_jobs(&shared, &slots, &mut shifts).await {
+                if let Err(error) = take_jobs(&shared, &slots, &mut deliveries).await {
                     tracing::warn!(%error, "cannot take jobs, and will try again");
                     sleep(PATIENCE).await;
                 }
             }
 
             tracing::info!("stopping");
-            let mut drain = async || while shifts.join_next().await.is_some() {};
+            let mut drain = async || while deliveries.join_next().await.is_some() {};
             let _ = timeout(GRACE, drain()).await;
             shared.stage.send_replace(Stage::HandingBack);
             let _ = timeout(PATIENCE, async { (drain().await, client.flush().await) }).await;
@@ -127,7 +127,7 @@ impl Shared {
 async fn take_jobs(
     shared: &Arc<Shared>,
     slots: &Arc<Semaphore>,
-    shifts: &mut JoinSet<()>,
+    deliveries: &mut JoinSet<()>,
 ) -> Fallible<()> {
     let consumer = layout::job_consumer(&shared.jetstream).await?;
     loop {
@@ -143,13 +143,17 @@ async fn take_jobs(
             () = shared.reaches(Stage::Finishing) => return Ok(()),
             () = is_ready => {}
         }
-        while shifts.try_join_next().is_some() {}
+        while deliveries.try_join_next().is_some() {}
 
         let request = consumer.batch().max_messages(slots.available_permits()).expires(PATIENCE);
         let (mut jobs, mut is_idle) = (request.messages().await?, true);
         while let Some(job) = jobs.try_next().await? {
             is_idle = false;
-            shifts.spawn(shift::work(shared.clone(), job, slots.clone().acquire_owned().await?));
+            deliveries.spawn(delivery::work(
+                shared.clone(),
+                job,
+                slots.clone().acquire_owned().await?,
+            ));
         }
         // A request to a consumer that is gone may just go unanswered.
         if is_idle {

@@ -1,6 +1,6 @@
 //! Which warriors the hill takes, and in which class.
 
-use arena_game::{Assembled, Entry};
+use arena_game::{Assembled, AssembledBot};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Assembly, Corewar, Diagnostic, MAX_SOURCE_BYTES, Warrior, assemble};
@@ -73,11 +73,15 @@ impl Assembled for Corewar {
     const EXTENSION: &'static str = "red";
     const MAX_SOURCE_BYTES: usize = MAX_SOURCE_BYTES;
 
-    fn assemble(&self, source: &[u8], class: Option<&str>) -> Result<Entry<Contender>, String> {
+    fn assemble(
+        &self,
+        source: &[u8],
+        class: Option<&str>,
+    ) -> Result<AssembledBot<Contender>, String> {
         let stated = class.map(Class::parse).transpose()?;
         let (class, assembly) = self.admit(source, stated).map_err(|error| error.to_string())?;
         let Assembly { warrior, name, author, warnings, .. } = assembly;
-        Ok(Entry {
+        Ok(AssembledBot {
             summary: format!(
                 "{} warrior of length {}",
                 if class == Class::Standard { "a 94" } else { "an LP" },

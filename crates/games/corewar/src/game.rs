@@ -1,6 +1,8 @@
 //! A battle as the referee sees it: each seat hands in its warrior, and then a tick is a round.
 
-use arena_game::{Checksum, Checksummer, Game, Outcome, Placing, Refusal, Score, Seed, rank_by};
+use arena_game::{
+    Checksum, Checksummer, Game, IllegalAction, Outcome, Placing, Score, Seed, rank_by,
+};
 
 use crate::{Battle, Class, Contender, Corewar, Round};
 
@@ -77,8 +79,6 @@ impl Game for CorewarGame {
     type Action = Contender;
     type Sent = ();
 
-    const LATE_ANSWERS_APPLY: bool = false;
-
     fn setup(&self, _seat: usize) -> Corewar {
         self.rules.clone()
     }
@@ -97,7 +97,7 @@ impl Game for CorewarGame {
         std::iter::empty()
     }
 
-    fn advance(&mut self, actions: &[Vec<Contender>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<Contender>]) -> Vec<IllegalAction> {
         // A seat with no warrior runs the empty core, and dies at once.
         let nobody = Contender::default();
         let (mut contenders, mut refusals) = ([&nobody; 2], Vec::new());
@@ -106,7 +106,7 @@ impl Game for CorewarGame {
                 match self.check(index, contender) {
                     Ok(()) => contenders[seat] = contender,
                     Err(reason) => {
-                        refusals.push(Refusal { seat, index, reason: reason.to_owned() })
+                        refusals.push(IllegalAction { seat, index, reason: reason.to_owned() })
                     }
                 }
             }

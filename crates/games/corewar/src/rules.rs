@@ -1,6 +1,4 @@
-use std::ops::RangeInclusive;
-
-use arena_game::{Outcome, Rules, Score, Seed, SettingError, Verdict, check_range};
+use arena_game::{Description, Outcome, Rules, Score, Seed, SettingError, Verdict, check_range};
 use serde::{Deserialize, Serialize};
 
 use crate::{Class, CorewarGame, Parameters};
@@ -56,13 +54,16 @@ impl Corewar {
 impl Rules for Corewar {
     type Game = CorewarGame;
 
-    const NAME: &'static str = "corewar";
-    const SUMMARY: &'static str = "Core War, between Redcode warriors whose code is public";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 2..=2;
-    const TICK: &'static str = "round";
-    // The warriors take turns to move first, and only the distance between them matters.
-    const SEATS_ARE_EQUAL: bool = true;
+    fn describe(&self) -> Description {
+        let summary = "Core War, between Redcode warriors whose code is public";
+        Description {
+            tick: "round".to_owned(),
+
+            // The warriors take turns to move first, and only the distance between them matters.
+            seats_are_equal: true,
+            ..Description::new("corewar", summary, 2..=2)
+        }
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         check_range("rounds", self.rounds, 1..=1000)?;

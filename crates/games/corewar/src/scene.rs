@@ -1,6 +1,6 @@
 //! What the replay viewer is shown: the core at any cycle of the last round.
 
-use arena_game::{Game, Score, Spectacle};
+use arena_game::{Game, Score, Viewable};
 use serde::Serialize;
 
 use crate::{CorewarGame, Instruction, Snapshot, Tracer, Word};
@@ -59,7 +59,7 @@ impl Tracer for Touches {
     }
 }
 
-impl Spectacle for CorewarGame {
+impl Viewable for CorewarGame {
     type Stage = Stage;
     type Scene = Scene;
 

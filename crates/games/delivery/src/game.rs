@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use arena_game::{
-    Checksum, Checksummer, Game, Outcome, Placing, Refusal, Rng, Score, Seed, rank_by,
+    Checksum, Checksummer, Game, IllegalAction, Outcome, Placing, Rng, Score, Seed, rank_by,
 };
 use arena_protocol::delivery::{self, Action, Event, Package, Point, Setup, View};
 
@@ -99,8 +99,6 @@ impl Game for DeliveryGame {
     /// The packages that a view has listed.
     type Sent = BTreeSet<u32>;
 
-    const LATE_ANSWERS_APPLY: bool = false;
-
     fn setup(&self, _seat: usize) -> Setup {
         Setup::clone(&self.setup)
     }
@@ -137,7 +135,7 @@ impl Game for DeliveryGame {
         self.robots[seat].news.drain(..)
     }
 
-    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
         self.play_turn(actions)
     }
 

@@ -13,9 +13,7 @@ mod wire;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
-
-use arena_game::{Dialect, Rules, Seed, SettingError, TextFile, check_range};
+use arena_game::{Description, Rules, Seed, SettingError, TextFile, check_range};
 use serde::{Deserialize, Serialize};
 
 pub use game::DeliveryGame;
@@ -71,13 +69,15 @@ impl Default for Delivery {
 impl Rules for Delivery {
     type Game = DeliveryGame;
 
-    const NAME: &'static str = "delivery";
-    const SUMMARY: &'static str = "Robots deliver packages, with sealed bids and pushing";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 1..=20;
-    const TICK: &'static str = "turn";
-    const FILES: &'static [&'static str] = &["map", "packages"];
-    const DIALECT: Option<Dialect> = Some(wire::ICFP);
+    fn describe(&self) -> Description {
+        let summary = "Robots deliver packages, with sealed bids and pushing";
+        Description {
+            tick: "turn".to_owned(),
+            files: vec!["map".to_owned(), "packages".to_owned()],
+            dialect: Some(wire::ICFP),
+            ..Description::new("delivery", summary, 1..=20)
+        }
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         check_range("max_ticks", self.max_ticks, 1..=100_000)?;
@@ -93,7 +93,7 @@ impl Rules for Delivery {
 
     fn most_seats(&self) -> usize {
         let board = self.load().ok().and_then(|(board, _)| board);
-        board.map_or(usize::MAX, |board| board.land().count()).min(*Self::SEATS.end())
+        board.map_or(usize::MAX, |board| board.land().count()).min(*self.describe().seats.end())
     }
 
     fn start(&self, position: Seed, seats: usize) -> DeliveryGame {

@@ -1,6 +1,6 @@
 //! What the viewer shows.
 
-use arena_game::{Score, Spectacle};
+use arena_game::{Score, Viewable};
 use arena_protocol::delivery::{Package, Point, Setup};
 use serde::Serialize;
 
@@ -46,7 +46,7 @@ struct Pile {
     packages: Vec<Package>,
 }
 
-impl Spectacle for DeliveryGame {
+impl Viewable for DeliveryGame {
     type Stage = Setup;
     type Scene = Scene;
 

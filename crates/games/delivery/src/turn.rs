@@ -3,20 +3,20 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use arena_game::Refusal;
+use arena_game::IllegalAction;
 use arena_protocol::delivery::{Action, Command, Direction, Event, Point, Tile};
 
 use crate::game::{Death, DeliveryGame};
 
 impl DeliveryGame {
-    pub(crate) fn play_turn(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
+    pub(crate) fn play_turn(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
         let mut refusals = Vec::new();
         for (seat, own) in actions.iter().enumerate() {
             let (allowed, reason) = match self.robots[seat].is_alive() {
                 true => (1, "a robot gives one command a turn"),
                 false => (0, "the robot is dead"),
             };
-            refusals.extend((allowed..own.len()).map(|index| Refusal {
+            refusals.extend((allowed..own.len()).map(|index| IllegalAction {
                 seat,
                 index,
                 reason: reason.to_owned(),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use arena_game::{Checksum, Checksummer, Game, Outcome, Refusal, Rng, Seed};
+use arena_game::{Checksum, Checksummer, Game, IllegalAction, Outcome, Rng, Seed};
 use arena_protocol::orts::{Action, Event, Settings, Setup, View};
 
 use crate::agenda::Agenda;
@@ -70,8 +70,6 @@ impl Game for OrtsGame {
     type Action = Action;
     type Sent = Sent;
 
-    const LATE_ANSWERS_APPLY: bool = true;
-
     fn setup(&self, _seat: usize) -> Setup {
         self.settings.clone().into()
     }
@@ -92,7 +90,7 @@ impl Game for OrtsGame {
         self.players[seat].fog.take_events()
     }
 
-    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
         let refusals = self.take_orders(actions);
         let mut agenda = std::mem::take(&mut self.agenda);
         agenda.draw_up(&self.world);

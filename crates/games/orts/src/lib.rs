@@ -23,9 +23,7 @@ mod world;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
-
-use arena_game::{Outcome, Rules, Seed, SettingError, Verdict};
+use arena_game::{Description, Outcome, Rules, Seed, SettingError, Verdict};
 use arena_protocol::orts::Settings;
 use serde::{Deserialize, Serialize};
 
@@ -44,10 +42,12 @@ pub struct Orts(pub Settings);
 impl Rules for Orts {
     type Game = OrtsGame;
 
-    const NAME: &'static str = "orts";
-    const SUMMARY: &'static str = "Real-time strategy under fog of war";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 2..=2;
+    fn describe(&self) -> Description {
+        Description {
+            late_answers_apply: true,
+            ..Description::new("orts", "Real-time strategy under fog of war", 2..=2)
+        }
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         validate::validate(&self.0)

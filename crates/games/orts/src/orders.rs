@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use arena_game::Refusal;
+use arena_game::IllegalAction;
 use arena_protocol::orts::{Action, Id, Kind, MAP_POINTS, Point};
 
 use crate::OrtsGame;
@@ -59,10 +59,10 @@ struct Order {
 
 impl OrtsGame {
     /// Gives each object the last of its actions that is legal.
-    pub(crate) fn take_orders(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
+    pub(crate) fn take_orders(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
         let mut refusals = Vec::new();
         let mut refuse = |seat, index, why: Illegal| {
-            refusals.push(Refusal { seat, index, reason: why.to_string() });
+            refusals.push(IllegalAction { seat, index, reason: why.to_string() });
         };
         let mut orders = Vec::new();
         for (seat, actions) in actions.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! What the replay viewer is shown. No rule reads any of it.
 
-use arena_game::{Score, Spectacle};
+use arena_game::{Score, Viewable};
 use arena_protocol::orts::{Id, Kind, MAP_TILES, Point, Setup};
 use serde::Serialize;
 
@@ -134,7 +134,7 @@ impl OrtsGame {
     }
 }
 
-impl Spectacle for OrtsGame {
+impl Viewable for OrtsGame {
     type Stage = Stage;
     type Scene = Scene;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arena_game::{Breakdown, Checksum, Checksummer, Game, Outcome, Placing, Refusal, Score};
+use arena_game::{Breakdown, Checksum, Checksummer, Game, IllegalAction, Outcome, Placing, Score};
 use arena_protocol::restocker::{
     Action, Emitter, Event, MAX_CHEST_GOLD, MAX_CORPSE_GOLD, Setup, View,
 };
@@ -122,8 +122,6 @@ impl Game for RestockerGame {
     type Action = Action;
     type Sent = ();
 
-    const LATE_ANSWERS_APPLY: bool = false;
-
     fn setup(&self, _seat: usize) -> Setup {
         Setup::clone(&self.setup)
     }
@@ -145,12 +143,12 @@ impl Game for RestockerGame {
         is_news.then(|| Event::Graded(self.grade())).into_iter()
     }
 
-    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
         let mut refusals = Vec::new();
         for (index, &action) in actions[0].iter().enumerate() {
             match self.check(action) {
                 Ok(()) => self.task = Some((action, self.tick + action.ticks())),
-                Err(reason) => refusals.push(Refusal { seat: 0, index, reason }),
+                Err(reason) => refusals.push(IllegalAction { seat: 0, index, reason }),
             }
         }
         self.tick += 1;

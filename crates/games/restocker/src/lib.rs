@@ -12,9 +12,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
-
-use arena_game::{Rules, Seed, SettingError, TextFile, check_range};
+use arena_game::{Description, Rules, Seed, SettingError, TextFile, check_range};
 use serde::{Deserialize, Serialize};
 
 pub use game::RestockerGame;
@@ -41,12 +39,13 @@ impl Default for Restocker {
 impl Rules for Restocker {
     type Game = RestockerGame;
 
-    const NAME: &'static str = "restocker";
-    const SUMMARY: &'static str =
-        "Reset a dungeon's traps and spread its treasure, against the clock";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 1..=1;
-    const FILES: &'static [&'static str] = &["level"];
+    fn describe(&self) -> Description {
+        let summary = "Reset a dungeon's traps and spread its treasure, against the clock";
+        Description {
+            files: vec!["level".to_owned()],
+            ..Description::new("restocker", summary, 1..=1)
+        }
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         check_range("gold", self.gold, 0..=1000)?;

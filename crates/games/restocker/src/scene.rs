@@ -1,6 +1,6 @@
 //! What the viewer shows.
 
-use arena_game::{Breakdown, Score, Spectacle};
+use arena_game::{Breakdown, Score, Viewable};
 use arena_protocol::restocker::{Action, Emitter, Setup, View};
 use serde::Serialize;
 
@@ -26,7 +26,7 @@ pub struct Scene {
     breakdown: Breakdown,
 }
 
-impl Spectacle for RestockerGame {
+impl Viewable for RestockerGame {
     type Stage = Stage;
     type Scene = Scene;
 

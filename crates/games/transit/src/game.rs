@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use arena_game::{
-    Checksum, Checksummer, Game, Outcome, Placing, Refusal, Rng, Score, Seed, rank_by,
+    Checksum, Checksummer, Game, IllegalAction, Outcome, Placing, Rng, Score, Seed, rank_by,
 };
 use arena_protocol::transit::{
     Action, Board, Constants, Event, Player, Question, Setup, State, View,
@@ -116,8 +116,6 @@ impl Game for TransitGame {
     type Action = Action;
     type Sent = ();
 
-    const LATE_ANSWERS_APPLY: bool = false;
-
     fn setup(&self, seat: usize) -> Setup {
         Setup {
             constants: self.constants,
@@ -142,7 +140,7 @@ impl Game for TransitGame {
         self.couriers[seat].news.drain(..)
     }
 
-    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<Refusal> {
+    fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
         let (mut decision, mut refusals) = (None, Vec::new());
         for (seat, own) in actions.iter().enumerate() {
             for (index, &action) in own.iter().enumerate() {
@@ -153,7 +151,7 @@ impl Game for TransitGame {
                 };
                 match verdict {
                     Ok(()) => decision = Some(action),
-                    Err(reason) => refusals.push(Refusal { seat, index, reason }),
+                    Err(reason) => refusals.push(IllegalAction { seat, index, reason }),
                 }
             }
         }

@@ -11,9 +11,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
-
-use arena_game::{Rules, Seed, SettingError, check_range};
+use arena_game::{Description, Rules, Seed, SettingError, check_range};
 use arena_protocol::transit::Constants;
 use serde::{Deserialize, Serialize};
 
@@ -53,11 +51,10 @@ impl Default for Transit {
 impl Rules for Transit {
     type Game = TransitGame;
 
-    const NAME: &'static str = "transit";
-    const SUMMARY: &'static str = "Couriers take turns to ride, buy routes and charge fares";
-    const VERSION: u32 = 1;
-    const SEATS: RangeInclusive<usize> = 2..=6;
-    const TICK: &'static str = "decision";
+    fn describe(&self) -> Description {
+        let summary = "Couriers take turns to ride, buy routes and charge fares";
+        Description { tick: "decision".to_owned(), ..Description::new("transit", summary, 2..=6) }
+    }
 
     fn validate(&self) -> Result<(), SettingError> {
         let it = &self.constants;

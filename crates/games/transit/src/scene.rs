@@ -1,6 +1,6 @@
 //! What the viewer shows.
 
-use arena_game::{Score, Spectacle};
+use arena_game::{Score, Viewable};
 use arena_protocol::transit::{Board, Constants, Player, Question, Router};
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ struct Figure {
     way: Vec<usize>,
 }
 
-impl Spectacle for TransitGame {
+impl Viewable for TransitGame {
     type Stage = Stage;
     type Scene = Scene;
 

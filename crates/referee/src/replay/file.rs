@@ -11,9 +11,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{CHECKPOINT_TICKS, Checkpoint, Header, ReplayError, VERSION};
 use crate::answer::describe_error;
+use crate::seat::{GAME_ACTION_BYTES, OVERSHOOT_PARTS};
 
-/// The most that a replay may hold, packed or unpacked.
+/// The most that a replay's file may hold. Bots can put 640 MiB there that do not compress.
 const MAX_BYTES: u64 = 1 << 30;
+/// How many times its own bytes an action or a rejection can take, with the JSON round it.
+const MAX_GROWTH: u64 = 10;
+/// The most once it is unpacked: all the actions that bots may send, and the turns that hold them.
+const MAX_UNPACKED_BYTES: u64 = 8 << 30;
+const _: () = {
+    let actions = (GAME_ACTION_BYTES + GAME_ACTION_BYTES / OVERSHOOT_PARTS) as u64;
+    assert!(actions < MAX_BYTES && MAX_GROWTH * actions + (1 << 30) < MAX_UNPACKED_BYTES);
+};
 /// A line may also hold an answer twice, once as actions and once as rejections.
 const MAX_LINE_BYTES: u64 = 8 << 20;
 const MAX_ANSWER_BYTES: u32 = 64 << 20;
@@ -151,11 +160,15 @@ impl<'a> Reader<'a> {
             )));
         }
         self.bytes_read += length;
-        Self::check_size(self.bytes_read)
+        if self.bytes_read > MAX_UNPACKED_BYTES {
+            let limit = MAX_UNPACKED_BYTES >> 30;
+            return Err(ReplayError::TooLarge(format!("a replay unpacks to at most {limit} GiB")));
+        }
+        Ok(())
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T, ReplayError> {
-        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line);
+        let line = arena_text::without_bom(&self.line);
         serde_json::from_slice(line).map_err(|error| self.damage(describe_error(&error)))
     }
 

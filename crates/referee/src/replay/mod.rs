@@ -6,16 +6,19 @@ mod file;
 mod notes;
 mod playback;
 mod rerun;
+mod terms;
 
-use arena_game::{Checksum, Rules, Seed};
-use arena_protocol::Limits;
+use arena_game::{Checksum, Seed};
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+
+use crate::GameError;
 
 pub use file::{Reader, Recorder};
 pub use notes::Notes;
-pub use playback::{Exchange, Listener, Playback, Step, play_back};
+pub use playback::{Exchange, Listener, Playback, RecordedTick, play_back};
 pub use rerun::{Finding, Rerun};
+pub use terms::Terms;
 
 /// The version of the format that is written.
 pub const VERSION: u32 = 1;
@@ -43,36 +46,6 @@ impl Header {
     ) -> Self {
         let seats = hashes.map(|blake3| Participant { name: None, blake3 }).collect();
         Self { arena_replay: VERSION, terms: terms.clone(), position, seats }
-    }
-}
-
-/// What decides a result, besides the bots and the position.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Terms {
-    pub game: String,
-    pub rules_version: u32,
-    /// Every setting, defaults included.
-    pub rules: Value,
-    pub limits: Limits,
-    /// Covers wasmtime, the prices of fuel and the encoding of messages.
-    pub runtime: String,
-}
-
-impl Terms {
-    /// The rules, if they are a version of `R` that this build can play.
-    pub fn rules<R: Rules>(&self) -> Result<R, ReplayError> {
-        if self.rules_version > R::VERSION {
-            return Err(self.too_new());
-        }
-        let damaged = |cause| ReplayError::Damaged { line: 1, cause };
-        let rules = R::deserialize(&self.rules).map_err(|error| damaged(error.to_string()))?;
-        rules.validate().map_err(|error| damaged(error.to_string()))?;
-        Ok(rules)
-    }
-
-    /// The error for a game, or a version of it, that this build lacks.
-    pub fn too_new(&self) -> ReplayError {
-        ReplayError::TooNew(format!("game {:.40}, rules version {}", self.game, self.rules_version))
     }
 }
 
@@ -105,4 +78,6 @@ pub enum ReplayError {
     Damaged { line: u64, cause: String },
     #[error("it does not follow from the rules at tick {tick}: {cause}")]
     Mismatch { tick: u32, cause: &'static str },
+    #[error(transparent)]
+    Game(#[from] GameError),
 }

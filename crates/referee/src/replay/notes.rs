@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
+use arena_envelope::Drawing;
 use arena_game::Seed;
-use arena_protocol::Drawing;
 use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;

@@ -1,12 +1,12 @@
 //! Plays a replay through the rules, with no bot.
 
-use arena_game::{Game, Outcome, Refusal, Rules};
-use arena_protocol::MAX_ACTIONS;
+use arena_envelope::MAX_ACTIONS;
+use arena_game::{Description, Game, IllegalAction, Outcome, Rules};
 use serde_json::value::RawValue;
 
 use super::{CHECKPOINT_TICKS, Checkpoint, Header, Reader, ReplayError};
-use crate::ledger::{Ledger, Turn};
-use crate::{Fault, GameRecord, faulted_seats, forfeit};
+use crate::seat_state::{SeatState, Turn};
+use crate::{Fault, GameError, GameRecord, faulted_seats, forfeit};
 
 /// Something that passed between the host and one seat.
 #[derive(Clone, Copy, Debug)]
@@ -32,15 +32,15 @@ pub struct Listener<'a> {
 
 /// A replay that is being played through the rules, and checked on the way.
 pub struct Playback<'a, G: Game> {
-    name: &'static str,
+    name: String,
     game: G,
-    ledgers: Vec<Ledger<G>>,
+    states: Vec<SeatState<G>>,
     reader: Reader<'a>,
     listener: Option<Listener<'a>>,
 }
 
 /// What the seats did on one tick.
-pub struct Step<A> {
+pub struct RecordedTick<A> {
     pub turns: Vec<Turn>,
     /// The seats that the game was told had a fault.
     pub faulted: Vec<usize>,
@@ -74,14 +74,15 @@ impl<'a, G: Game> Playback<'a, G> {
         reader: Reader<'a>,
         listener: Option<Listener<'a>>,
     ) -> Result<(Self, Vec<Turn>), ReplayError> {
-        let count = header.seats.len();
-        ensure(R::SEATS.contains(&count), 0, "the game does not have that many seats")?;
-        let (game, ledgers) = Ledger::open(rules, header.position, &header.terms.limits, count);
-        let mut playback = Self { name: R::NAME, game, ledgers, reader, listener };
+        let (count, Description { name, seats, .. }) = (header.seats.len(), rules.describe());
+        ensure(seats.contains(&count), 0, "the game does not have that many seats")?;
+        let (game, states) =
+            SeatState::open(rules, &name, header.position, &header.terms.limits, count)?;
+        let mut playback = Self { name, game, states, reader, listener };
         let mut turns = Vec::new();
-        for ledger in &playback.ledgers {
-            tell(&mut playback.listener, ledger.seat, || Exchange::Start(ledger.start_message()));
-            turns.push(read_turn(&mut playback.reader, 0, ledger.seat)?);
+        for state in &playback.states {
+            tell(&mut playback.listener, state.seat, || Exchange::Start(state.last_message()));
+            turns.push(read_turn(&mut playback.reader, 0, state.seat)?);
         }
         forfeit(&mut playback.game, &turns);
         playback.book(&turns);
@@ -93,8 +94,8 @@ impl<'a, G: Game> Playback<'a, G> {
     }
 
     /// Plays one tick of a game that has no outcome yet.
-    pub fn step(&mut self) -> Result<Step<G::Action>, ReplayError> {
-        let Self { game, ledgers, reader, listener, .. } = self;
+    pub fn step(&mut self) -> Result<RecordedTick<G::Action>, ReplayError> {
+        let Self { game, states, reader, listener, .. } = self;
         let tick = game.tick();
         if tick.is_multiple_of(CHECKPOINT_TICKS) {
             let is_same =
@@ -102,31 +103,32 @@ impl<'a, G: Game> Playback<'a, G> {
             ensure(is_same, tick, "the state differs from its checksum")?;
         }
         let mut turns = Vec::new();
-        for ledger in ledgers.iter_mut() {
-            if ledger.has_turn(game) {
-                let turn = read_turn(reader, tick, ledger.seat)?;
+        for state in states.iter_mut() {
+            if state.has_turn(game) {
+                let turn = read_turn(reader, tick, state.seat)?;
                 if !turn.busy {
-                    tell(listener, turn.seat, || Exchange::Tick(tick, ledger.tick_message(game)));
-                    ledger.skip_message();
+                    tell(listener, turn.seat, || Exchange::Tick(tick, state.tick_message(game)));
+                    state.skip_message();
                 }
                 turns.push(turn);
             }
         }
         let goes_on = !forfeit(game, &turns);
-        let actions = goes_on.then(|| advance(game, ledgers.len(), &turns)).transpose()?;
+        let actions = goes_on.then(|| advance(game, states.len(), &turns)).transpose()?;
+        GameError::check(&self.name, &self.game)?;
         self.book(&turns);
-        Ok(Step { faulted: faulted_seats(&turns), turns, actions })
+        Ok(RecordedTick { faulted: faulted_seats(&turns), turns, actions })
     }
 
     /// Checks the recorded result against the game's `outcome`, and gives it.
     pub fn finish(mut self, outcome: Outcome) -> Result<GameRecord, ReplayError> {
-        for ledger in &mut self.ledgers {
-            let seat = ledger.seat;
-            if let Some(line) = ledger.end_message(&mut self.game, &outcome) {
+        for state in &mut self.states {
+            let seat = state.seat;
+            if let Some(line) = state.end_message(&mut self.game, &outcome) {
                 tell(&mut self.listener, seat, || Exchange::End(outcome.ticks, line));
             }
         }
-        let record = Ledger::close(self.name, self.ledgers, &self.game, outcome);
+        let record = SeatState::close(&self.name, &mut self.states, &self.game, outcome);
         ensure(
             self.reader.next::<GameRecord>()? == record,
             record.ticks,
@@ -147,7 +149,7 @@ impl<'a, G: Game> Playback<'a, G> {
                     delta,
                 }),
             }
-            self.ledgers[seat].book(turn);
+            self.states[seat].book(turn);
         }
     }
 }
@@ -201,7 +203,7 @@ fn advance<G: Game>(
     for turn in turns {
         let own = refusals.iter().filter(|refusal| refusal.seat == turn.seat);
         let refused: Vec<&str> =
-            own.map(|&Refusal { seat, index, .. }| submitted[seat][index]).collect();
+            own.map(|&IllegalAction { seat, index, .. }| submitted[seat][index]).collect();
         let recorded: Vec<&str> =
             turn.rejected.iter().map(|rejection| rejection.action.get()).collect();
         // Between the two may stand one thing that was no action at all, such as a surplus one.

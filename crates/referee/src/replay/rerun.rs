@@ -1,7 +1,7 @@
 //! Feeds one seat's recorded game to a bot again.
 
+use arena_envelope::Limits;
 use arena_player::{FaultKind, HostError, Player};
-use arena_protocol::Limits;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! Users, their tokens and their sessions.
 
-use arena_player::excerpt;
 use arena_store::data::{Tables, User};
+use arena_text::excerpt;
 use arena_tournament::config::suggest;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;

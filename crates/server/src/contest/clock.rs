@@ -1,7 +1,7 @@
 //! The deadline, the phases of a contest, and limits on how often something may be done.
 
-use arena_site::words::counted;
 use arena_store::data::{Finale, State, User};
+use arena_text::counted;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -35,6 +35,13 @@ pub(crate) fn extended<'a>(state: State, users: impl IntoIterator<Item = &'a Use
     let latest =
         |deadline| users.into_iter().filter_map(|it| it.extension).fold(deadline, Timestamp::max);
     State { deadline: state.deadline.map(latest), ..state }
+}
+
+/// If that reopens a contest which had closed, everyone is told, since the draw could then change.
+pub(crate) fn move_deadline(state: &mut State, deadline: Option<Timestamp>, now: Timestamp) {
+    let passed = state.deadline.filter(|&old| old < now && Some(old) != deadline);
+    state.lifted_deadlines.extend(passed);
+    state.deadline = deadline;
 }
 
 /// Checks that entries and numbers could be changed at `moment`.

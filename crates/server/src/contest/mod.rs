@@ -2,6 +2,8 @@
 
 pub(crate) mod accounts;
 pub(crate) mod clock;
+mod differences;
+mod house;
 pub(crate) mod names;
 pub(crate) mod opening;
 pub(crate) mod secrets;

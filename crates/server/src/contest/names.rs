@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_player::{excerpt, printable};
+use arena_text::{excerpt, printable};
 use arena_tournament::config::check_name;
 use unicode_normalization::UnicodeNormalization;
 

@@ -1,132 +1,121 @@
 //! Brings a data folder into line with the contest's file.
 
 use arena_game::SettingError;
-use arena_host::{Contest, Host, house_bots};
-use arena_store::Entrant;
-use arena_store::data::{Data, Finale, Setup, Shelf, Status, Submission, Tables};
-use arena_tournament::Schedule;
+use arena_host::{Host, Ruleset};
+use arena_runner::{Entry, TournamentFile};
+use arena_store::data::{Data, FileChanges, Finale, Setup, State, Tables};
+use arena_tournament::config::ServerSettings;
 use jiff::Timestamp;
 
-use super::names::Names;
-use super::{clock, secrets};
-use crate::ContestFile;
+use super::clock::{self, Phase};
+use super::{differences, house, secrets};
 use crate::error::{Error, Result};
 
 /// A file that has been checked, with its house bots admitted.
 pub(crate) struct Opening {
-    contest: Contest,
+    ruleset: Ruleset,
     setup: Setup,
     deadline: Option<Timestamp>,
-    house: Vec<(Entrant, Vec<u8>)>,
+    says_whether_private: bool,
+    house: Vec<Entry>,
 }
 
 impl Opening {
-    pub(crate) fn read(
-        &ContestFile { config, document, base }: &ContestFile,
-        host: &Host,
-    ) -> Result<Self> {
-        let blame = |error| arena_host::Error::from(document.blame(error));
-        let contest = Contest::new(config, document).map_err(arena_host::Error::from)?;
-        let seats = contest.seats(config).map_err(blame)?;
+    /// `data` is the contest's folder, unless that is still to be made.
+    pub(crate) fn read(file: &TournamentFile, host: &Host, data: Option<&Data>) -> Result<Self> {
+        let (config, (ruleset, schedule)) = (file.config, file.settings()?);
         let deadline = config.server.deadline.as_deref().map(clock::parse_deadline).transpose();
-        let deadline = deadline.map_err(|it| blame(SettingError::new("server.deadline", it)))?;
-        let house =
-            house_bots(host, &contest, config, document, base, &mut |it| tracing::warn!("{it}"))?;
+        let deadline =
+            deadline.map_err(|it| file.document.blame(SettingError::new("server.deadline", it)))?;
+        let house = house::admit(host, &ruleset, file, data)?;
         let setup = Setup {
             name: config.name.clone(),
             format: config.format,
-            terms: contest.terms(),
-            guards: contest.limits.guards,
-            schedule: Schedule {
-                seats,
-                positions: config.positions,
-                max_groups: config.max_groups,
-            },
+            terms: ruleset.terms().clone(),
+            guards: ruleset.limits.guards,
+            schedule,
             settings: config.server.clone(),
             numbers: config.numbers(),
             secret: secrets::random()?,
         };
-        Ok(Self { contest, setup, deadline, house })
+        let says_whether_private = !file.document.root()["server"]["private"].is_null();
+        Ok(Self { ruleset, setup, deadline, says_whether_private, house })
     }
 
+    /// Gives the contest as it now is. Each way in which the file differed is logged and kept.
     pub(crate) fn apply(self, data: &Data) -> Result<Setup> {
-        data.write(|tables| {
-            let (mut state, mut setup) = (tables.state()?, self.setup.clone());
-            let old = state.setup.take();
-            if let Some(old) = &old {
-                check_same_contest(data, old, &setup)?;
-                setup.secret.clone_from(&old.secret);
-            }
-            match old {
-                Some(old) if state.finale != Finale::NotStarted => {
-                    if (&old.terms, old.schedule, &old.numbers) != (&setup.terms, setup.schedule, &setup.numbers) {
-                        tracing::warn!("the final has begun, so it keeps the rules and numbers that it began with");
-                    }
-                    setup = Setup { name: setup.name, guards: setup.guards, settings: setup.settings, ..old };
+        let (setup, differences) = data.write(|tables| {
+            let (mut state, now) = (tables.state()?, Timestamp::now());
+            let (setup, differences) = match state.setup.take() {
+                Some(old) => self.apply_over(&old, &mut state, data, tables)?,
+                None => {
+                    state.deadline = self.deadline;
+                    house::seat(&self.house, &self.ruleset, data, tables)?;
+                    (self.setup.clone(), Vec::new())
                 }
-                _ => {
-                    // Until the file's deadline is edited, one that the organiser moved stands.
-                    if old.and_then(|old| old.settings.deadline) != setup.settings.deadline {
-                        state.deadline = self.deadline;
-                    }
-                    self.seat_house_bots(data, tables)?;
-                }
+            };
+            if !differences.is_empty() {
+                state.file_changes =
+                    Some(FileChanges { found: now, differences: differences.clone() });
             }
-            state.setup = Some(setup.clone());
-            tables.set_state(&state)?;
-            Ok(setup)
-        })
+            tables.set_state(&State { setup: Some(setup.clone()), ..state })?;
+            Ok::<_, Error>((setup, differences))
+        })?;
+        differences.iter().for_each(|difference| tracing::warn!("{difference}"));
+        Ok(setup)
     }
 
-    /// A house bot whose file has changed is a new version, and one that has left is retired.
-    fn seat_house_bots(&self, data: &Data, tables: &Tables) -> Result<()> {
-        let earlier = tables.submissions_of(None)?;
-        let (staying, leaving): (Vec<_>, Vec<_>) =
-            earlier.iter().filter(|it| it.is_active).partition(|old| {
-                self.house.iter().any(|(entrant, _)| old.entrant.as_ref() == Some(entrant))
-            });
-        for old in leaving {
-            tables.save_submission(&mut Submission { is_active: false, ..old.clone() })?;
+    fn apply_over(
+        &self,
+        old: &Setup,
+        state: &mut State,
+        data: &Data,
+        tables: &Tables,
+    ) -> Result<(Setup, Vec<String>)> {
+        check_same_contest(data, old, &self.setup)?;
+        let now = Timestamp::now();
+        // Until the file's deadline is edited, one that the organiser moved stands.
+        let is_edited = old.settings.deadline != self.setup.settings.deadline;
+        let reopens =
+            state.finale == Finale::NotStarted && self.deadline.is_some_and(|it| it > now);
+        if is_edited && (reopens || Phase::at(now, state) == Phase::Open) {
+            clock::move_deadline(state, self.deadline, now);
+        } else if Phase::at(now, state) != Phase::Open {
+            return self.apply_after_deadline(old, tables);
         }
-        let entries = tables.active_submissions()?.into_iter().filter(|it| it.owner.is_some());
-        let users = tables.users()?.into_iter().map(|it| it.name);
-        let taken: Names = users.chain(entries.filter_map(|it| Some(it.entrant?.name))).collect();
-        for (entrant, contents) in &self.house {
-            if staying.iter().any(|old| old.entrant.as_ref() == Some(entrant)) {
-                continue;
-            } else if let Some(twin) = taken.twin_of(&entrant.name) {
-                let name = &entrant.name;
-                return Err(Error::Conflict(format!(
-                    "the house bot {name:?} repeats the contestant's name {twin:?}; rename it"
-                )));
-            }
-            let mut draft = data.draft(self.contest.game.extension())?;
-            draft.append(contents)?;
-            let module = draft.seal()?;
-            data.keep(draft, Shelf::Modules, &module)?;
-            let namesakes =
-                earlier.iter().flat_map(|it| &it.entrant).filter(|it| it.name == entrant.name);
-            tables.save_submission(&mut Submission {
-                id: 0,
-                owner: None,
-                version: namesakes.count() as u32 + 1,
-                received: Timestamp::now(),
-                module,
-                source: None,
-                wanted_name: None,
-                entrant: Some(entrant.clone()),
-                status: Status::Accepted,
-                reason: None,
-                notes: Vec::new(),
-                is_active: true,
-            })?;
-        }
-        Ok(())
+        let setup = self.as_file_says(old);
+        let mut differences = differences::of_settings(old, &self.setup, &setup)?;
+        differences.extend(house::differences(&self.house, tables)?.into_iter().map(|it| it + "."));
+        house::seat(&self.house, &self.ruleset, data, tables)?;
+        Ok((setup, differences))
+    }
+
+    /// All that decides the final stays as it was, since the organiser can by now work out the draw.
+    fn apply_after_deadline(&self, old: &Setup, tables: &Tables) -> Result<(Setup, Vec<String>)> {
+        let Setup { name, guards, settings, .. } = self.as_file_says(old);
+        let ServerSettings { deadline, public_value, .. } = old.settings.clone();
+        let setup = Setup {
+            name,
+            guards,
+            settings: ServerSettings { deadline, public_value, ..settings },
+            ..old.clone()
+        };
+        let mut differences = differences::of_settings(old, &self.setup, &setup)?;
+        let ignored = |it| format!("{it}. {}", differences::FROZEN);
+        differences.extend(house::differences(&self.house, tables)?.into_iter().map(ignored));
+        Ok((setup, differences))
+    }
+
+    /// A file that is silent about privacy does not end it.
+    fn as_file_says(&self, old: &Setup) -> Setup {
+        let mut setup = Setup { secret: old.secret.clone(), ..self.setup.clone() };
+        setup.settings.private |= old.settings.private && !self.says_whether_private;
+        setup
     }
 }
 
-pub(crate) fn contest_of(setup: &Setup) -> Result<Contest> {
-    Contest::from_terms(&setup.terms, setup.guards)
+pub(crate) fn ruleset_of(setup: &Setup) -> Result<Ruleset> {
+    Ruleset::from_terms(&setup.terms, setup.guards)
         .map_err(|it| Error::host(format!("the data folder: {it}")))
 }
 

@@ -1,5 +1,7 @@
 //! Tokens and codes. They are random and long, so a fast hash is enough to store them by.
 
+use arena_audit::commitment;
+
 use crate::error::{Error, Result};
 
 /// Leaves out what is easily misread, since a code is copied by hand.
@@ -26,11 +28,6 @@ pub(crate) fn invitation_code() -> Result<String> {
 pub(crate) fn digest(secret: &str) -> String {
     let plain: String = secret.chars().filter(char::is_ascii_alphanumeric).collect();
     commitment(&plain.to_ascii_lowercase())
-}
-
-/// What a server publishes before it reveals `secret`: its BLAKE3 hash.
-pub fn commitment(secret: &str) -> String {
-    blake3::hash(secret.as_bytes()).to_string()
 }
 
 fn random_bytes<const N: usize>() -> Result<[u8; N]> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use arena_host::Check;
 use arena_store::Entrant;
-use arena_store::data::{Competitor, Setup, Status, Submission, Tables, Upload, User};
-use arena_tournament::config::Format;
+use arena_store::data::{Competitor, Setup, Submission, SubmissionStatus, Tables, Upload, User};
+use arena_tournament::Format;
 use jiff::{SignedDuration, Timestamp};
 
 use super::names::{self, Names};
@@ -36,7 +36,8 @@ pub(crate) fn check_may_upload(
         hour,
         "uploads an hour",
     )?;
-    let entries = earlier.iter().filter(|it| it.is_active || it.status == Status::Pending).count();
+    let entries =
+        earlier.iter().filter(|it| it.is_active || it.status == SubmissionStatus::Pending).count();
     if setup.format == Format::Dynahill && entries >= settings.entries_per_contestant as usize {
         return Err(Error::Conflict(format!(
             "the limit is {} entries on the hill for each contestant; retire one first",
@@ -73,7 +74,7 @@ pub(crate) fn receive(
         source,
         wanted_name: name.as_deref().map(names::tidy).transpose().map_err(Error::Invalid)?,
         entrant: None,
-        status: Status::Pending,
+        status: SubmissionStatus::Pending,
         reason: None,
         notes: Vec::new(),
         is_active: false,
@@ -95,13 +96,17 @@ pub(crate) fn receive(
 /// Records the admission test's verdict, unless another process already has.
 pub(crate) fn decide(tables: &Tables, setup: &Setup, id: u32, check: Check) -> Result<Submission> {
     let mut submission = by_id(tables, id)?;
-    if submission.status != Status::Pending {
+    if submission.status != SubmissionStatus::Pending {
         return Ok(submission);
     }
-    submission.status = if check.refusal.is_some() { Status::Refused } else { Status::Accepted };
+    submission.status = if check.refusal.is_some() {
+        SubmissionStatus::Refused
+    } else {
+        SubmissionStatus::Accepted
+    };
     (submission.reason, submission.notes) = (check.refusal, check.notes);
-    submission.is_active &= submission.status == Status::Accepted;
-    if let (Status::Accepted, None, Some(owner)) =
+    submission.is_active &= submission.status == SubmissionStatus::Accepted;
+    if let (SubmissionStatus::Accepted, None, Some(owner)) =
         (submission.status, &submission.entrant, submission.owner)
     {
         let (mut owner, [title, author]) = (accounts::by_id(tables, owner)?, check.credits);
@@ -130,15 +135,31 @@ pub(crate) fn decide(tables: &Tables, setup: &Setup, id: u32, check: Check) -> R
 /// Takes a version out of play because the host cannot run it. That is no result.
 pub(crate) fn suspend(tables: &Tables, id: u32, reason: &str) -> Result<()> {
     let mut submission = by_id(tables, id)?;
-    (submission.status, submission.reason) = (Status::Suspended, Some(reason.to_owned()));
-    tracing::warn!(submission = id, owner = submission.owner, reason, "suspended a version");
+    (submission.status, submission.reason) = (SubmissionStatus::Suspended, Some(reason.to_owned()));
+    let (name, version) = (name_of(tables, &submission)?, submission.version);
+    tracing::warn!(
+        submission = id,
+        owner = submission.owner,
+        name,
+        version,
+        reason,
+        "suspended a version"
+    );
     Ok(tables.save_submission(&mut submission)?)
+}
+
+/// What it plays as, or else the name of its owner.
+pub(crate) fn name_of(tables: &Tables, submission: &Submission) -> Result<String> {
+    Ok(match &submission.entrant {
+        Some(entrant) => entrant.name.clone(),
+        None => accounts::by_id(tables, contestant_of(submission)?)?.name,
+    })
 }
 
 /// Whether it would be playing for `owner`, but for being suspended.
 pub(crate) fn is_held_up(submission: &Submission, owner: &User) -> bool {
     let was_never_checked = submission.entrant.is_none() && submission.received >= owner.chose_at;
-    submission.status == Status::Suspended
+    submission.status == SubmissionStatus::Suspended
         && !owner.is_disqualified
         && (submission.is_active || was_never_checked)
 }
@@ -163,7 +184,7 @@ pub(crate) fn activate(tables: &Tables, setup: &Setup, id: u32) -> Result<Submis
 pub(crate) fn retire(tables: &Tables, id: u32) -> Result<Submission> {
     let mut submission = by_id(tables, id)?;
     may_change(tables, contestant_of(&submission)?, Timestamp::now())?;
-    if submission.status == Status::Pending {
+    if submission.status == SubmissionStatus::Pending {
         return Err(Error::Conflict(
             "it is still being checked; retire it once it has a verdict".to_owned(),
         ));
@@ -179,9 +200,25 @@ pub(crate) fn withdraw(tables: &Tables, owner: u32) -> Result<()> {
     set_all_aside(tables, &mut may_change(tables, owner, now)?, now)
 }
 
+/// An extension does not apply, since whoever gave a number last could steer the draw.
 pub(crate) fn set_number(tables: &Tables, owner: u32, number: Option<i64>) -> Result<()> {
     let user = may_change(tables, owner, Timestamp::now())?;
+    clock::check_open(&tables.state()?, Timestamp::now())?;
     Ok(tables.save_user(&mut User { number, ..user })?)
+}
+
+/// The contestants' and the house bots' shares of the draw, sorted.
+pub(crate) fn numbers(tables: &Tables, setup: &Setup) -> Result<Vec<i64>> {
+    let mut numbers = setup.numbers.clone();
+    numbers.extend(tables.users()?.iter().flat_map(|it| it.number));
+    numbers.sort_unstable();
+    Ok(numbers)
+}
+
+/// The [`numbers`], once the deadline has frozen them.
+pub(crate) fn frozen_numbers(tables: &Tables, setup: &Setup) -> Result<Option<Vec<i64>>> {
+    let is_frozen = clock::check_open(&tables.state()?, Timestamp::now()).is_err();
+    is_frozen.then(|| numbers(tables, setup)).transpose()
 }
 
 /// The active versions of all who are not disqualified, oldest first. Some may be suspended.
@@ -200,7 +237,8 @@ pub(crate) fn field(tables: &Tables) -> Result<Vec<Competitor>> {
 
 /// `None` unless it is accepted.
 pub(crate) fn competitor(submission: &Submission) -> Option<Competitor> {
-    let entrant = submission.entrant.clone().filter(|_| submission.status == Status::Accepted)?;
+    let entrant =
+        submission.entrant.clone().filter(|_| submission.status == SubmissionStatus::Accepted)?;
     Some(Competitor { entrant, submission: Some(submission.id), owner: submission.owner })
 }
 
@@ -214,12 +252,12 @@ pub(crate) fn check_playable(submission: &Submission) -> Result<Competitor> {
     })
 }
 
-pub(crate) fn status_word(status: Status) -> &'static str {
+pub(crate) fn status_word(status: SubmissionStatus) -> &'static str {
     match status {
-        Status::Pending => "being checked",
-        Status::Accepted => "accepted",
-        Status::Refused => "refused",
-        Status::Suspended => "suspended",
+        SubmissionStatus::Pending => "being checked",
+        SubmissionStatus::Accepted => "accepted",
+        SubmissionStatus::Refused => "refused",
+        SubmissionStatus::Suspended => "suspended",
     }
 }
 

@@ -2,9 +2,9 @@
 
 use arena_game::Seed;
 use arena_host::GameInfo;
-use arena_player::excerpt;
 use arena_store::Entrant;
 use arena_store::data::{Competitor, Request, Setup, Tables};
+use arena_text::excerpt;
 use jiff::{SignedDuration, Timestamp};
 
 use super::clock::{self, Phase};

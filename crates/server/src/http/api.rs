@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use arena_audit::commitment;
 use arena_store::data::Finale;
-use arena_store::{BoutId, Store};
+use arena_store::{LiveBoutId, Store};
 use arena_tournament::Standing;
 use axum::body::Bytes;
 use axum::extract::{Path, Request, State};
@@ -18,7 +19,7 @@ use super::visitor::Visitor;
 use super::{Shared, upload};
 use crate::contest::{accounts, submissions, unrated};
 use crate::error::{Error, Result};
-use crate::{Credentials, Overview, commitment};
+use crate::{Credentials, Overview};
 
 pub(super) async fn health() -> &'static str {
     "ok\n"
@@ -29,8 +30,8 @@ pub(super) async fn metrics(State(app): Shared) -> impl IntoResponse {
     ([(CONTENT_TYPE, format)], app.metrics.to_text())
 }
 
-pub(super) async fn contest(State(app): Shared) -> Result<Json<shapes::Contest>> {
-    app.read(|tables| Ok(Json(shapes::Contest::new(&app.setup, &tables.state()?))))
+pub(super) async fn contest(State(app): Shared) -> Result<Json<shapes::ContestJson>> {
+    app.read(|tables| shapes::ContestJson::new(&app, tables).map(Json))
 }
 
 pub(super) async fn standings(State(app): Shared) -> impl IntoResponse {
@@ -46,7 +47,10 @@ pub(super) async fn latest_bouts(State(app): Shared) -> Result<Json<shapes::Bout
     Ok(Json(shapes::Bouts { bouts: bouts.into_iter().map(Into::into).collect() }))
 }
 
-pub(super) async fn bout(State(app): Shared, Path(id): Path<BoutId>) -> Result<Json<shapes::Bout>> {
+pub(super) async fn bout(
+    State(app): Shared,
+    Path(id): Path<LiveBoutId>,
+) -> Result<Json<shapes::Bout>> {
     app.read(|tables| Ok(Json(tables.bout(id)?.ok_or_else(|| Error::no("bout"))?.into())))
 }
 
@@ -64,9 +68,10 @@ pub(super) async fn finale(State(app): Shared) -> Result<Json<shapes::Final>> {
         };
         Ok(Json(shapes::Final {
             standings: manifest.standings.iter().flatten().map(line).collect(),
-            secret: manifest.seed,
+            secret: manifest.round.seed,
             commitment: commitment(&app.setup.secret),
-            numbers: manifest.numbers,
+            numbers: manifest.round.numbers,
+            public_value: manifest.public_value,
         }))
     })
 }
@@ -132,7 +137,7 @@ pub(super) async fn unrated(
 ) -> Result<Json<shapes::Request>> {
     let shapes::Opponents { opponents } = parse(&body)?;
     app.write(|tables| {
-        Ok(Json(unrated::ask(tables, &app.setup, app.contest.game, id, &opponents)?.into()))
+        Ok(Json(unrated::ask(tables, &app.setup, &app.ruleset.game, id, &opponents)?.into()))
     })
 }
 
@@ -142,8 +147,7 @@ pub(super) async fn overview(State(app): Shared) -> Result<Json<Overview>> {
 
 /// Whatever type the body claims to be, since `curl -d` calls everything a form.
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
-    let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    serde_json::from_slice(json).map_err(|it| {
+    serde_json::from_slice(arena_text::without_bom(body)).map_err(|it| {
         Error::Invalid(format!("the body is not the JSON that this route takes: {it}"))
     })
 }

@@ -7,27 +7,23 @@ use std::path::Path as FilePath;
 use arena_host::notes_path;
 use arena_referee::replay::Notes;
 use arena_site::viewer::{ASSETS, LIVE_ASSETS};
-use arena_store::data::{Finale, LiveBout, Shelf, Tables, Upload, User};
+use arena_store::data::{Finale, LiveBout, Subfolder, Tables, User};
 use arena_tournament::{Fixture, export};
 use axum::Extension;
-use axum::body::{Body, Bytes};
+
 use axum::extract::{Path, State};
-use axum::http::header::{
-    CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE, ETAG, IF_NONE_MATCH,
-};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::{HeaderMap, Request, StatusCode};
 use axum::response::{IntoResponse, Redirect, Response};
-use futures_util::stream;
-use tokio::io::AsyncReadExt;
+
 use tokio::task::block_in_place;
+use tower_http::services::ServeFile;
 
 use super::Shared;
 use super::visitor::Visitor;
-use crate::app::App;
+
 use crate::contest::submissions;
 use crate::error::{Error, Result};
-
-const CHUNK_BYTES: usize = 64 << 10;
 
 /// One game of a stored bout.
 pub(super) struct GameId {
@@ -76,9 +72,18 @@ pub(super) async fn standings(State(app): Shared) -> impl IntoResponse {
     )
 }
 
-pub(super) async fn replay(State(app): Shared, Path(id): Path<String>) -> Result<Response> {
+pub(super) async fn replay(
+    State(app): Shared,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Result<Response> {
     let GameId { bout, game } = app.read(|tables| GameId::find(tables, &id))?;
-    download(&app.data.replay_path(bout.id, game), &format!("{}.replay", bout.id.game(game))).await
+    download(
+        &app.data.replay_path(bout.id, game),
+        &format!("{}.replay", bout.id.game(game)),
+        headers,
+    )
+    .await
 }
 
 pub(super) async fn notes(
@@ -98,23 +103,37 @@ pub(super) async fn notes(
     Ok((as_attachment(&format!("{}.notes", id.bout.id.game(id.game))), notes))
 }
 
-pub(super) async fn module(State(app): Shared, Path(id): Path<u32>) -> Result<Response> {
+pub(super) async fn module(
+    State(app): Shared,
+    Path(id): Path<u32>,
+    headers: HeaderMap,
+) -> Result<Response> {
     let submission = app.read(|tables| submissions::by_id(tables, id))?;
-    upload(&app, Shelf::Modules, &submission.module, &format!("bot-{id}")).await
+    let name = format!("bot-{id}.{}", submission.module.extension);
+    download(&app.data.upload_path(Subfolder::Modules, &submission.module), &name, headers).await
 }
 
-pub(super) async fn source(State(app): Shared, Path(id): Path<u32>) -> Result<Response> {
+pub(super) async fn source(
+    State(app): Shared,
+    Path(id): Path<u32>,
+    headers: HeaderMap,
+) -> Result<Response> {
     let source = app.read(|tables| submissions::by_id(tables, id))?.source;
     let source =
         source.ok_or_else(|| Error::no("file: that version came with no source archive"))?;
-    upload(&app, Shelf::Sources, &source, &format!("source-{id}")).await
+    let name = format!("source-{id}.{}", source.extension);
+    download(&app.data.upload_path(Subfolder::Sources, &source), &name, headers).await
 }
 
 pub(super) async fn to_final() -> Redirect {
     Redirect::to("/final/index.html")
 }
 
-pub(super) async fn of_final(State(app): Shared, Path(name): Path<String>) -> Result<Response> {
+pub(super) async fn of_final(
+    State(app): Shared,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+) -> Result<Response> {
     let is_plain = |part: &str| {
         part.starts_with(|it: char| it.is_ascii_alphanumeric())
             && part.bytes().all(|it| it.is_ascii_alphanumeric() || b"-.".contains(&it))
@@ -125,15 +144,11 @@ pub(super) async fn of_final(State(app): Shared, Path(name): Path<String>) -> Re
     if !(is_finished && name.split('/').all(is_plain) && path.is_file()) {
         return Err(Error::no("page"));
     }
-    Ok(([(CONTENT_TYPE, media_type(&name))], stream_file(&path).await?).into_response())
+    Ok(([(CONTENT_TYPE, media_type(&name))], send_file(&path, headers).await?).into_response())
 }
 
-async fn upload(app: &App, shelf: Shelf, upload: &Upload, stem: &str) -> Result<Response> {
-    download(&app.data.upload_path(shelf, upload), &format!("{stem}.{}", upload.extension)).await
-}
-
-async fn download(path: &FilePath, name: &str) -> Result<Response> {
-    Ok((as_attachment(name), stream_file(path).await?).into_response())
+async fn download(path: &FilePath, name: &str, headers: HeaderMap) -> Result<Response> {
+    Ok((as_attachment(name), send_file(path, headers).await?).into_response())
 }
 
 /// So that no browser shows a contestant's file as a page of this site.
@@ -144,16 +159,14 @@ fn as_attachment(name: &str) -> [(axum::http::HeaderName, String); 2] {
     ]
 }
 
-async fn stream_file(path: &FilePath) -> Result<Response> {
-    let failed = |error| Error::host(format!("{}: {error}", path.display()));
-    let file = tokio::fs::File::open(path).await.map_err(failed)?;
-    let length = file.metadata().await.map_err(failed)?.len();
-    let chunks = stream::try_unfold(file, async |mut file| {
-        let mut chunk = Vec::with_capacity(CHUNK_BYTES);
-        let count = file.read_buf(&mut chunk).await?;
-        Ok::<_, std::io::Error>((count > 0).then(|| (Bytes::from(chunk), file)))
-    });
-    Ok(([(CONTENT_LENGTH, length)], Body::from_stream(chunks)).into_response())
+/// `headers` are the request's, which may ask for a part of the file.
+async fn send_file(path: &FilePath, headers: HeaderMap) -> Result<Response> {
+    let mut request = Request::new(());
+    *request.headers_mut() = headers;
+    let response = ServeFile::new(path).try_call(request).await;
+    Ok(response
+        .map_err(|error| Error::host(format!("{}: {error}", path.display())))?
+        .into_response())
 }
 
 fn media_type(name: &str) -> &'static str {

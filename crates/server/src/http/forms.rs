@@ -102,7 +102,7 @@ pub(super) async fn unrated(
     Form(form): Form<Opponent>,
 ) -> Result<Redirect> {
     let request = app.write(|tables| {
-        unrated::ask(tables, &app.setup, app.contest.game, id, form.opponent.as_slice())
+        unrated::ask(tables, &app.setup, &app.ruleset.game, id, form.opponent.as_slice())
     })?;
     Ok(back_to(Some(request.owner)))
 }

@@ -7,6 +7,7 @@ mod files;
 mod forms;
 mod openapi;
 mod pages;
+mod proxy;
 mod reply;
 mod routes;
 mod shapes;

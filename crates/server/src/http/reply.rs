@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use arena_player::excerpt;
-use axum::Json;
+use arena_text::excerpt;
 use axum::body::to_bytes;
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName};
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 
 use super::{Shared, pages, shapes};
 use crate::Error;
@@ -26,15 +26,22 @@ const HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
+/// What a page says in place of an error's text, which is meant for a program.
+#[derive(Clone)]
+struct ForPage(&'static str);
+
 /// As plain text, which is how axum's own refusals come too.
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let status = match self {
             Self::Invalid(_) => StatusCode::BAD_REQUEST,
-            Self::NotSignedIn(_) => {
+            Self::Anonymous | Self::NotSignedIn(_) => {
+                let for_page = matches!(self, Self::Anonymous)
+                    .then_some(Extension(ForPage("sign in to see this")));
                 return (
                     StatusCode::UNAUTHORIZED,
                     [(header::WWW_AUTHENTICATE, "Bearer")],
+                    for_page,
                     self.to_string(),
                 )
                     .into_response();
@@ -99,7 +106,8 @@ async fn dress_error(app: &App, response: Response, as_json: bool) -> Response {
     if as_json {
         (head, Json(shapes::Problem { error })).into_response()
     } else {
-        let page = pages::problem(app, head.status, &error);
+        let error = head.extensions.get().map_or(&*error, |ForPage(text)| text);
+        let page = pages::problem(app, head.status, error);
         (head, page).into_response()
     }
 }

@@ -6,13 +6,15 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::handler::Handler;
 use axum::http::Method;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{MethodRouter, on};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Predicate};
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use super::access::Access::{self, Anyone, Contestant, Organiser, Owner, SignedIn, Spectator};
 use super::access::Thing::{Account, Game, Submission};
-use super::{access, api, files, forms, openapi, pages, reply, shapes};
+use super::{access, api, files, forms, openapi, pages, proxy, reply, shapes};
 use crate::app::App;
 use crate::play::{Queue, StandingsJson};
 use crate::{Credentials, Error, Overview};
@@ -44,7 +46,7 @@ pub(super) fn routes() -> Vec<Route> {
         get("/healthz", Anyone, api::health).about("Answers 200 once the server is ready"),
         get("/metrics", Spectator, api::metrics).about("Metrics for Prometheus"),
         get("/api/v1/openapi.json", Anyone, openapi::document).about("This document"),
-        get("/api/v1/contest", Spectator, api::contest).about("The rules, the limits and the phase").gives::<shapes::Contest>(),
+        get("/api/v1/contest", Spectator, api::contest).about("The rules, the limits and the phase").gives::<shapes::ContestJson>(),
         get("/api/v1/standings", Spectator, api::standings).about("The ladder").gives::<StandingsJson>(),
         get("/api/v1/queue", Spectator, api::queue).about("What is being checked and played").gives::<Queue>(),
         get("/api/v1/bouts", Spectator, api::latest_bouts).about("The latest bouts").gives::<shapes::Bouts>(),
@@ -103,7 +105,17 @@ pub fn route_names() -> Vec<String> {
 }
 
 pub(super) fn router(app: Arc<App>) -> Router {
-    let add = |router: Router<_>, Route { path, access, input, handler, .. }| {
+    let add = |router: Router<_>, Route { method, path, access, input, mut handler, .. }| {
+        // The size of a compressed answer would give away a token in it, so those stay as they are.
+        if method == Method::GET && matches!(access, Anyone | Spectator) {
+            let is_worth_it = DefaultPredicate::new()
+                .and(NotForContentType::const_new("application/octet-stream"));
+            handler = handler.layer(
+                CompressionLayer::new()
+                    .quality(CompressionLevel::Fastest)
+                    .compress_when(is_worth_it),
+            );
+        }
         let guard = from_fn_with_state((app.clone(), access, input), access::guard);
         router.route(path, handler.route_layer(guard))
     };
@@ -114,6 +126,7 @@ pub(super) fn router(app: Arc<App>) -> Router {
         // The guard and the reader of uploads have limits of their own.
         .layer(DefaultBodyLimit::disable())
         .layer(from_fn_with_state(app.clone(), reply::finish))
+        .layer(from_fn(proxy::read_to_end))
         .with_state(app)
 }
 

@@ -1,18 +1,21 @@
 //! The JSON of the API. Outside programs read these, so fields are only ever added.
 
-use arena_host::report::GameJson;
-use arena_store::data::{self, LiveBout, Occasion, Setup, State, Status, Tables};
-use arena_tournament::config::{Format, Limits, ServerSettings};
+use arena_runner::report::GameJson;
+use arena_store::PublicValue;
+use arena_store::data::{self, LiveBout, Occasion, Setup, SubmissionStatus, Tables};
+use arena_tournament::Format;
+use arena_tournament::config::{LimitSettings, ServerSettings};
 use arena_tournament::{Fixture, Standing};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::commitment;
-use crate::contest::accounts;
+use crate::app::App;
 use crate::contest::clock::Phase;
+use crate::contest::{accounts, submissions};
 use crate::error::Result;
+use arena_audit::commitment;
 
 /// How many bouts a list has.
 pub(super) const LISTED_BOUTS: u32 = 20;
@@ -24,7 +27,8 @@ pub(super) struct Problem {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Contest {
+#[schemars(rename = "Contest")]
+pub(super) struct ContestJson {
     name: String,
     game: String,
     format: Format,
@@ -35,7 +39,7 @@ pub(super) struct Contest {
     rules: Value,
     rules_version: u32,
     runtime: String,
-    limits: Limits,
+    limits: LimitSettings,
     server: ServerSettings,
     phase: Phase,
     #[schemars(with = "Option<String>")]
@@ -44,31 +48,40 @@ pub(super) struct Contest {
     sign_up_open: bool,
     /// The BLAKE3 hash of the secret that the final's positions are drawn from.
     commitment: String,
+    /// The shares of the final's draw, sorted. Null until the deadline has frozen them.
+    numbers: Option<Vec<i64>>,
+    /// Each deadline that passed, after which the organiser opened the contest again.
+    #[schemars(with = "Vec<String>")]
+    lifted_deadlines: Vec<Timestamp>,
 }
 
-impl Contest {
-    pub(super) fn new(setup: &Setup, state: &State) -> Self {
-        let Setup { name, format, terms, guards, schedule, settings, secret, .. } = setup.clone();
-        Self {
+impl ContestJson {
+    pub(super) fn new(app: &App, tables: &Tables) -> Result<Self> {
+        let Setup { name, format, terms, guards, schedule, settings, secret, .. } =
+            app.setup.clone();
+        let state = tables.state()?;
+        Ok(Self {
             name,
             game: terms.game,
             format,
             positions: schedule.positions,
             seats: schedule.seats,
-            rules: terms.rules,
+            rules: app.ruleset.settings(),
             rules_version: terms.rules_version,
             runtime: terms.runtime,
-            limits: Limits { bot: terms.limits, guards },
+            limits: LimitSettings { bot: terms.limits, guards },
             server: ServerSettings {
                 deadline: state.deadline.map(|it| it.to_string()),
                 ..settings
             },
-            phase: Phase::at(Timestamp::now(), state),
+            phase: Phase::at(Timestamp::now(), &state),
             deadline: state.deadline,
             paused: state.is_paused,
             sign_up_open: state.invitation.is_some(),
             commitment: commitment(&secret),
-        }
+            numbers: submissions::frozen_numbers(tables, &app.setup)?,
+            lifted_deadlines: state.lifted_deadlines,
+        })
     }
 }
 
@@ -79,6 +92,8 @@ pub(super) struct Final {
     pub commitment: String,
     /// The shares of the draw, sorted.
     pub numbers: Vec<i64>,
+    /// What one of the numbers stands for, if the contest named a public value.
+    pub public_value: Option<PublicValue>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -128,7 +143,7 @@ pub(super) struct Submission {
     version: u32,
     /// What the standings call it, once it is accepted.
     name: Option<String>,
-    status: Status,
+    status: SubmissionStatus,
     /// Why it is refused or suspended.
     reason: Option<String>,
     /// What the admission test found besides.

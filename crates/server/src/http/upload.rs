@@ -3,8 +3,8 @@
 use std::sync::PoisonError;
 use std::time::Duration;
 
-use arena_player::excerpt;
-use arena_store::data::{Draft, Lock, Shelf, Submission};
+use arena_store::data::{Lock, Subfolder, Submission, UploadDraft};
+use arena_text::excerpt;
 use axum::extract::multipart::{Field, MultipartError};
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header::CONTENT_LENGTH;
@@ -43,7 +43,7 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
         Error::Invalid("the bot's file is empty, or was not sent as the part `bot`".to_owned())
     })?;
     let (module, source) = block_in_place(|| {
-        Ok::<_, Error>((bot.seal()?, parts.source.as_ref().map(Draft::seal).transpose()?))
+        Ok::<_, Error>((bot.seal()?, parts.source.as_ref().map(UploadDraft::seal).transpose()?))
     })?;
     let name = Some(parts.name).filter(|it| !it.trim().is_empty());
     app.write(|tables| {
@@ -53,9 +53,9 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
             owner,
             Delivery { received, module, source, name },
         )?;
-        app.data.keep(bot, Shelf::Modules, &submission.module)?;
+        app.data.keep(bot, Subfolder::Modules, &submission.module)?;
         if let Some((draft, source)) = parts.source.zip(submission.source.as_ref()) {
-            app.data.keep(draft, Shelf::Sources, source)?;
+            app.data.keep(draft, Subfolder::Sources, source)?;
         }
         tracing::info!(
             submission = submission.id,
@@ -71,8 +71,8 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
 struct Parts {
     csrf: String,
     name: String,
-    bot: Option<Draft>,
-    source: Option<Draft>,
+    bot: Option<UploadDraft>,
+    source: Option<UploadDraft>,
 }
 
 struct Reader<'a> {
@@ -85,7 +85,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(app: &'a App) -> Self {
-        let largest_source = app.contest.game.source.as_ref().map(|it| it.max_bytes as u64);
+        let largest_source = app.ruleset.game.source.as_ref().map(|it| it.max_bytes as u64);
         Self {
             app,
             // The admission test explains a source that is a little too long better than this can.
@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
                 "csrf" => parts.csrf = self.text(field).await?,
                 "name" => parts.name = self.text(field).await?,
                 "bot" => {
-                    let extension = self.app.contest.game.extension();
+                    let extension = self.app.ruleset.game.extension();
                     parts.bot = self.file(field, extension, self.module_bytes, "the bot").await?;
                 }
                 "source" => {
@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
         extension: &str,
         max_bytes: u64,
         what: &str,
-    ) -> Result<Option<Draft>> {
+    ) -> Result<Option<UploadDraft>> {
         let mut draft = self.app.data.draft(extension)?;
         while let Some(chunk) = self.in_time(field.chunk()).await? {
             if draft.bytes() + chunk.len() as u64 > max_bytes {

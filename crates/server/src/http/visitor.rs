@@ -8,9 +8,9 @@ use cookie::{Cookie, SameSite};
 use jiff::Timestamp;
 
 use crate::app::App;
-use crate::commitment;
 use crate::contest::{accounts, secrets};
 use crate::error::{Error, Result};
+use arena_audit::commitment;
 
 #[derive(Clone, Default)]
 pub(super) struct Visitor {
@@ -22,8 +22,12 @@ pub(super) struct Visitor {
 impl Visitor {
     /// A wrong token is an error, but a stale cookie is just a stranger's.
     pub(super) fn identify(app: &App, headers: &HeaderMap) -> Result<Self> {
-        let texts = |name| headers.get_all(name).into_iter().filter_map(|it| it.to_str().ok());
-        let mut credentials = texts(AUTHORIZATION).filter_map(|it| it.split_once(' '));
+        // Another site on this host may have set a cookie with any bytes, in the same header as ours.
+        let texts = |name| {
+            headers.get_all(name).into_iter().map(|it| String::from_utf8_lossy(it.as_bytes()))
+        };
+        let authorizations: Vec<_> = texts(AUTHORIZATION).collect();
+        let mut credentials = authorizations.iter().filter_map(|it| it.split_once(' '));
         if let Some((_, token)) =
             credentials.find(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         {
@@ -42,12 +46,7 @@ impl Visitor {
     }
 
     pub(super) fn user(&self) -> Result<&User> {
-        self.user.as_ref().ok_or_else(|| {
-            Error::NotSignedIn(
-                "this needs you to sign in, or to send your token: Authorization: Bearer TOKEN"
-                    .to_owned(),
-            )
-        })
+        self.user.as_ref().ok_or(Error::Anonymous)
     }
 
     /// What a form must send back. Only a page of this server's, in this session, can know it.

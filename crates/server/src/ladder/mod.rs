@@ -1,34 +1,37 @@
 //! The live ladder, in either format. All that it holds can be loaded again from the tables.
 
 mod hill;
+mod hill_run;
 mod round_robin;
+mod shares;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use arena_game::Seed;
-use arena_host::Results;
+use arena_host::GameInfo;
+use arena_runner::Results;
 use arena_store::Manifest;
 use arena_store::data::{Competitor, Data, LiveBout, Occasion, Setup, Tables};
-use arena_tournament::config::Format;
 use arena_tournament::hill::PastRun;
+use arena_tournament::{Format, Pairing, Round};
 use jiff::Timestamp;
 
 use crate::error::Result;
 
 /// A bout that is to be played.
 #[derive(Clone, Debug)]
-pub(crate) struct Job {
+pub(crate) struct PendingBout {
     pub occasion: Occasion,
     /// In the seat order of the first game.
     pub competitors: Vec<Competitor>,
-    /// No two jobs have the same.
+    /// No two have the same.
     pub position: Seed,
     pub games: usize,
 }
 
 /// A ladder as it stands.
-pub(crate) struct Table {
+pub(crate) struct Snapshot {
     pub manifest: Manifest,
     pub results: Results,
     /// By entrant.
@@ -51,26 +54,29 @@ pub(crate) trait Ladder: Send {
     fn refresh(&mut self, tables: &Tables) -> Result<()>;
 
     /// A bout to play beside those that are `running`, if one is due.
-    fn next(&mut self, data: &Data, running: &[Job]) -> Result<Option<Job>>;
+    fn next(&mut self, data: &Data, running: &[PendingBout]) -> Result<Option<PendingBout>>;
 
     /// Takes in a bout that has been stored, and that took `time` to play.
     fn record(&mut self, bout: LiveBout, time: Duration);
 
-    /// Rises whenever the [table](Ladder::table) changes.
+    /// Goes on without a bout that the host could not finish, and spent `time` on.
+    fn give_up(&mut self, bout: &PendingBout, time: Duration);
+
+    /// Rises whenever the [snapshot](Ladder::snapshot) changes.
     fn edition(&self) -> u64;
 
-    fn table(&self) -> Table;
+    fn snapshot(&self) -> Snapshot;
 
-    fn outlook(&self, running: &[Job]) -> Outlook;
+    fn outlook(&self, running: &[PendingBout]) -> Outlook;
 
     /// The numbers of the bouts that must not be deleted.
     fn needed(&self) -> BTreeSet<u32>;
 }
 
-pub(crate) fn load(tables: &Tables, setup: &Setup) -> Result<Box<dyn Ladder>> {
+pub(crate) fn load(tables: &Tables, setup: &Setup, game: &GameInfo) -> Result<Box<dyn Ladder>> {
     let mut ladder: Box<dyn Ladder> = match setup.format {
         Format::RoundRobin => Box::new(round_robin::RoundRobin::new(setup)),
-        Format::Dynahill => Box::new(hill::Hill::load(tables, setup)?),
+        Format::Dynahill => Box::new(hill::Hill::load(tables, setup, game)?),
     };
     ladder.refresh(tables)?;
     Ok(ladder)
@@ -82,11 +88,8 @@ pub(crate) fn manifest(setup: &Setup, competitors: &[Competitor]) -> Manifest {
         name: setup.name.clone(),
         terms: setup.terms.clone(),
         guards: setup.guards,
-        seed: None,
-        numbers: Vec::new(),
-        drawn: None,
-        schedule: setup.schedule,
-        hill: None,
+        round: Round::undrawn(setup.schedule, Pairing::RoundRobin),
+        public_value: None,
         entrants: competitors.iter().map(|it| it.entrant.clone()).collect(),
         refused: Vec::new(),
         standings: None,

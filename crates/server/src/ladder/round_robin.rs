@@ -4,19 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use arena_game::Seed;
-use arena_host::Results;
+use arena_runner::Results;
 use arena_store::data::{Competitor, Data, LiveBout, Occasion, Setup, Tables};
-use arena_store::{BoutId, terms_digest};
-use arena_tournament::ladder::{self, Rung, Window};
+use arena_store::{LiveBoutId, terms_digest};
+use arena_tournament::ladder::{self, LadderEntrant, Window};
 use arena_tournament::{Bout, Fixture};
 use jiff::Timestamp;
 
-use super::{Job, Ladder, Outlook, Table, by_name, manifest};
+use super::shares::{HALF_LIFE, Shares};
+use super::{Ladder, Outlook, PendingBout, Snapshot, by_name, manifest};
 use crate::contest::{secrets, submissions};
 use crate::error::Result;
-
-/// The time that a contestant has used is halved this often, so that only the recent past counts.
-const HALF_LIFE: Duration = Duration::from_secs(600);
 
 pub(super) struct RoundRobin {
     setup: Setup,
@@ -24,10 +22,10 @@ pub(super) struct RoundRobin {
     /// In order of name.
     field: Vec<Competitor>,
     /// The bouts that count, the latest first. A fixture's position is its bout's number.
-    counted: Vec<(BoutId, Bout)>,
-    /// By name, which is the contestant's and so outlasts a version.
-    spent: BTreeMap<String, Duration>,
-    last_halved: Instant,
+    counted: Vec<(LiveBoutId, Bout)>,
+    /// The bouts that were lately given up, and when. They count as met, so that others come next.
+    given_up: Vec<(Instant, Vec<Competitor>)>,
+    shares: Shares,
     last_bout: Timestamp,
     edition: u64,
 }
@@ -39,8 +37,8 @@ impl RoundRobin {
             terms: terms_digest(&setup.terms),
             field: Vec::new(),
             counted: Vec::new(),
-            spent: BTreeMap::new(),
-            last_halved: Instant::now(),
+            given_up: Vec::new(),
+            shares: Shares::new(),
             last_bout: Timestamp::now(),
             edition: 0,
         }
@@ -59,43 +57,30 @@ impl RoundRobin {
         competitors.iter().map(find).collect()
     }
 
-    fn rungs(&self, running: &[Job]) -> Vec<Rung> {
-        let spent = |it: &Competitor| self.spent.get(&it.entrant.name).copied().unwrap_or_default();
-        let mut rungs: Vec<Rung> =
-            self.field.iter().map(|it| Rung { spent: spent(it), ..Rung::default() }).collect();
-        let rated = running.iter().filter(|job| job.occasion == Occasion::Ladder);
-        let playing: Vec<_> = rated.filter_map(|job| self.entrants(&job.competitors)).collect();
+    fn states(&self, running: &[PendingBout]) -> Vec<LadderEntrant> {
+        let at_rest =
+            |it| LadderEntrant { spent: self.shares.spent(it), ..LadderEntrant::default() };
+        let mut states: Vec<LadderEntrant> = self.field.iter().map(at_rest).collect();
+        let rated =
+            running.iter().filter(|it| it.occasion == Occasion::Ladder).map(|it| &it.competitors);
+        let given_up = self.given_up.iter().filter(|it| it.0.elapsed() < HALF_LIFE).map(|it| &it.1);
+        let unfinished: Vec<_> = rated.chain(given_up).filter_map(|it| self.entrants(it)).collect();
         let played =
             self.counted.iter().map(|(_, it)| (&it.fixture.entrants, Some(it.fixture.position)));
-        for (entrants, number) in played.chain(playing.iter().map(|it| (it, None))) {
+        for (entrants, number) in played.chain(unfinished.iter().map(|it| (it, None))) {
             for &entrant in entrants {
-                let rung = &mut rungs[entrant];
-                rung.bouts += 1;
-                rung.is_playing |= number.is_none();
-                rung.last_played = rung.last_played.max(number.unwrap_or(u32::MAX));
-                entrants.iter().for_each(|&other| *rung.met.entry(other).or_default() += 1);
+                let state = &mut states[entrant];
+                state.bouts += 1;
+                state.is_playing |= number.is_none();
+                state.last_played = state.last_played.max(number.unwrap_or(u32::MAX));
+                entrants.iter().for_each(|&other| *state.met.entry(other).or_default() += 1);
             }
         }
-        rungs
+        states
     }
 
     fn rest_ends(&self) -> Timestamp {
         self.last_bout + Duration::from_secs(self.setup.settings.interval_seconds.into())
-    }
-
-    /// Shares out a bout's time by the fuel that each bot burnt.
-    fn charge(&mut self, bout: &Bout, time: Duration) {
-        if self.last_halved.elapsed() > HALF_LIFE {
-            self.spent.values_mut().for_each(|spent| *spent /= 2);
-            self.last_halved = Instant::now();
-        }
-        let weights =
-            || bout.seats().map(|(.., entrant, seat)| (entrant, seat.fuel.total as f64 + 1.0));
-        let total: f64 = weights().map(|(_, weight)| weight).sum();
-        for (entrant, weight) in weights() {
-            *self.spent.entry(self.field[entrant].entrant.name.clone()).or_default() +=
-                time.mul_f64(weight / total);
-        }
     }
 }
 
@@ -122,20 +107,20 @@ impl Ladder for RoundRobin {
         Ok(())
     }
 
-    fn next(&mut self, _data: &Data, running: &[Job]) -> Result<Option<Job>> {
-        let (rungs, now) = (self.rungs(running), Timestamp::now());
-        let waiting = ladder::waiting(&rungs, self.setup.settings.ladder_bouts);
+    fn next(&mut self, _data: &Data, running: &[PendingBout]) -> Result<Option<PendingBout>> {
+        let (entrants, now) = (self.states(running), Timestamp::now());
+        let waiting = ladder::waiting(&entrants, self.setup.settings.ladder_bouts);
         let leader = waiting
             .first()
             .copied()
-            .or_else(|| ladder::most_rested(&rungs).filter(|_| now >= self.rest_ends()));
+            .or_else(|| ladder::most_rested(&entrants).filter(|_| now >= self.rest_ends()));
         let Some(group) =
-            leader.and_then(|it| ladder::group(&rungs, it, self.setup.schedule.seats))
+            leader.and_then(|it| ladder::group(&entrants, it, self.setup.schedule.seats))
         else {
             return Ok(None);
         };
         self.last_bout = now;
-        Ok(Some(Job {
+        Ok(Some(PendingBout {
             occasion: Occasion::Ladder,
             competitors: group.iter().map(|&entrant| self.field[entrant].clone()).collect(),
             position: Seed::from_text(&secrets::random()?),
@@ -144,11 +129,12 @@ impl Ladder for RoundRobin {
     }
 
     fn record(&mut self, bout: LiveBout, time: Duration) {
+        self.shares.charge(&bout.competitors, &bout.games, time);
         let Some(entrants) = self.entrants(&bout.competitors) else { return };
         // It may have been loaded already, and bouts do not come back in the order of their numbers.
         let place = self.counted.binary_search_by(|(_, it)| bout.number.cmp(&it.fixture.position));
         let (bout, mut window) = (between(entrants, bout), self.window());
-        self.charge(&bout.1, time);
+
         if let Err(place) = place {
             self.counted.insert(place, bout);
         }
@@ -156,18 +142,24 @@ impl Ladder for RoundRobin {
         self.edition += 1;
     }
 
+    fn give_up(&mut self, bout: &PendingBout, time: Duration) {
+        self.shares.charge(&bout.competitors, &[], time);
+        self.given_up.retain(|it| it.0.elapsed() < HALF_LIFE);
+        self.given_up.push((Instant::now(), bout.competitors.clone()));
+    }
+
     fn edition(&self) -> u64 {
         self.edition
     }
 
-    fn table(&self) -> Table {
+    fn snapshot(&self) -> Snapshot {
         let manifest = manifest(&self.setup, &self.field);
-        let results = Results::of_ladder(&manifest, self.counted.iter().cloned());
-        Table { manifest, results, competitors: self.field.clone(), history: Vec::new() }
+        let results = Results::of_ladder(&manifest, self.counted.iter().cloned(), ladder::table);
+        Snapshot { manifest, results, competitors: self.field.clone(), history: Vec::new() }
     }
 
-    fn outlook(&self, running: &[Job]) -> Outlook {
-        let waiting = ladder::waiting(&self.rungs(running), self.setup.settings.ladder_bouts);
+    fn outlook(&self, running: &[PendingBout]) -> Outlook {
+        let waiting = ladder::waiting(&self.states(running), self.setup.settings.ladder_bouts);
         Outlook {
             resting_until: (waiting.is_empty() && !self.field.is_empty()).then(|| self.rest_ends()),
             waiting: waiting.into_iter().map(|it| self.field[it].entrant.name.clone()).collect(),
@@ -180,7 +172,7 @@ impl Ladder for RoundRobin {
     }
 }
 
-fn between(entrants: Vec<usize>, bout: LiveBout) -> (BoutId, Bout) {
+fn between(entrants: Vec<usize>, bout: LiveBout) -> (LiveBoutId, Bout) {
     let fixture = Fixture { entrants, position: bout.number };
     (bout.id, Bout { fixture, games: bout.games, verdict: bout.verdict })
 }

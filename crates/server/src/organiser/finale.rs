@@ -1,26 +1,47 @@
 //! The final: an ordinary round robin between what was entered at the deadline.
 
-use arena_host::{Contest, Crew, Field, Host, Plan, Results, Source};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use arena_host::{AdmissionError, Executor, Host, Ruleset, Source, TRIES, retry};
+use arena_runner::{Entry, KeptBuiltins, Plan, RoundReport, Tournament, open_archive};
 use arena_site::{Disclosure, Publication};
-use arena_store::data::{Finale, Lock, Setup, Shelf, Status, Submission, Tables};
-use arena_store::{Manifest, Refused, Store};
-use arena_tournament::config::Format;
-use arena_tournament::{MAX_BOUTS, Unplayed};
+use arena_store::data::{Competitor, Finale, Lock, Setup, State, Subfolder, Submission, Tables};
+use arena_store::{PublicValue, Refused, Store};
+use arena_tournament::{Draw, Format, MAX_BOUTS};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::Organiser;
 use crate::contest::{clock, opening, submissions};
 use crate::error::{Error, Result};
-use crate::ladder;
 use crate::play::admission;
+
+const FORMAT: Format = Format::RoundRobin;
+const MAX_PUBLIC_VALUE_CHARS: usize = 500;
+
+/// What the organiser gives the final.
+#[derive(Clone, Copy, Default)]
+pub struct FinalOptions<'a> {
+    /// Leave out the entries that are suspended.
+    pub skip_suspended: bool,
+    /// What the contest's public value turned out to be.
+    pub public_value: Option<&'a str>,
+}
 
 /// A final, as far as it could be played.
 pub struct FinalReport {
-    pub manifest: Manifest,
-    pub results: Results,
-    pub unplayed: Vec<Unplayed>,
-    pub folder: std::path::PathBuf,
+    pub round: RoundReport,
+    pub folder: PathBuf,
+}
+
+/// All that the final is played from, apart from the contest's settings.
+struct Frozen {
+    /// In order of name.
+    entries: Vec<(Submission, Competitor)>,
+    refused: Vec<Refused>,
+    numbers: Vec<i64>,
+    public_value: Option<PublicValue>,
 }
 
 impl Organiser {
@@ -30,61 +51,88 @@ impl Organiser {
     pub fn play_final(
         &self,
         host: &Host,
-        crew: &dyn Crew,
-        skip_suspended: bool,
+        executor: &dyn Executor,
+        options: FinalOptions,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<FinalReport> {
-        let (_lock, setup) = (self.lock_final()?, self.setup()?);
-        let contest = opening::contest_of(&setup)?;
+        let _lock = self.lock_final()?;
+        let setup = self.setup()?;
         self.check_closed()?;
-        let (manifest, entries) = loop {
+        let ruleset = opening::ruleset_of(&setup)?;
+        let Frozen { entries, refused, numbers, public_value } = loop {
             for submission in self.data.read(|tables| tables.pending_submissions())? {
-                admission::admit(&self.data, &setup, host, &contest, &submission)?;
+                admission::admit(&self.data, &setup, host, &ruleset, &submission)?;
             }
-            if let Some(frozen) =
-                self.data.write(|tables| freeze(tables, &setup, skip_suspended))?
-            {
+            if let Some(frozen) = self.data.write(|tables| freeze(tables, &setup, options))? {
                 break frozen;
             }
         };
-
-        let admit = |entry: &Submission| {
-            let source = Source::File(self.data.upload_path(Shelf::Modules, &entry.module));
-            let class = entry.entrant.as_ref().and_then(|it| it.class.as_deref());
-            host.admit_in_class(&source, class, &contest).or_else(|error| {
-                if let failure @ arena_host::Error::Host(_) =
-                    error.clone().at(format!("submission {}", entry.id))
-                {
-                    return Err(failure.into());
-                }
-                let reason = format!("it can no longer be loaded: {error}");
-                self.data.write(|tables| submissions::suspend(tables, entry.id, &reason))?;
-                Err(Error::Conflict(format!("submission {} is now suspended: {reason}", entry.id)))
-            })
+        let tournament = Tournament {
+            name: format!("{}: the final", setup.name),
+            format: FORMAT,
+            entries: entries
+                .par_iter()
+                .map(|it| self.load(host, &ruleset, it))
+                .collect::<Result<_>>()?,
+            ruleset,
+            seed: setup.secret,
+            numbers,
+            public_value,
+            schedule: setup.schedule,
+            refused,
         };
-        let field =
-            Field::of(&contest, &manifest, entries.par_iter().map(admit).collect::<Result<_>>()?);
-        let folder = self.data.final_results();
-        let store = Store::write(&folder)?;
-        let plan = Plan::new(&manifest, Some(&store))?;
-        let missing = plan.missing.len();
-        let (results, unplayed) =
-            plan.carry_out(crew, &field, manifest.clone(), &store, |bouts| {
-                progress(bouts, missing)
-            })?;
-        drop(store);
 
-        if unplayed.is_empty() {
-            let (contest, archive) = Contest::open_archive(&folder)?;
+        let (folder, missing) = (self.data.final_results(), AtomicUsize::new(0));
+        let before = |plan: &Plan| {
+            missing.store(plan.missing.len(), Ordering::Relaxed);
+            Ok(())
+        };
+        let on_bout = |bouts| progress(bouts, missing.load(Ordering::Relaxed));
+        let round = tournament.play(executor, &Store::write(&folder)?, 1, before, on_bout)?;
+        for (entrant, cause) in
+            round.unplayed.iter().filter_map(|it| it.entrant.zip(it.cause.as_ref()))
+        {
+            self.data.write(|tables| submissions::suspend(tables, entries[entrant].0.id, cause))?;
+        }
+        if round.unplayed.is_empty() {
+            let (ruleset, archive) = open_archive(&folder)?;
             let disclosure = Disclosure { seed: true, ..Disclosure::default() };
-            Publication::new(contest, archive, &disclosure)?
+            Publication::new(ruleset, archive, &disclosure)?
                 .write(&self.data.final_site(), || {})?;
             self.change(|state| {
                 state.finale = Finale::Finished;
                 Ok(())
             })?;
         }
-        Ok(FinalReport { manifest, results, unplayed, folder })
+        Ok(FinalReport { round, folder })
+    }
+
+    /// Suspends an entry that cannot be loaded.
+    fn load(
+        &self,
+        host: &Host,
+        ruleset: &Ruleset,
+        (submission, competitor): &(Submission, Competitor),
+    ) -> Result<Entry> {
+        let (id, entrant) = (submission.id, competitor.entrant.clone());
+        // The final's folder keeps the built-in bots that play in it.
+        let builtins =
+            submission.owner.is_none().then(|| KeptBuiltins::new(&ruleset.game, self.data.dir()));
+        let builtin = builtins.and_then(|it| it.find(&submission.module.blake3));
+        let file = Source::File(self.data.upload_path(Subfolder::Modules, &submission.module));
+        let admit = || match &builtin {
+            Some(builtin) => host.admit_builtin(builtin, entrant.class.as_deref(), ruleset),
+            None => host.admit_in_class(&file, entrant.class.as_deref(), ruleset),
+        };
+        match retry(TRIES, AdmissionError::is_hosts, admit) {
+            Ok(bot) => Ok(Entry { entrant, bot }),
+            Err(error) if error.is_stall() => Err(Error::host(format!("submission {id}: {error}"))),
+            Err(error) => {
+                let reason = format!("it can no longer be loaded: {error}");
+                self.data.write(|tables| submissions::suspend(tables, id, &reason))?;
+                Err(Error::Conflict(format!("submission {id} is now suspended: {reason}")))
+            }
+        }
     }
 
     /// Also waits for the uploads that were received in time to be stored.
@@ -111,71 +159,96 @@ impl Organiser {
     }
 }
 
-/// Begins the final, and gives it with its entries by entrant. `None` while an upload lacks a verdict.
-fn freeze(
-    tables: &Tables,
-    setup: &Setup,
-    skip_suspended: bool,
-) -> Result<Option<(Manifest, Vec<Submission>)>> {
+/// Begins the final. `None` while an upload lacks a verdict.
+fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Option<Frozen>> {
     let (mut state, users) = (tables.state()?, tables.users()?);
-    if clock::check_open(&clock::extended(state.clone(), &users), Timestamp::now()).is_ok() {
-        return Err(Error::Conflict("the deadline has just been moved".to_owned()));
+    let is_open =
+        clock::check_open(&clock::extended(state.clone(), &users), Timestamp::now()).is_ok();
+    if is_open || state.setup.as_ref() != Some(setup) {
+        return Err(Error::Conflict("the contest has just been changed; try again".to_owned()));
     } else if !tables.pending_submissions()?.is_empty() {
         return Ok(None);
     }
+    let public_value = public_value(setup, &state, options.public_value)?;
     let owner = |id: Option<u32>| users.iter().find(|user| Some(user.id) == id);
-    let name = |it: &Submission| {
-        let name = it.entrant.as_ref().map(|it| &it.name).or(owner(it.owner).map(|it| &it.name));
-        name.cloned().unwrap_or_default()
-    };
-    let (mut entries, mut suspended) =
-        (submissions::entered(tables)?, tables.suspended_submissions()?);
-    entries.retain(|it| it.status == Status::Accepted);
-    entries.sort_by_key(name);
-    suspended.retain(|it| {
-        owner(it.owner).map_or(it.is_active, |user| submissions::is_held_up(it, user))
-    });
-    if !(suspended.is_empty() || skip_suspended) {
-        let list: Vec<_> =
-            suspended.iter().map(|it| format!("{} (submission {})", name(it), it.id)).collect();
+
+    let (mut refused, mut held_up) = (Vec::new(), Vec::new());
+    for it in tables.suspended_submissions()? {
+        if owner(it.owner).map_or(it.is_active, |user| submissions::is_held_up(&it, user)) {
+            let name = submissions::name_of(tables, &it)?;
+            held_up.push(format!("{name} (submission {})", it.id));
+            refused.push(Refused { name, reason: it.reason.unwrap_or_default() });
+        }
+    }
+    if !(held_up.is_empty() || options.skip_suspended) {
         return Err(Error::Conflict(format!(
             "these entries are suspended: {}. Let each play with `arena admin reinstate`, or leave them out with --skip-suspended",
-            list.join(", ")
+            held_up.join(", ")
         )));
     }
 
-    let mut numbers: Vec<i64> =
-        users.iter().flat_map(|it| it.number).chain(setup.numbers.clone()).collect();
-    numbers.sort_unstable();
-    let mut competitors: Vec<_> = entries.iter().filter_map(submissions::competitor).collect();
-    for it in &mut competitors {
-        it.entrant.author = owner(it.owner)
-            .map(|user| user.name.clone())
-            .filter(|_| setup.format == Format::Dynahill);
-    }
-    let manifest = Manifest {
-        name: format!("{}: the final", setup.name),
-        seed: Some(setup.secret.clone()),
-        numbers,
-        refused: suspended
-            .iter()
-            .map(|it| Refused { name: name(it), reason: it.reason.clone().unwrap_or_default() })
-            .collect(),
-        ..ladder::manifest(setup, &competitors)
+    let with_competitor = |submission: Submission| {
+        let mut competitor = submissions::competitor(&submission)?;
+        // On a hill a name is an entry's, and says nothing of its owner.
+        competitor.entrant.author =
+            owner(submission.owner).map(|it| it.name.clone()).filter(|_| setup.format.is_endless());
+        Some((submission, competitor))
     };
-    let sizes = setup.schedule.seats..=Format::RoundRobin.max_entrants();
-    if !sizes.contains(&entries.len()) || manifest.most_bouts() > MAX_BOUTS {
+    let mut entries: Vec<_> =
+        submissions::entered(tables)?.into_iter().filter_map(with_competitor).collect();
+    entries.sort_by(|(_, a), (_, b)| a.entrant.name.cmp(&b.entrant.name));
+    let (sizes, bouts) =
+        (setup.schedule.seats..=FORMAT.max_entrants(), setup.schedule.bouts(entries.len()));
+    if !sizes.contains(&entries.len()) || bouts > MAX_BOUTS {
         return Err(Error::Conflict(format!(
-            "a final takes {} to {} entries and at most {MAX_BOUTS} bouts; this has {} and {}",
+            "a final takes {} to {} entries and at most {MAX_BOUTS} bouts; this has {} and {bouts}",
             sizes.start(),
             sizes.end(),
             entries.len(),
-            manifest.most_bouts()
         )));
     }
+
+    let mut numbers = submissions::numbers(tables, setup)?;
+    numbers.extend(public_value.iter().map(|it| Draw::number_of(&it.value)));
+    numbers.sort_unstable();
     if state.finale == Finale::NotStarted {
-        state.finale = Finale::Started;
+        (state.finale, state.public_value) =
+            (Finale::Started, public_value.clone().map(|it| it.value));
         tables.set_state(&state)?;
     }
-    Ok(Some((manifest, entries)))
+    Ok(Some(Frozen { entries, refused, numbers, public_value }))
+}
+
+/// The first value that is `given` stands, so that the organiser cannot try several draws.
+fn public_value(setup: &Setup, state: &State, given: Option<&str>) -> Result<Option<PublicValue>> {
+    let is_sound = |value: &str| {
+        value.contains(char::is_alphanumeric)
+            && value.chars().count() <= MAX_PUBLIC_VALUE_CHARS
+            && !value.contains(char::is_control)
+    };
+    let (description, value) = match (
+        &setup.settings.public_value,
+        &state.public_value,
+        given.map(str::trim),
+    ) {
+        (None, _, None) => return Ok(None),
+        (None, _, Some(_)) => {
+            return Err(Error::Conflict("the contest named no public value before its deadline, so the final takes none; leave out --public-value".to_owned()));
+        }
+        (Some(_), Some(first), Some(given)) if Draw::number_of(first) != Draw::number_of(given) => {
+            return Err(Error::Conflict(format!(
+                "the final began with the public value {first:?}, and that cannot change"
+            )));
+        }
+        (Some(description), Some(first), _) => (description, first.clone()),
+        (Some(description), None, Some(given)) if is_sound(given) => {
+            (description, given.to_owned())
+        }
+        (Some(description), None, _) => {
+            return Err(Error::Invalid(format!(
+                "the draw needs the public value {description:?}; give it with --public-value, as one line of up to {MAX_PUBLIC_VALUE_CHARS} characters"
+            )));
+        }
+    };
+    Ok(Some(PublicValue { description: description.clone(), value }))
 }

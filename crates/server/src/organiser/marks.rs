@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use arena_host::{Contest, Results};
-use arena_store::data::{Finale, Shelf, Submission};
+use arena_runner::{Results, open_archive};
+use arena_store::data::{Finale, Subfolder, Submission};
 use arena_tournament::export::{self, text};
 use arena_tournament::{Record, Standing};
 
 use super::{Organiser, Overview, Participant, check_empty};
+use crate::contest::opening::ruleset_of;
 use crate::contest::submissions;
 use crate::error::{Error, Result};
 use crate::ladder;
@@ -24,8 +25,8 @@ impl Organiser {
         let is_final = self.data.read(|tables| tables.state())?.finale == Finale::Finished;
         let (overview, submissions, results) = self.data.read(|tables| {
             let results = match is_final {
-                true => Results::of(&Contest::open_archive(&self.data.final_results())?.1),
-                false => ladder::load(tables, &setup)?.table().results,
+                true => Results::of(&open_archive(&self.data.final_results())?.1),
+                false => ladder::load(tables, &setup, &ruleset_of(&setup)?.game)?.snapshot().results,
             };
             let field = ladder::by_name(submissions::field(tables)?);
             if is_final && !field.iter().map(|it| &it.entrant.name).eq(&results.names) {
@@ -84,8 +85,8 @@ impl Organiser {
             HEADER.split(',').map(str::to_owned).chain(against).collect(),
             rows.into_iter(),
         );
-        // Without the mark, Excel garbles accents.
-        fs::write(to.join("marks.csv"), ["\u{feff}".as_bytes(), &csv].concat()).map_err(failed)?;
+
+        fs::write(to.join("marks.csv"), export::for_excel(&csv)).map_err(failed)?;
         Ok(is_final)
     }
 
@@ -111,7 +112,7 @@ impl Organiser {
                 .map(|it| if it.is_alphanumeric() { it } else { '_' })
                 .collect();
             archive = format!("sources/{name}-{}.{}", user.id, source.extension);
-            fs::copy(self.data.upload_path(Shelf::Sources, source), to.join(&archive))?;
+            fs::copy(self.data.upload_path(Subfolder::Sources, source), to.join(&archive))?;
         }
         Ok([
             submission.entrant.as_ref().map_or(String::new(), |it| text(&it.name)),

@@ -4,45 +4,25 @@ mod finale;
 mod marks;
 mod overview;
 mod roster;
+mod users;
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use arena_host::Contest;
-use arena_store::data::{Data, Finale, Lock, Setup, State, Status, Submission, User};
+use arena_host::Ruleset;
+use arena_store::data::{Data, Finale, Lock, Setup, State, Submission, SubmissionStatus, User};
 use jiff::Timestamp;
-use serde::Serialize;
 
-pub use finale::FinalReport;
+pub use finale::{FinalOptions, FinalReport};
 pub use overview::{Overview, Participant};
+pub use users::{Imported, Newcomer};
 
-use crate::Credentials;
-use crate::contest::accounts::{self, Registrar};
-use crate::contest::{clock, names, opening, secrets, submissions};
+use crate::contest::{accounts, clock, opening, submissions};
 use crate::error::{Error, Result};
-
-const MAX_PROBLEMS_LISTED: usize = 20;
 
 /// Someone with a data folder.
 pub struct Organiser {
     data: Data,
-}
-
-/// What came of a roster.
-#[derive(Default, Serialize)]
-pub struct Imported {
-    pub added: Vec<Newcomer>,
-    /// Those who had an account already, which is left as it is.
-    pub existing: Vec<String>,
-    /// What the organiser should check.
-    pub notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct Newcomer {
-    #[serde(flatten)]
-    pub credentials: Credentials,
-    pub reference: Option<String>,
 }
 
 impl Organiser {
@@ -61,85 +41,6 @@ impl Organiser {
         Self::create(dir)
     }
 
-    pub fn add_user(&self, name: &str, is_organiser: bool) -> Result<Credentials> {
-        let user = User { name: name.to_owned(), is_organiser, ..User::default() };
-        self.data.write(|tables| Registrar::new(tables)?.add(user))
-    }
-
-    /// Adds everyone in a CSV file, or else nobody.
-    pub fn import(&self, path: &Path) -> Result<Imported> {
-        let (rows, note) = roster::read(path)?;
-        self.data.write(|tables| {
-            let (mut registrar, mut users) = (Registrar::new(tables)?, tables.users()?);
-            let (mut imported, mut problems) =
-                (Imported { notes: Vec::from_iter(note), ..Imported::default() }, Vec::new());
-            for roster::Row { line, name, reference } in rows {
-                let is_them = |it: &User| {
-                    names::tidy(&name).is_ok_and(|name| name == it.name)
-                        && it
-                            .reference
-                            .as_ref()
-                            .zip(reference.as_ref())
-                            .is_none_or(|(old, new)| old == new)
-                };
-                if let Some(index) = users.iter().position(is_them) {
-                    imported.existing.push(users.swap_remove(index).name);
-                    continue;
-                }
-                match registrar.add(User { name, reference: reference.clone(), ..User::default() })
-                {
-                    Ok(credentials) => imported.added.push(Newcomer { credentials, reference }),
-                    Err(error @ Error::Host(_)) => return Err(error),
-                    Err(problem) => problems.push(format!("{}:{line}: {problem}", path.display())),
-                }
-            }
-            if let Some(more @ 1..) = problems.len().checked_sub(MAX_PROBLEMS_LISTED) {
-                problems.splice(MAX_PROBLEMS_LISTED.., [format!("And {more} more.")]);
-            }
-            if !problems.is_empty() {
-                return Err(Error::Invalid(format!("{}\nNobody was added.", problems.join("\n"))));
-            }
-            Ok(imported)
-        })
-    }
-
-    /// The old token and every session of that user end.
-    pub fn new_token(&self, name: &str) -> Result<Credentials> {
-        self.data.write(|tables| accounts::issue_token(tables, &accounts::by_name(tables, name)?))
-    }
-
-    /// Ends a user's token and sessions. Their bots play on.
-    pub fn revoke(&self, name: &str) -> Result<()> {
-        self.data.write(|tables| Ok(tables.set_token(accounts::by_name(tables, name)?.id, None)?))
-    }
-
-    /// Deletes an account that was added by mistake.
-    pub fn remove_user(&self, name: &str) -> Result<()> {
-        self.data.write(|tables| {
-            let user = accounts::by_name(tables, name)?;
-            if user.number.is_some() || !tables.submissions_of(Some(user.id))?.is_empty() {
-                return Err(Error::Conflict(format!(
-                    "{} has taken part, and that is kept; disqualify them instead",
-                    user.name
-                )));
-            }
-            Ok(tables.delete_user(user.id)?)
-        })
-    }
-
-    /// Opens sign-up with a new code, or closes it.
-    pub fn invite(&self, is_open: bool) -> Result<Option<String>> {
-        let code = is_open.then(secrets::invitation_code).transpose()?;
-        self.change(|state| {
-            if is_open {
-                clock::check_open(state, Timestamp::now())?;
-            }
-            state.invitation = code.as_deref().map(secrets::digest);
-            Ok(())
-        })?;
-        Ok(code)
-    }
-
     pub fn disqualify(&self, name: &str, is_disqualified: bool) -> Result<()> {
         self.data.write(|tables| {
             let user = accounts::by_name(tables, name)?;
@@ -151,14 +52,14 @@ impl Organiser {
     pub fn reinstate(&self, id: u32) -> Result<()> {
         self.data.write(|tables| {
             let submission = submissions::by_id(tables, id)?;
-            if submission.status != Status::Suspended {
+            if submission.status != SubmissionStatus::Suspended {
                 let status = submissions::status_word(submission.status);
                 return Err(Error::Conflict(format!(
                     "submission {id} is {status}, and not suspended"
                 )));
             }
             Ok(tables.save_submission(&mut Submission {
-                status: Status::Pending,
+                status: SubmissionStatus::Pending,
                 reason: None,
                 ..submission
             })?)
@@ -201,7 +102,8 @@ impl Organiser {
                 old.filter(|&old| old < now && deadline == Some(now)).or(deadline)
             };
             let Some(name) = contestant else {
-                state.deadline = moved(state.deadline);
+                let deadline = moved(state.deadline);
+                clock::move_deadline(&mut state, deadline, now);
                 tables.set_state(&state)?;
                 return Ok(state.deadline);
             };
@@ -213,7 +115,8 @@ impl Organiser {
     }
 
     /// Copies the data folder, as it is at one moment, to the new folder `to`.
-    pub fn back_up(&self, to: &Path) -> Result<()> {
+    /// Gives the copy of the contest's file within it, if a server has left one.
+    pub fn back_up(&self, to: &Path) -> Result<Option<PathBuf>> {
         check_empty(to)?;
         let absolute = |path| std::path::absolute(path).map_err(Error::host);
         if absolute(to)?.starts_with(absolute(self.data.dir())?) {
@@ -226,14 +129,33 @@ impl Organiser {
         Ok(self.data.back_up(to)?)
     }
 
+    /// Makes the data folder `dir` what `backup` is. Gives the folder that now has what was there.
+    pub fn restore(dir: &Path, backup: &Path) -> Result<Option<PathBuf>> {
+        if !Data::exists(backup) {
+            return Err(Error::Invalid(format!(
+                "{}: it is not a backup; give the folder that `arena admin backup` wrote",
+                backup.display()
+            )));
+        } else if dir
+            .canonicalize()
+            .is_ok_and(|dir| backup.canonicalize().is_ok_and(|it| it == dir))
+        {
+            return Err(Error::Invalid(format!(
+                "{}: it is the data folder itself",
+                backup.display()
+            )));
+        }
+        Ok(Data::restore(dir, backup)?)
+    }
+
     pub fn overview(&self) -> Result<Overview> {
         self.data.read(Overview::new)
     }
 
     /// What its games are played under, and how many seats they have.
-    pub fn contest(&self) -> Result<(Contest, usize)> {
+    pub fn ruleset(&self) -> Result<(Ruleset, usize)> {
         let setup = self.setup()?;
-        Ok((opening::contest_of(&setup)?, setup.schedule.seats))
+        Ok((opening::ruleset_of(&setup)?, setup.schedule.seats))
     }
 
     fn change(&self, change: impl FnOnce(&mut State) -> Result<()>) -> Result<()> {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use arena_store::data::{Status, Submission, Tables};
+use arena_store::data::{FileChanges, Submission, SubmissionStatus, Tables};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::commitment;
 use crate::contest::clock::Phase;
 use crate::error::Result;
+use arena_audit::commitment;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
@@ -24,6 +24,8 @@ pub struct Overview {
     /// Uploads with no verdict yet.
     pub pending: usize,
     pub suspended: Vec<Suspension>,
+    /// How the contest's file differed from the contest, the last time that a server found it did.
+    pub file_changes: Option<FileChanges>,
     pub users: Vec<Participant>,
 }
 
@@ -86,8 +88,9 @@ impl Overview {
             sign_up_open: state.invitation.is_some(),
             commitment: state.setup.map(|it| commitment(&it.secret)),
             games_played: tables.games_played()?,
-            pending: having(Status::Pending).count(),
-            suspended: having(Status::Suspended).map(suspension).collect(),
+            pending: having(SubmissionStatus::Pending).count(),
+            suspended: having(SubmissionStatus::Suspended).map(suspension).collect(),
+            file_changes: state.file_changes,
             users: participants.collect(),
         })
     }
@@ -96,11 +99,11 @@ impl Overview {
 /// How far a contestant with these submissions has got.
 fn progress(own: &[&Submission]) -> &'static str {
     let stage = |it: &&Submission| match (it.status, it.is_active) {
-        (Status::Accepted, true) => (0, "playing"),
-        (Status::Pending, _) => (1, "pending"),
-        (Status::Suspended, _) => (2, "suspended"),
-        (Status::Accepted, false) => (3, "withdrawn"),
-        (Status::Refused, _) => (4, "refused"),
+        (SubmissionStatus::Accepted, true) => (0, "playing"),
+        (SubmissionStatus::Pending, _) => (1, "pending"),
+        (SubmissionStatus::Suspended, _) => (2, "suspended"),
+        (SubmissionStatus::Accepted, false) => (3, "withdrawn"),
+        (SubmissionStatus::Refused, _) => (4, "refused"),
     };
     own.iter().map(stage).min().map_or("no_upload", |(_, word)| word)
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use arena_text::{decode_windows_1252, with_unix_newlines};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
@@ -48,7 +48,7 @@ pub(super) fn read(path: &Path) -> Result<(Vec<Row>, Option<String>)> {
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
     let rows = read.map_err(|error| format!("cannot read it: {error}")).and_then(|_| parse(&bytes));
     let rows = rows.map_err(|problem| Error::Invalid(format!("{}: {problem}", path.display())))?;
-    let is_guessed = str::from_utf8(&bytes).is_err() && Encoding::for_bom(&bytes).is_none();
+    let is_guessed = arena_text::decode(&bytes).is_err();
     let note =
         "it is not UTF-8, and was read as Windows-1252; check the accents in `arena admin users`";
     Ok((rows, is_guessed.then(|| format!("{}: {note}", path.display()))))
@@ -113,12 +113,18 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
         return Err(format!("it is over the limit of {} MiB", MAX_BYTES >> 20));
     }
     // Excel's plain "CSV" is in the system's code page.
-    let guess = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, _, is_damaged) = Encoding::decode(guess, bytes);
+    let (text, is_damaged) = match arena_text::decode(bytes) {
+        Ok(text) => (text, false),
+        Err(_) => {
+            let text = decode_windows_1252(bytes);
+            let is_damaged = text.contains(char::REPLACEMENT_CHARACTER);
+            (text, is_damaged)
+        }
+    };
     if is_damaged || text.contains('\0') {
         return Err("it is not text; save the sheet as CSV UTF-8".to_owned());
     }
-    let text: String = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect();
+    let text: String = with_unix_newlines(&text).nfc().collect();
     // A list that was copied from a chat has a fence round it.
     Ok(Vec::from_iter(text.lines().map(|line| if line.starts_with("```") { "" } else { line }))
         .join("\n"))
@@ -196,7 +202,7 @@ impl Columns {
             ));
         }
         let reference =
-            self.reference.as_ref().and_then(cell).map(|it| arena_player::excerpt(it, 200));
+            self.reference.as_ref().and_then(cell).map(|it| arena_text::excerpt(it, 200));
         Ok(Row { line: *line, name, reference })
     }
 }
@@ -218,7 +224,7 @@ mod tests {
             "\u{feff}ID\tNAME\r7\tZoë Bär\r8\tJosé Díaz".encode_utf16().flat_map(u16::to_le_bytes);
         for saved in [
             format!("\u{feff}{titled}").into_bytes(),
-            WINDOWS_1252.encode(titled).0.into_owned(),
+            titled.chars().map(|it| u8::try_from(it).unwrap()).collect(),
             utf16.collect(),
 "Team,Red\nName:,Mr Smith\nName,First name,ID\nBär,Zoë,7\nName,First name,ID\nJosé Díaz,José,8".into(),
             "```csv\nPre\u{301}nom,Nom,ID\nZoë,Bär,7\nJosé,Díaz,8\n```".into(),

@@ -1,40 +1,31 @@
 //! Puts an upload through the admission test.
 
-use std::thread;
-use std::time::Duration;
-
-use arena_host::{Contest, Host, Source};
-use arena_store::data::{Data, Setup, Shelf, Submission};
+use arena_host::{CheckError, Host, Ruleset, Source, TRIES, retry};
+use arena_store::data::{Data, Setup, Subfolder, Submission};
 
 use crate::contest::submissions;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
-/// Ctrl-C also ends the compiler's process. A server that is stopping never gets past this wait,
-/// so it leaves the upload pending.
-const SECOND_TRY_AFTER: Duration = Duration::from_secs(12);
-
-/// Gives the submission as it is afterwards. If the host fails twice, that is suspended.
+/// Gives the submission as it is afterwards. If the host fails at every try, that is suspended.
 pub(crate) fn admit(
     data: &Data,
     setup: &Setup,
     host: &Host,
-    contest: &Contest,
+    ruleset: &Ruleset,
     submission: &Submission,
 ) -> Result<Submission> {
-    let path = data.upload_path(Shelf::Modules, &submission.module);
-    let check = || host.check(&Source::File(path.clone()), contest);
-    let check = check().or_else(|_| {
-        thread::sleep(SECOND_TRY_AFTER);
-        check()
-    });
+    let source = Source::File(data.upload_path(Subfolder::Modules, &submission.module));
+    let check =
+        retry(TRIES, CheckError::may_pass, || host.check(&source, ruleset, setup.schedule.seats));
     data.write(|tables| match check {
         Ok(check) => submissions::decide(tables, setup, submission.id, check),
+        // It stays pending.
+        Err(error) if error.is_stall() => Err(Error::host(error)),
         Err(error) => {
-            let cause = error.to_string().replace(&format!("{}: ", path.display()), "");
             submissions::suspend(
                 tables,
                 submission.id,
-                &format!("it could not be checked: {cause}"),
+                &format!("it could not be checked: {error}"),
             )?;
             submissions::by_id(tables, submission.id)
         }

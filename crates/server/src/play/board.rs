@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_host::Contest;
+use arena_host::Ruleset;
 use arena_site::{Page, Site};
 use arena_store::data::{Competitor, Data, Setup};
 use arena_tournament::Standing;
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::http::decoration;
-use crate::ladder::Table;
+use crate::ladder::Snapshot;
 
 pub(crate) struct Board {
     pub site: Site,
@@ -44,20 +44,25 @@ struct Line<'a> {
 }
 
 impl Board {
-    pub(crate) fn new(contest: &Contest, setup: &Setup, table: Table, data: &Data) -> Result<Self> {
-        let Table { mut manifest, results, competitors, history } = table;
-        let (state, users) =
-            data.read(|tables| Ok::<_, Error>((tables.state()?, tables.users()?)))?;
+    pub(crate) fn new(
+        ruleset: &Ruleset,
+        setup: &Setup,
+        snapshot: Snapshot,
+        data: &Data,
+    ) -> Result<Self> {
+        let Snapshot { mut manifest, results, competitors, history } = snapshot;
+        let (live, users) =
+            data.read(|tables| Ok::<_, Error>((decoration(tables, setup)?, tables.users()?)))?;
         let names: BTreeMap<u32, &str> = users.iter().map(|it| (it.id, &*it.name)).collect();
         let owner = |entrant: usize| names.get(&competitors[entrant].owner?).copied();
-        let is_hill = manifest.hill.is_some();
+        let is_hill = setup.format.is_endless();
         for (index, entrant) in manifest.entrants.iter_mut().enumerate() {
             // A source file can name anyone as its author.
             entrant.author = owner(index).filter(|_| is_hill).map(str::to_owned);
         }
 
-        let mut site = Site::new(contest.clone(), manifest, results);
-        (site.history, site.live) = (history, Some(decoration(setup, &state)));
+        let mut site = Site::new(ruleset.clone(), manifest, results);
+        (site.history, site.live) = (history, Some(live));
         let line = |&entrant: &usize| Line {
             standing: site.standing(entrant),
             owner: owner(entrant),
@@ -65,7 +70,7 @@ impl Board {
         };
         let json = StandingsJson {
             standings: site.order.iter().map(line).collect(),
-            run: site.manifest.hill.as_ref().map(|run| run.number),
+            run: site.hill().map(|run| run.number),
         };
         Ok(Self {
             standings_json: serde_json::to_vec(&json).map_err(Error::host)?.into(),

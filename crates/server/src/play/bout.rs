@@ -1,114 +1,77 @@
 //! Plays one bout and stores it.
 
-use std::fs::File;
 use std::path::Path;
 
-use arena_host::{AdmissionError, Assignment, Bot, Crew, GameFiles, Source};
-use arena_player::HostError;
+use arena_host::{
+    AdmissionError, Bot, BoutError, BoutSpec, Executor, GameFiles, PlayedBout, Source, TRIES,
+    play_bout, retry,
+};
 use arena_referee::GameRecord;
-use arena_store::data::{Competitor, LiveBout, Occasion, Shelf, Tables};
-use arena_store::{BoutId, terms_digest};
-use arena_tournament::Interruption;
+use arena_runner::KeptBuiltins;
+use arena_store::data::{Competitor, LiveBout, Occasion, Subfolder, Tables};
+use arena_store::{LiveBoutId, terms_digest};
 use jiff::Timestamp;
 
 use crate::app::App;
 use crate::contest::submissions;
 use crate::error::{Error, Result};
-use crate::ladder::Job;
+use crate::ladder::PendingBout;
 
 /// Files and rows take up whole blocks of a disk.
 const BLOCK_BYTES: u64 = 4096;
 
-/// Why a bout has no result.
-enum Failure {
-    /// The host cannot run the competitor with this index.
-    Competitor(usize, String),
-    Host(Error),
-}
-
-impl<E: Into<Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Host(error.into())
-    }
-}
-
-/// `None` if the bout was abandoned, and a version suspended for it.
-pub(super) fn play(app: &App, crew: &dyn Crew, job: &Job) -> Result<Option<LiveBout>> {
-    let outcome = play_and_store(app, crew, job);
-    if outcome.is_err() {
-        app.data.delete_replays(BoutId::of_position(job.position), job.games);
-    }
-    match outcome {
-        Ok(bout) => Ok(Some(bout)),
-        Err(Failure::Host(error)) => Err(error),
-        Err(Failure::Competitor(index, reason)) => app.data.write(|tables| {
-            let culprit = &job.competitors[index];
-            culprit
-                .submission
-                .iter()
-                .try_for_each(|&id| submissions::suspend(tables, id, &reason))?;
-            let excuse = format!("the host could not run {}", culprit.entrant.name);
-            answer_request(tables, job, Err(excuse)).map(|()| None)
-        }),
-    }
-}
-
-fn play_and_store(app: &App, crew: &dyn Crew, job: &Job) -> Result<LiveBout, Failure> {
-    let (mut bots, mut competitors) = (Vec::new(), job.competitors.clone());
-    for (index, competitor) in competitors.iter_mut().enumerate() {
-        let bot = fetch(app, competitor).map_err(|error| match error.at(String::new()) {
-            arena_host::Error::Input(problems) => Failure::Competitor(
-                index,
-                format!("it can no longer be loaded: {}", problems[0].problem),
-            ),
-            error => error.into(),
-        })?;
-        competitor.entrant.blake3 = bot.hash();
-        bots.push(bot);
-    }
-
-    let id = BoutId::of_position(job.position);
-    let assignment = Assignment {
-        contest: &app.contest,
-        terms: &app.setup.terms,
-        position: job.position,
-        bots: bots.iter().collect(),
-        files: (0..job.games).map(|game| GameFiles::at(app.data.replay_path(id, game))).collect(),
+/// `None` if the bout was given up. An error means that nothing can be played for now.
+pub(super) fn play(
+    app: &App,
+    executor: &dyn Executor,
+    pending: &PendingBout,
+) -> Result<Option<LiveBout>> {
+    let id = LiveBoutId::of_position(pending.position);
+    let files: Vec<_> =
+        (0..pending.games).map(|game| GameFiles::at(app.data.replay_path(id, game))).collect();
+    let played = load_bots(app, &pending.competitors).and_then(|bots| {
+        let spec = BoutSpec {
+            ruleset: &app.ruleset,
+            position: pending.position,
+            bots: bots.iter().collect(),
+            games: pending.games,
+            files: files.clone(),
+        };
+        Ok((play_bout(executor, &spec)?, bots))
+    });
+    let outcome = match played {
+        Ok((played, bots)) => store(app, pending, played, &bots, &files).map(Some),
+        Err(error) => give_up(app, pending, error).map(|()| None),
     };
-    let games: Vec<_> =
-        crew.play(&assignment).map_err(blame)?.iter().map(GameRecord::public).collect();
-    let mut bytes = BLOCK_BYTES;
-    for GameFiles { replay, notes } in &assignment.files {
-        let synced = File::options().append(true).open(replay).and_then(|file| file.sync_data());
-        synced.map_err(|error| Error::host(format!("{}: {error}", replay.display())))?;
-        let sizes = [replay, notes].into_iter().flat_map(|it| it.metadata()).map(|it| it.len());
-        bytes += sizes.map(|size| size.next_multiple_of(BLOCK_BYTES)).sum::<u64>();
+    if !matches!(outcome, Ok(Some(_))) {
+        app.data.delete_replays(id, pending.games);
     }
-    app.data.sync(Shelf::Replays)?;
+    outcome
+}
 
-    let mut bout = LiveBout {
-        number: 0,
-        id,
-        occasion: job.occasion,
-        terms: terms_digest(&app.setup.terms),
-        competitors,
-        verdict: app.contest.judge(&games.iter().map(GameRecord::outcome).collect::<Vec<_>>()),
-        games,
-        ended: Timestamp::now(),
-        bytes,
+fn load_bots(app: &App, competitors: &[Competitor]) -> Result<Vec<Bot>, BoutError> {
+    let load = |(bot, competitor)| {
+        retry(TRIES, AdmissionError::is_hosts, || fetch(app, competitor)).map_err(|error| {
+            match error.is_stall() {
+                true => BoutError::GivenUp(error.to_string()),
+                false => BoutError::Suspend {
+                    bot,
+                    cause: format!("it can no longer be loaded: {error}"),
+                },
+            }
+        })
     };
-    app.data.write(|tables| {
-        tables.add_bout(&mut bout)?;
-        answer_request(tables, job, Ok(id))
-    })?;
-    Ok(bout)
+    competitors.iter().enumerate().map(load).collect()
 }
 
 fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
     let Competitor { entrant, submission, .. } = competitor;
     let source = match (submission, &entrant.blake3) {
         (Some(_), Some(hash)) => Source::File(
-            app.data.shelf(Shelf::Modules).join(hash).with_extension(app.contest.game.extension()),
+            app.data
+                .subfolder(Subfolder::Modules)
+                .join(hash)
+                .with_extension(app.ruleset.game.extension()),
         ),
         _ => Source::parse(&entrant.name, Path::new("")),
     };
@@ -116,29 +79,70 @@ fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
     let admit = || {
         rayon::scope(|_| {
             super::give_way();
-            app.host.admit_in_class(&source, entrant.class.as_deref(), &app.contest)
+            app.host.admit_in_class(&source, entrant.class.as_deref(), &app.ruleset)
         })
     };
-    app.stable.fetch((source.clone(), entrant.class.clone()), admit)
+    app.bots.fetch(&(source.clone(), entrant.class.clone()), admit)
 }
 
-/// Only the watchdog is a bot's doing. Running short of memory, say, is the machine's.
-fn blame(interruption: Interruption) -> Failure {
-    match interruption {
-        Interruption::Entrant(index, HostError::Watchdog(limit)) => Failure::Competitor(
-            index,
-            format!(
-                "it took more than {} s of real time in one game, which is the limit, watchdog_seconds",
-                limit.as_secs()
-            ),
-        ),
-        Interruption::Entrant(_, error) => Error::host(error).into(),
-        Interruption::Bout(cause) | Interruption::Fatal(cause) => Error::host(cause).into(),
+fn store(
+    app: &App,
+    pending: &PendingBout,
+    played: PlayedBout,
+    bots: &[Bot],
+    files: &[GameFiles],
+) -> Result<LiveBout> {
+    let (builtins, mut competitors) =
+        (KeptBuiltins::new(&app.ruleset.game, app.data.dir()), pending.competitors.clone());
+    for (competitor, bot) in competitors.iter_mut().zip(bots) {
+        competitor.entrant.blake3 = bot.hash();
+        bot.builtin().into_iter().try_for_each(|it| builtins.keep(it))?;
     }
+    app.data.sync(Subfolder::Replays)?;
+    let sizes = files.iter().flat_map(|it| [&it.replay, &it.notes]).flat_map(|it| it.metadata());
+    let mut bout = LiveBout {
+        number: 0,
+        id: LiveBoutId::of_position(pending.position),
+        occasion: pending.occasion,
+        terms: terms_digest(&app.setup.terms),
+        competitors,
+        verdict: played.verdict,
+        games: played.games.iter().map(GameRecord::public).collect(),
+        ended: Timestamp::now(),
+        bytes: BLOCK_BYTES + sizes.map(|it| it.len().next_multiple_of(BLOCK_BYTES)).sum::<u64>(),
+    };
+    app.data.write(|tables| {
+        tables.add_bout(&mut bout)?;
+        answer_request(tables, pending, Ok(bout.id))
+    })?;
+    Ok(bout)
 }
 
-fn answer_request(tables: &Tables, job: &Job, outcome: Result<BoutId, String>) -> Result<()> {
-    if let Occasion::Unrated { request } = job.occasion
+fn give_up(app: &App, pending: &PendingBout, error: BoutError) -> Result<()> {
+    let bots: Vec<&str> = pending.competitors.iter().map(|it| &*it.entrant.name).collect();
+    app.data.write(|tables| {
+        let excuse = match &error {
+            BoutError::Fatal(cause) => return Err(Error::host(cause)),
+            BoutError::GivenUp(_) => "the host could not play it".to_owned(),
+            BoutError::Suspend { bot, cause } => {
+                pending.competitors[*bot]
+                    .submission
+                    .iter()
+                    .try_for_each(|&id| submissions::suspend(tables, id, cause))?;
+                format!("the host could not run {}", bots[*bot])
+            }
+        };
+        tracing::error!(?bots, %error, "gave up a bout");
+        answer_request(tables, pending, Err(excuse))
+    })
+}
+
+fn answer_request(
+    tables: &Tables,
+    pending: &PendingBout,
+    outcome: Result<LiveBoutId, String>,
+) -> Result<()> {
+    if let Occasion::Unrated { request } = pending.occasion
         && let Some(mut request) = tables.request(request)?
     {
         request.outcome = Some(outcome);

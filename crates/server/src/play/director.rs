@@ -6,8 +6,8 @@ use std::sync::mpsc::Receiver;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use arena_host::Crew;
-use arena_store::BoutId;
+use arena_host::{Executor, catch_panic};
+use arena_store::LiveBoutId;
 use arena_store::data::{Finale, LiveBout, Occasion, Request, State, Submission};
 use jiff::Timestamp;
 
@@ -16,7 +16,7 @@ use crate::app::App;
 use crate::contest::clock::Phase;
 use crate::contest::submissions::status_word;
 use crate::error::{Error, Result};
-use crate::ladder::{Job, Ladder};
+use crate::ladder::{Ladder, PendingBout};
 
 /// How soon the organiser's changes and the timers are noticed, and how often pages can change.
 const HEARTBEAT: Duration = Duration::from_millis(250);
@@ -32,7 +32,7 @@ pub(crate) enum Event {
     Changed,
     /// An upload of this owner's has been dealt with.
     Checked(Option<u32>, Result<()>),
-    Played(Job, Duration, Box<Result<Option<LiveBout>>>),
+    Played(PendingBout, Duration, Box<Result<Option<LiveBout>>>),
     Stop,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Director {
     app: Arc<App>,
     inbox: Receiver<Event>,
     ladder: Box<dyn Ladder>,
-    crew: Arc<dyn Crew>,
+    executor: Arc<dyn Executor>,
     /// The tables as they were at `revision`.
     revision: Option<u64>,
     state: State,
@@ -48,7 +48,7 @@ pub(crate) struct Director {
     requests: Vec<Request>,
     /// The owners whose uploads are being checked.
     checking: BTreeSet<Option<u32>>,
-    running: Vec<Job>,
+    running: Vec<PendingBout>,
     last_was_unrated: bool,
     resume_at: Instant,
     publish_at: Instant,
@@ -61,13 +61,13 @@ impl Director {
         app: Arc<App>,
         ladder: Box<dyn Ladder>,
         inbox: Receiver<Event>,
-        crew: Arc<dyn Crew>,
+        executor: Arc<dyn Executor>,
     ) -> Self {
         Self {
             app,
             inbox,
             ladder,
-            crew,
+            executor,
             revision: None,
             state: State::default(),
             pending: Vec::new(),
@@ -115,13 +115,19 @@ impl Director {
                 self.checking.remove(&owner);
                 outcome
             }
-            Event::Played(job, time, outcome) => {
-                self.running.retain(|it| it.position != job.position);
-                let Some(bout) = (*outcome)? else { return Ok(()) };
+            Event::Played(pending, time, outcome) => {
+                self.running.retain(|it| it.position != pending.position);
+                let Some(bout) = (*outcome)? else {
+                    self.app.metrics.host_errors.inc();
+                    if !is_unrated(&pending) {
+                        self.ladder.give_up(&pending, time);
+                    }
+                    return Ok(());
+                };
                 self.app.metrics.games.inc_by(bout.games.len() as u64);
                 self.app.metrics.bout_seconds.observe(time.as_secs_f64());
                 tracing::debug!(bout = %bout.id, seconds = time.as_secs_f64(), "played a bout");
-                if !is_unrated(&job) {
+                if !is_unrated(&pending) {
                     self.ladder.record(bout, time);
                 }
                 Ok(())
@@ -172,12 +178,14 @@ impl Director {
             let (app, owner, submission) = (self.app.clone(), submission.owner, submission.clone());
             let check = move || {
                 give_way();
-                let App { data, setup, host, contest, metrics, .. } = &*app;
-                let outcome = admission::admit(data, setup, host, contest, &submission).map(|it| {
-                    let verdict = status_word(it.status);
-                    metrics.admissions.get_or_create(&[("verdict", verdict)]).inc();
-                    tracing::info!(submission = it.id, owner, verdict, "checked an upload");
-                });
+                let App { data, setup, host, ruleset, metrics, .. } = &*app;
+                let outcome =
+                    without_panic(|| admission::admit(data, setup, host, ruleset, &submission))
+                        .map(|it| {
+                            let verdict = status_word(it.status);
+                            metrics.admissions.get_or_create(&[("verdict", verdict)]).inc();
+                            tracing::info!(submission = it.id, owner, verdict, "checked an upload");
+                        });
                 app.tell(Event::Checked(owner, outcome));
             };
             thread::Builder::new().spawn(check).map_err(Error::host)?;
@@ -189,16 +197,17 @@ impl Director {
     fn start_bouts(&mut self) -> Result<()> {
         while !self.state.is_paused
             && self.state.finale == Finale::NotStarted
-            && self.running.len() < self.crew.width()
-            && let Some(job) = self.next_job()?
+            && self.running.len() < self.executor.width()
+            && let Some(pending) = self.next_bout()?
         {
-            self.last_was_unrated = is_unrated(&job);
-            let (app, crew, running) = (self.app.clone(), self.crew.clone(), job.clone());
+            self.last_was_unrated = is_unrated(&pending);
+            let (app, executor, running) =
+                (self.app.clone(), self.executor.clone(), pending.clone());
             let play = move || {
                 give_way();
                 let began = Instant::now();
-                let outcome = bout::play(&app, &*crew, &job);
-                app.tell(Event::Played(job, began.elapsed(), outcome.into()));
+                let outcome = without_panic(|| bout::play(&app, &*executor, &pending));
+                app.tell(Event::Played(pending, began.elapsed(), outcome.into()));
             };
             thread::Builder::new().spawn(play).map_err(Error::host)?;
             self.running.push(running);
@@ -207,9 +216,9 @@ impl Director {
     }
 
     /// Unrated bouts go one at a time, and take turns with the ladder's.
-    fn next_job(&mut self) -> Result<Option<Job>> {
+    fn next_bout(&mut self) -> Result<Option<PendingBout>> {
         let request = self.requests.first().filter(|_| !self.running.iter().any(is_unrated));
-        let unrated = request.map(|it| Job {
+        let unrated = request.map(|it| PendingBout {
             occasion: Occasion::Unrated { request: it.id },
             competitors: it.competitors.clone(),
             position: it.position,
@@ -225,7 +234,7 @@ impl Director {
         let (app, phase) = (&self.app, Phase::at(Timestamp::now(), &self.state));
         let sources = Some((self.ladder.edition(), self.state.clone(), phase));
         if sources != self.published {
-            let board = Board::new(&app.contest, &app.setup, self.ladder.table(), &app.data)?;
+            let board = Board::new(&app.ruleset, &app.setup, self.ladder.snapshot(), &app.data)?;
             app.metrics.entrants.set(board.competitors.len() as i64);
             app.board.send_replace(board.into());
             self.published = sources;
@@ -240,11 +249,16 @@ impl Director {
         let max_bytes = u64::from(app.setup.settings.replay_mb) << 20;
         // These may be stored by now, though the ladder has not heard of them.
         let playing: Vec<_> =
-            self.running.iter().map(|job| BoutId::of_position(job.position)).collect();
+            self.running.iter().map(|pending| LiveBoutId::of_position(pending.position)).collect();
         Ok(app.data.prune(max_bytes, &self.ladder.needed(), &playing)?)
     }
 }
 
-fn is_unrated(job: &Job) -> bool {
-    matches!(job.occasion, Occasion::Unrated { .. })
+/// A thread that died without a word would leave its work under way for ever.
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_panic(work).map_err(Error::host)?
+}
+
+fn is_unrated(pending: &PendingBout) -> bool {
+    matches!(pending.occasion, Occasion::Unrated { .. })
 }

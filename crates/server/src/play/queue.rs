@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::ladder::{Job, Outlook};
+use crate::ladder::{Outlook, PendingBout};
 
 #[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Queue {
@@ -32,7 +32,7 @@ pub(crate) struct Queue {
 impl Queue {
     pub(super) fn new(
         tables: &Tables,
-        running: &[Job],
+        running: &[PendingBout],
         outlook: Outlook,
         failing: bool,
     ) -> Result<Self> {

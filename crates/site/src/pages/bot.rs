@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{Here, hill, points, record, record_bar};
 use crate::layout::{figures, isolated, isolated_text, table};
 use crate::site::Page;
-use crate::words::{counted_in_groups, grouped, rounded};
+use arena_text::{counted_in_groups, grouped, rounded};
 
 const MAX_FAULTS_LISTED: usize = 50;
 
@@ -39,7 +39,7 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
             }
         }
         (figures(summary))
-        @if here.manifest.hill.is_some() {
+        @if here.hill().is_some() {
             (hill::career(here, entrant))
         } @else if here.has_opponents() {
             h2 { "By opponent" } (opponents(here, entrant))
@@ -55,7 +55,7 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
                 ("Rejected actions", html! { (grouped(standing.rejected_actions)) }),
             ]))
         }
-        @if here.contest.game.source.is_none() {
+        @if here.ruleset.game.source.is_none() {
             h2 { "Faults" } (faults(here, entrant))
             h2 { "Module" }
         } @else {

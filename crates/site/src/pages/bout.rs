@@ -5,7 +5,7 @@ use super::{Here, hill, points};
 use crate::layout::isolated;
 use crate::site::Page;
 use crate::viewer::versus_text;
-use crate::words::{counted_in_groups, grouped, rounded};
+use arena_text::{counted_in_groups, grouped, rounded};
 
 pub(super) fn render(here: Here, index: usize) -> Markup {
     let Bout { fixture, games, .. } = &here.results.bouts[index];
@@ -38,7 +38,7 @@ fn card(here: Here, index: usize, rotation: usize) -> Markup {
     let (watch, number) = (here.link(Page::Game(index, rotation)), rotation + 1);
     html! {
         section.panel.game {
-            h2 { "Game " (number) " " small { (counted_in_groups(game.ticks.into(), here.contest.game.tick)) } }
+            h2 { "Game " (number) " " small { (counted_in_groups(game.ticks.into(), &here.ruleset.game.tick)) } }
             // The button below leads to the same place.
             a.poster href=(watch) tabindex="-1" aria-hidden="true" {
                 div data-poster=(here.sources(index, rotation).to_json()) {}

@@ -1,7 +1,7 @@
 //! The parts of pages that only a DynaHill has.
 
 use arena_tournament::Standing;
-use arena_tournament::hill::{Decision, PastPlace, PastRun};
+use arena_tournament::hill::{MeetingResult, PastPlace, PastRun};
 use maud::{Markup, html};
 
 use super::Here;
@@ -88,7 +88,7 @@ pub(super) fn climbs(here: Here, entrants: &[usize]) -> Markup {
 
 /// A server keeps only the latest.
 fn forgotten_runs(here: Here) -> usize {
-    let runs = here.manifest.hill.as_ref().map_or(0, |run| run.number as usize);
+    let runs = here.hill().map_or(0, |run| run.number as usize);
     runs.saturating_sub(here.history.len())
 }
 
@@ -112,7 +112,7 @@ fn places<'a>(
 
 /// An entry's meetings in the last run, and its history.
 pub(super) fn career(here: Here, entrant: usize) -> Markup {
-    let decision = |&opponent: &usize| Some((opponent, here.decision_between(entrant, opponent)?));
+    let meeting = |&opponent: &usize| Some((opponent, here.meeting_between(entrant, opponent)?));
     let mut opponents: Vec<usize> = here.bouts_of[entrant]
         .iter()
         .flat_map(|&bout| &here.results.bouts[bout].fixture.entrants)
@@ -122,11 +122,11 @@ pub(super) fn career(here: Here, entrant: usize) -> Markup {
     opponents.dedup();
     let meetings = html! {
         thead { tr { th.number { "Rank" } th { "Opponent" } th { "Result" } } }
-        tbody { @for (opponent, decision) in opponents.iter().filter_map(decision) {
+        tbody { @for (opponent, meeting) in opponents.iter().filter_map(meeting) {
             tr {
                 td.number.muted { (here.standing(opponent).rank) }
                 th scope="row" { (here.bot_link(opponent)) }
-                td { a href=(here.link(page_of(decision))) { (outcome(decision, entrant)) } }
+                td { a href=(here.link(page_of(meeting))) { (outcome(meeting, entrant)) } }
             }
         } }
     };
@@ -146,26 +146,26 @@ pub(super) fn career(here: Here, entrant: usize) -> Markup {
     }
 }
 
-fn page_of(decision: &Decision) -> Page {
-    match decision.bouts.len() {
-        1 => Page::Bout(decision.bouts.start),
-        _ => Page::Pairing(decision.entrants[0], decision.entrants[1]),
+fn page_of(meeting: &MeetingResult) -> Page {
+    match meeting.bouts.len() {
+        1 => Page::Bout(meeting.bouts.start),
+        _ => Page::Pairing(meeting.entrants[0], meeting.entrants[1]),
     }
 }
 
-fn outcome(decision: &Decision, entrant: usize) -> Markup {
+fn outcome(meeting: &MeetingResult, entrant: usize) -> Markup {
     html! {
-        @if decision.winner == entrant { "Victory" } @else { "Defeat" }
-        @if decision.reason == "coin" { " by the coin" }
-        @if !decision.counts_for_lower && decision.entrants[1] == entrant { ", which does not count" }
+        @if meeting.winner == entrant { "Victory" } @else { "Defeat" }
+        @if meeting.reason == "coin" { " by the coin" }
+        @if !meeting.counts_for_lower && meeting.entrants[1] == entrant { ", which does not count" }
     }
 }
 
 /// Says who was given a level meeting between `a` and `b`.
 pub(super) fn coin(here: Here, a: usize, b: usize) -> Markup {
     html! {
-        @if let Some(decision) = here.decision_between(a, b).filter(|it| it.reason == "coin") {
-            p { "The meeting was level, and the coin gave it to " strong { (here.name(decision.winner)) } "." }
+        @if let Some(meeting) = here.meeting_between(a, b).filter(|it| it.reason == "coin") {
+            p { "The meeting was level, and the coin gave it to " strong { (here.name(meeting.winner)) } "." }
         }
     }
 }

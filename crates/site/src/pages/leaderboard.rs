@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use super::{Here, hill, points, record_bar};
 use crate::layout::{isolated, table};
 use crate::site::Page;
-use crate::words::{counted, counted_in_groups};
+use arena_text::{counted, counted_in_groups};
 
 pub(super) fn render(here: Here) -> Markup {
     let games: usize = here.results.bouts.iter().map(|bout| bout.games.len()).sum();
@@ -12,12 +12,12 @@ pub(super) fn render(here: Here) -> Markup {
     let content = html! {
         h1 { "Leaderboard" }
         p.lead {
-            a href=(here.link(Page::Rules)) { (here.contest.game.name) } " · "
+            a href=(here.link(Page::Rules)) { (here.ruleset.game.name) } " · "
             (counted(here.order.len(), "bot")) " · "
-            @match &here.manifest.hill {
+            @match here.hill() {
                 Some(run) => { "run " (run.number) }
                 None if is_ladder => "live ladder",
-                None => (counted(here.manifest.schedule.positions as usize, "position")),
+                None => (counted(here.manifest.round.schedule.positions as usize, "position")),
             }
             " · "
             (counted_in_groups(games as u64, "game"))
@@ -29,7 +29,7 @@ pub(super) fn render(here: Here) -> Markup {
 }
 
 fn results(here: Here) -> Markup {
-    let is_hill = here.manifest.hill.is_some();
+    let is_hill = here.hill().is_some();
     let downloads: &[&str] = match here.live {
         Some(_) => &["standings.csv"],
         None => {

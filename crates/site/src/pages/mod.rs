@@ -11,7 +11,6 @@ mod rules;
 
 use std::ops::Deref;
 
-use arena_referee::GameRecord;
 use arena_tournament::Record;
 use maud::{Markup, html};
 
@@ -131,7 +130,7 @@ impl Here<'_> {
     /// What sets a bout apart from the others of the same entrants.
     fn bout_label(&self, bout: usize) -> String {
         let position = self.results.bouts[bout].fixture.position;
-        match (&self.manifest.hill, self.manifest.schedule.positions) {
+        match (self.hill(), self.manifest.round.schedule.positions) {
             _ if let Some(Live { bout_label: Some(label), .. }) = &self.live => label.clone(),
             (None, _) if self.live.is_some() => format!("Bout {position}"),
             (None, _) => format!("Position {position}"),
@@ -155,8 +154,7 @@ impl Here<'_> {
         let bout = &self.results.bouts[bout];
         let names = self.names(&bout.fixture.entrants).into_iter().map(isolated_text);
         let names: Vec<String> = names.collect();
-        let outcomes: Vec<_> = bout.games.iter().map(GameRecord::outcome).collect();
-        self.contest.explain(&outcomes, &names.iter().map(String::as_str).collect::<Vec<_>>())
+        self.ruleset.explain(&bout.games, &names.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     fn bout_list(&self, bouts: &[usize]) -> Markup {

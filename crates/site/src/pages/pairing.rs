@@ -3,7 +3,7 @@ use maud::{Markup, html};
 
 use super::{Here, hill, record_bar};
 use crate::viewer::versus_text;
-use crate::words::counted;
+use arena_text::counted;
 
 pub(super) fn render(here: Here, a: usize, b: usize) -> Markup {
     let bouts = here.bouts_between(a, b);

@@ -1,24 +1,26 @@
+use arena_store::PublicValue;
+use arena_tournament::Draw;
 use maud::{Markup, html};
 use serde_json::Value;
 
 use super::Here;
 use crate::layout::{isolated, table};
-use crate::words::{counted, grouped};
+use arena_text::{counted, grouped};
 
 pub(super) fn render(here: Here) -> Markup {
     let terms = &here.manifest.terms;
     let content = html! {
         h1 { "Rules" }
-        p.lead { (here.contest.game.name) ", rules version " (terms.rules_version) ": " (here.contest.game.summary) "." }
+        p.lead { (here.ruleset.game.name) ", rules version " (terms.rules_version) ": " (here.ruleset.game.summary) "." }
         h2 { "Format" }
         @if let Some(live) = &here.live { (live.rules) } @else { p { (format(here)) } }
-        @if here.contest.game.source.is_none() {
+        @if here.ruleset.game.source.is_none() {
             h2 { "Limits" }
             p { "Bots run in a sandbox, and fuel is their only clock: one unit is about one WebAssembly instruction. The runtime is " (terms.runtime) "." }
             (limits(here))
         }
         h2 { "Settings" }
-        (settings("Settings", &terms.rules))
+        (settings("Settings", &here.ruleset.settings()))
         @if here.live.is_none() { (verifying(here)) }
     };
     here.frame("Rules", content)
@@ -35,23 +37,29 @@ fn verifying(here: Here) -> Markup {
             @if here.modules.is_empty() { "Built-in bots need no file, and the organiser has the others." } @else { "The files are part of this site." }
         }
         pre.panel { code { "arena verify SITE --bots " @if here.modules.is_empty() { "FOLDER" } @else { "SITE" } } }
-        @match &manifest.seed {
+        @match &manifest.round.seed {
             Some(seed) => p {
                 "The positions follow from the seed " code.hash { (isolated(seed)) }
-                @if !manifest.numbers.is_empty() {
-                    " and the contestants’ numbers: " (manifest.numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
+                @if !manifest.round.numbers.is_empty() {
+                    " and the contestants’ numbers: " (manifest.round.numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(", "))
                 }
                 ". The audit checks that too."
             },
             None => p { "The organiser has not revealed the seed, so the audit cannot show how the positions were drawn." },
         }
+        @if let Some(PublicValue { description, value }) = &manifest.public_value {
+            p {
+                "The number " (Draw::number_of(value)) " comes from a public value. Before the deadline, the organiser described that value as “"
+                (isolated(description)) "”. It turned out to be " code { (isolated(value)) } ", which you can check at its source."
+            }
+        }
     }
 }
 
 fn format(here: Here) -> Markup {
-    let schedule = here.manifest.schedule;
+    let schedule = here.manifest.round.schedule;
     html! {
-        @if let Some(run) = &here.manifest.hill {
+        @if let Some(run) = here.hill() {
             "A DynaHill. Newcomers enter at the bottom, and nobody is pushed off. In each run an entry meets 15 neighbours, and a meeting is "
             @if run.is_one_sided { "one game" } @else { (counted(schedule.positions as usize, "bout")) }
             " on fresh positions. A coin decides a level one. An entry then aims for its place less its victories plus its defeats. "
@@ -126,9 +134,9 @@ fn setting(value: &Value) -> Markup {
         _ if let Some(file) = value["text"].as_str() => {
             html! { "a file of " (counted(file.lines().count(), "line")) }
         }
-        Value::String(text) => isolated(&arena_player::excerpt(text, 200)),
+        Value::String(text) => isolated(&arena_text::excerpt(text, 200)),
         _ => isolated(
-            &value.as_u64().map_or_else(|| arena_player::excerpt(value.to_string(), 200), grouped),
+            &value.as_u64().map_or_else(|| arena_text::excerpt(value.to_string(), 200), grouped),
         ),
     }
 }

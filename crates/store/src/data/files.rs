@@ -1,28 +1,28 @@
 //! The uploads and replays of a data folder.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use arena_disk::{Draft, Durability};
 
 use super::{Data, Lock, Upload};
-use crate::{BoutId, StoreError, io};
+use crate::{LiveBoutId, StoreError, io};
 
 /// The most bouts that one call deletes, so that it never keeps an upload waiting for long.
 const PRUNED_AT_ONCE: usize = 1000;
 
 /// A folder of files within the data folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum Subfolder {
     Modules,
     Sources,
     Replays,
     Drafts,
 }
 
-impl Shelf {
+impl Subfolder {
     pub(super) const ALL: [Self; 4] = [Self::Modules, Self::Sources, Self::Replays, Self::Drafts];
 
     pub(super) fn name(self) -> &'static str {
@@ -36,16 +36,16 @@ impl Shelf {
 }
 
 /// An upload that is being written. Unless it is [kept](Data::keep), it is deleted.
-pub struct Draft {
-    file: NamedTempFile,
+pub struct UploadDraft {
+    file: Draft,
     hasher: blake3::Hasher,
     extension: String,
 }
 
-impl Draft {
+impl UploadDraft {
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), StoreError> {
         self.hasher.update(bytes);
-        self.file.write_all(bytes).map_err(io(self.file.path()))
+        self.file.file().write_all(bytes).map_err(io(self.file.path()))
     }
 
     pub fn bytes(&self) -> u64 {
@@ -54,7 +54,7 @@ impl Draft {
 
     /// Waits until the disk has it all.
     pub fn seal(&self) -> Result<Upload, StoreError> {
-        self.file.as_file().sync_data().map_err(io(self.file.path()))?;
+        self.file.file().sync_data().map_err(io(self.file.path()))?;
         Ok(Upload {
             blake3: self.hasher.finalize().to_string(),
             bytes: self.bytes(),
@@ -64,45 +64,44 @@ impl Draft {
 }
 
 impl Data {
-    pub fn shelf(&self, shelf: Shelf) -> PathBuf {
-        self.dir.join(shelf.name())
+    pub fn subfolder(&self, subfolder: Subfolder) -> PathBuf {
+        self.dir.join(subfolder.name())
     }
 
-    pub fn draft(&self, extension: &str) -> Result<Draft, StoreError> {
-        let dir = self.shelf(Shelf::Drafts);
-        let file = NamedTempFile::new_in(&dir).map_err(io(&dir))?;
-        Ok(Draft { file, hasher: blake3::Hasher::new(), extension: extension.to_owned() })
+    pub fn draft(&self, extension: &str) -> Result<UploadDraft, StoreError> {
+        let dir = self.subfolder(Subfolder::Drafts);
+        let file = Draft::new_in(&dir).map_err(io(&dir))?;
+        Ok(UploadDraft { file, hasher: blake3::Hasher::new(), extension: extension.to_owned() })
     }
 
-    /// Moves a `draft` to its place. `upload` is what [sealing](Draft::seal) it gave.
-    pub fn keep(&self, draft: Draft, shelf: Shelf, upload: &Upload) -> Result<(), StoreError> {
-        let path = self.upload_path(shelf, upload);
-        draft.file.persist(&path).map_err(|error| io(&path)(error.error))?;
-        self.sync(shelf)
+    /// Moves a `draft` to its place. `upload` is what [sealing](UploadDraft::seal) it gave.
+    pub fn keep(
+        &self,
+        draft: UploadDraft,
+        subfolder: Subfolder,
+        upload: &Upload,
+    ) -> Result<(), StoreError> {
+        let path = self.upload_path(subfolder, upload);
+        draft.file.save(&path, Durability::Synced).map_err(io(&path))
     }
 
-    /// Makes the names of the files on `shelf` durable.
-    pub fn sync(&self, shelf: Shelf) -> Result<(), StoreError> {
-        let dir = self.shelf(shelf);
-        // Windows can neither open a folder nor lose a rename.
-        if cfg!(unix) {
-            File::open(&dir).and_then(|it| it.sync_all()).map_err(io(&dir))
-        } else {
-            Ok(())
-        }
+    /// Makes the names of the files on `subfolder` durable.
+    pub fn sync(&self, subfolder: Subfolder) -> Result<(), StoreError> {
+        let dir = self.subfolder(subfolder);
+        arena_disk::sync_folder(&dir).map_err(io(&dir))
     }
 
-    pub fn upload_path(&self, shelf: Shelf, upload: &Upload) -> PathBuf {
-        self.shelf(shelf).join(format!("{}.{}", upload.blake3, upload.extension))
+    pub fn upload_path(&self, subfolder: Subfolder, upload: &Upload) -> PathBuf {
+        self.subfolder(subfolder).join(format!("{}.{}", upload.blake3, upload.extension))
     }
 
     /// Its notes, if it has any, are beside it.
-    pub fn replay_path(&self, id: BoutId, game: usize) -> PathBuf {
-        self.shelf(Shelf::Replays).join(id.game(game)).with_extension("replay")
+    pub fn replay_path(&self, id: LiveBoutId, game: usize) -> PathBuf {
+        self.subfolder(Subfolder::Replays).join(id.game(game)).with_extension("replay")
     }
 
     /// Deletes whatever files the games of a bout have.
-    pub fn delete_replays(&self, id: BoutId, games: usize) {
+    pub fn delete_replays(&self, id: LiveBoutId, games: usize) {
         for path in (0..games).map(|game| self.replay_path(id, game)) {
             let _ = fs::remove_file(path.with_extension("notes"));
             let _ = fs::remove_file(path);
@@ -114,7 +113,7 @@ impl Data {
         &self,
         max_bytes: u64,
         needed: &BTreeSet<u32>,
-        spared: &[BoutId],
+        spared: &[LiveBoutId],
     ) -> Result<(), StoreError> {
         let mut excess = self.read(|tables| tables.bout_bytes())?.saturating_sub(max_bytes);
         let Some(_lock) = self.try_lock(Lock::Pruning)?.filter(|_| excess > 0) else {
@@ -142,12 +141,12 @@ impl Data {
 
     /// Deletes the drafts and replays that a killed server left. No server may be running.
     pub fn sweep(&self) -> Result<(), StoreError> {
-        let list = |shelf| {
-            let dir = self.shelf(shelf);
+        let list = |subfolder| {
+            let dir = self.subfolder(subfolder);
             files_in(&dir).map_err(io(&dir))
         };
-        let mut litter = list(Shelf::Drafts)?;
-        for path in list(Shelf::Replays)? {
+        let mut litter = list(Subfolder::Drafts)?;
+        for path in list(Subfolder::Replays)? {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if let Some(id) = name.split('-').next().and_then(|it| it.parse().ok())
                 && self.read(|tables| tables.bout(id))?.is_none()
@@ -159,6 +158,6 @@ impl Data {
     }
 }
 
-pub(super) fn files_in(dir: &Path) -> io::Result<Vec<PathBuf>> {
+fn files_in(dir: &Path) -> io::Result<Vec<PathBuf>> {
     fs::read_dir(dir)?.map(|entry| Ok(entry?.path())).collect()
 }

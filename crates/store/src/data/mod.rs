@@ -5,24 +5,32 @@
 
 mod backup;
 mod files;
+mod locks;
 mod records;
 mod tables;
 
-use std::fs::{DirBuilder, File, TryLockError};
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use rusqlite::{Connection, TransactionBehavior};
 
-pub use files::{Draft, Shelf};
+pub use files::{Subfolder, UploadDraft};
+pub use locks::Lock;
 pub use records::*;
 pub use tables::Tables;
 
+use self::locks::lock;
 use crate::schema::SERVER;
 use crate::{StoreError, io, sql};
 
 const DATABASE: &str = "server.db";
+const FINAL_RESULTS: &str = "final";
+const FINAL_SITE: &str = "final-site";
+/// A copy of the contest's file, as the server last read it.
+const SERVED_FILE: &str = "served.toml";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// An open data folder.
@@ -31,18 +39,6 @@ pub struct Data {
     writer: Mutex<Connection>,
     /// Apart from the writer, so that no page waits for a disk to sync.
     reader: Mutex<Connection>,
-}
-
-/// Something that only one process may do at a time.
-#[derive(Clone, Copy)]
-pub enum Lock {
-    Serving,
-    /// Playing the final, or copying it.
-    Final,
-    /// Deleting old bouts, or relying on none being deleted.
-    Pruning,
-    /// Shared by uploads from their receipt until they are stored.
-    Receiving,
 }
 
 impl Data {
@@ -60,8 +56,9 @@ impl Data {
             Ok::<_, StoreError>(connection)
         };
         // Another process may be creating the tables.
-        let opening = File::create(dir.join("opening.lock")).map_err(io(dir))?;
-        opening.lock().map_err(io(dir))?;
+        let opening = lock(dir, Lock::Opening)?;
+        backup::check_not_half_restored(dir)?;
+        discard_stale_log(&path).map_err(io(&path))?;
         let mut writer = connect()?;
         SERVER.identify(&writer, &path)?;
         // An upload that was acknowledged must outlive a power cut.
@@ -70,7 +67,10 @@ impl Data {
         writer.execute_batch(settings).map_err(sql(&path))?;
         SERVER.migrate(&mut writer, &path)?;
         let data = Self { dir: dir.to_owned(), writer: writer.into(), reader: connect()?.into() };
-        Shelf::ALL.iter().try_for_each(|&shelf| create_private_dir(&data.shelf(shelf)))?;
+        drop(opening);
+        Subfolder::ALL
+            .iter()
+            .try_for_each(|&subfolder| create_private_dir(&data.subfolder(subfolder)))?;
         Ok(data)
     }
 
@@ -80,12 +80,18 @@ impl Data {
 
     /// The final's results folder.
     pub fn final_results(&self) -> PathBuf {
-        self.dir.join("final")
+        self.dir.join(FINAL_RESULTS)
     }
 
     /// The final as a static site.
     pub fn final_site(&self) -> PathBuf {
-        self.dir.join("final-site")
+        self.dir.join(FINAL_SITE)
+    }
+
+    /// Keeps a copy of the contest's file, for backups.
+    pub fn keep_served_file(&self, contents: &[u8]) -> Result<(), StoreError> {
+        let path = self.dir.join(SERVED_FILE);
+        arena_disk::write(&path, contents, arena_disk::Durability::Synced).map_err(io(&path))
     }
 
     /// Runs `query` on one consistent state of the database.
@@ -104,38 +110,6 @@ impl Data {
         self.transact(&self.writer, TransactionBehavior::Immediate, change)
     }
 
-    /// `None` if another holds it. The system releases it however the process ends.
-    pub fn try_lock(&self, lock: Lock) -> Result<Option<File>, StoreError> {
-        let file = self.lock_file(lock)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(file)),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(io(&self.dir)(error)),
-        }
-    }
-
-    /// Waits until nobody else holds it.
-    pub fn lock(&self, lock: Lock) -> Result<File, StoreError> {
-        let file = self.lock_file(lock)?;
-        file.lock().map_err(io(&self.dir)).map(|()| file)
-    }
-
-    /// Keeps out only those who want it for themselves.
-    pub fn share_lock(&self, lock: Lock) -> Result<File, StoreError> {
-        let file = self.lock_file(lock)?;
-        file.lock_shared().map_err(io(&self.dir)).map(|()| file)
-    }
-
-    fn lock_file(&self, lock: Lock) -> Result<File, StoreError> {
-        let path = self.dir.join(match lock {
-            Lock::Serving => "serving.lock",
-            Lock::Final => "final.lock",
-            Lock::Pruning => "pruning.lock",
-            Lock::Receiving => "receiving.lock",
-        });
-        File::create(&path).map_err(io(&path))
-    }
-
     fn transact<T, E: From<StoreError>>(
         &self,
         connection: &Mutex<Connection>,
@@ -151,9 +125,50 @@ impl Data {
     }
 }
 
+impl Drop for Data {
+    /// The last to close the folder leaves no write-ahead log. [`discard_stale_log`] relies on that.
+    fn drop(&mut self) {
+        let (Ok(_lock), Ok(closed)) =
+            (lock(&self.dir, Lock::Opening), Connection::open_in_memory())
+        else {
+            return;
+        };
+        self.reader = closed.into();
+        let writer = self.writer.get_mut().unwrap_or_else(PoisonError::into_inner);
+        // It fails if another process has the folder open.
+        let _ = writer
+            .busy_timeout(Duration::ZERO)
+            .and_then(|()| writer.execute_batch("PRAGMA journal_mode = DELETE"));
+    }
+}
+
+/// Removes a write-ahead log that belongs to another database, as when a backup has been copied
+/// over the folder of a killed server. SQLite would apply it.
+///
+/// A database says in its header whether it uses such a log, and a backup says that it does not.
+fn discard_stale_log(database: &Path) -> io::Result<()> {
+    const WRITE_VERSION_AT: usize = 18;
+    const WITH_LOG: u8 = 2;
+
+    let [log, index] = log_files(database);
+    if !(log.exists() && database.exists()) {
+        return Ok(());
+    }
+    let mut header = Vec::new();
+    File::open(database)?.take(100).read_to_end(&mut header)?;
+    if header.get(WRITE_VERSION_AT).is_some_and(|&version| version != WITH_LOG) {
+        // With the log gone, SQLite resets its index by itself.
+        let _ = fs::remove_file(index);
+        fs::remove_file(log)?;
+    }
+    Ok(())
+}
+
+/// The write-ahead log of `database`, and the log's index.
+fn log_files(database: &Path) -> [PathBuf; 2] {
+    ["db-wal", "db-shm"].map(|extension| database.with_extension(extension))
+}
+
 fn create_private_dir(dir: &Path) -> Result<(), StoreError> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(dir).map_err(io(dir))
+    arena_disk::create_private_folder(dir).map_err(io(dir))
 }

@@ -3,13 +3,14 @@
 use arena_game::{Seed, Verdict};
 use arena_referee::GameRecord;
 use arena_referee::replay::Terms;
-use arena_tournament::config::{Format, Guards, ServerSettings};
+use arena_tournament::Format;
+use arena_tournament::config::{Guards, ServerSettings};
 use arena_tournament::hill::Run;
 use arena_tournament::{Schedule, Standing};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{BoutId, Entrant};
+use crate::{Entrant, LiveBoutId};
 
 /// The state of the contest as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,24 @@ pub struct State {
     /// The hash of the code that opens sign-up.
     pub invitation: Option<String>,
     pub finale: Finale,
+    /// What the organiser gave the final when it began, if the contest asks for one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_value: Option<String>,
+    /// Each deadline that passed, and was then moved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lifted_deadlines: Vec<Timestamp>,
+    /// How the contest's file differed from the contest, the last time that it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file_changes: Option<FileChanges>,
+}
+
+/// What a server found when it started with a file that had been edited.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct FileChanges {
+    #[schemars(with = "String")]
+    pub found: Timestamp,
+    /// A sentence for each difference, which says so if the edit was ignored.
+    pub differences: Vec<String>,
 }
 
 /// What the contest's file said when the server last started.
@@ -90,7 +109,7 @@ pub struct Submission {
     pub wanted_name: Option<String>,
     /// How it appears in results. Set when it is first accepted.
     pub entrant: Option<Entrant>,
-    pub status: Status,
+    pub status: SubmissionStatus,
     /// Why it is refused or suspended.
     pub reason: Option<String>,
     /// What the admission test found besides.
@@ -101,7 +120,8 @@ pub struct Submission {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+#[schemars(rename = "Status")]
+pub enum SubmissionStatus {
     /// It waits for the admission test.
     Pending,
     Accepted,
@@ -134,7 +154,7 @@ pub enum Occasion {
 pub struct LiveBout {
     /// Rises with each bout that is stored.
     pub number: u32,
-    pub id: BoutId,
+    pub id: LiveBoutId,
     pub occasion: Occasion,
     /// The [digest](crate::terms_digest) of what it was played under.
     pub terms: String,
@@ -156,7 +176,7 @@ pub struct Request {
     pub competitors: Vec<Competitor>,
     pub position: Seed,
     /// The bout, or why there is none. `None` while it waits.
-    pub outcome: Option<Result<BoutId, String>>,
+    pub outcome: Option<Result<LiveBoutId, String>>,
 }
 
 /// A run of a server's hill.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{HillRun, LiveBout, Request, State, Submission, User};
-use crate::{BoutId, StoreError, sql, to_json};
+use crate::{LiveBoutId, StoreError, sql, to_json};
 
 type Result<T> = std::result::Result<T, StoreError>;
 
@@ -176,7 +176,7 @@ impl Tables<'_> {
         })
     }
 
-    pub fn bout(&self, id: BoutId) -> Result<Option<LiveBout>> {
+    pub fn bout(&self, id: LiveBoutId) -> Result<Option<LiveBout>> {
         self.one("SELECT record FROM bouts WHERE id = ?", [id.to_string()])
     }
 

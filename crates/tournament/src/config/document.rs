@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use arena_game::SettingError;
+use arena_text::{NotText, decode, with_unix_newlines};
 use serde_json::{Map, Value};
 use toml::de::{DeTable, DeValue};
 
@@ -23,6 +24,8 @@ pub struct ConfigError {
 #[derive(Clone, Debug)]
 pub struct Document {
     name: String,
+    /// Of its file, if it has one.
+    bytes: Vec<u8>,
     root: Value,
     /// By path, such as `bots[1].name`.
     origins: BTreeMap<String, String>,
@@ -32,6 +35,7 @@ impl Default for Document {
     fn default() -> Self {
         Self {
             name: "the command line".to_owned(),
+            bytes: Vec::new(),
             root: Map::new().into(),
             origins: BTreeMap::new(),
         }
@@ -48,12 +52,13 @@ impl Document {
                 format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20),
             ));
         }
-        let text = decode_text(bytes).map_err(|line| {
-            fail(
-                format!("{name}:{line}"),
-                "this line is not valid text; save the file as UTF-8".to_owned(),
-            )
-        })?;
+        let text =
+            decode(bytes).map(|it| with_unix_newlines(&it)).map_err(|NotText { line }| {
+                fail(
+                    format!("{name}:{line}"),
+                    "this line is not valid text; save the file as UTF-8".to_owned(),
+                )
+            })?;
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let origin = |offset: usize| {
             format!("{name}:{}", 1 + line_ends.partition_point(|&end| end < offset))
@@ -70,12 +75,12 @@ impl Document {
             drop(origins.insert(path, origin(offset)))
         });
         let root = to_json(toml::Value::Table(text.parse().map_err(explain)?));
-        Ok(Self { name: name.to_owned(), root, origins })
+        Ok(Self { name: name.to_owned(), bytes: bytes.to_vec(), root, origins })
     }
 
     /// Takes settings that came as JSON, from the place called `name`.
     pub fn of_table(name: &str, table: Map<String, Value>) -> Self {
-        Self { name: name.to_owned(), root: table.into(), origins: BTreeMap::new() }
+        Self { name: name.to_owned(), root: table.into(), ..Self::default() }
     }
 
     /// Overrides the setting at a dotted `path`. `value` is TOML, or else is taken as text.
@@ -91,6 +96,11 @@ impl Document {
         }
         *slot = value.trim().parse().map_or_else(|_| value.trim().into(), to_json);
         self.origins.insert(walked, origin.to_owned());
+    }
+
+    /// The file that it was read from, as it was.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     pub fn root(&self) -> &Value {
@@ -121,24 +131,6 @@ impl Document {
         let key = error.key.rsplit_once("].").map_or(&*error.key, |(_, key)| key).to_owned();
         ConfigError { origin, problem: SettingError { key, ..error }.to_string() }
     }
-}
-
-/// Reads UTF-8 or UTF-16 with any line endings. On failure, gives the number of the first bad line.
-pub fn decode_text(bytes: &[u8]) -> Result<String, usize> {
-    let from_utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-            .map_err(|_| 1_usize)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
-        _ => {
-            let line_of =
-                |offset| 1 + bytes[..offset].iter().filter(|&&byte| byte == b'\n').count();
-            str::from_utf8(bytes).map_err(|error| line_of(error.valid_up_to()))?.to_owned()
-        }
-    };
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn syntax_advice(line: &str) -> &'static str {

@@ -9,10 +9,11 @@ const MAX_FUEL: u64 = 1_000_000_000_000;
 
 /// The `[limits]` table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Limits {
+#[schemars(rename = "Limits")]
+pub struct LimitSettings {
     /// The limits that bots are told, and that can decide a result.
     #[serde(flatten)]
-    pub bot: arena_protocol::Limits,
+    pub bot: arena_envelope::Limits,
     #[serde(flatten)]
     pub guards: Guards,
 }
@@ -22,11 +23,11 @@ pub struct Limits {
 pub struct Guards {
     /// The size of a bot's file, in MiB.
     pub module_mb: u32,
-    /// Real time to compile a bot.
+    /// CPU time to compile a bot.
     pub compile_seconds: u32,
     /// Memory to compile a bot, in MiB.
     pub compile_mb: u32,
-    /// Real time for one seat over a whole game.
+    /// CPU time for one seat over a whole game.
     pub watchdog_seconds: u32,
 }
 
@@ -36,7 +37,7 @@ impl Default for Guards {
     }
 }
 
-impl Limits {
+impl LimitSettings {
     pub(super) fn read(table: &Value) -> Result<Self, SettingError> {
         // In two parts, because serde forgets the key of an error inside `flatten`.
         let merged = lay_over(&Self::default(), table)?;

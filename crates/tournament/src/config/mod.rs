@@ -13,12 +13,12 @@ use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-pub use document::{ConfigError, Document, MAX_FILE_BYTES, decode_text};
-pub use limits::{Guards, Limits};
+pub use document::{ConfigError, Document, MAX_FILE_BYTES};
+pub use limits::{Guards, LimitSettings};
 pub use overlay::{read_over, suggest};
 pub use server::ServerSettings;
 
-use crate::Draw;
+use crate::{Draw, Format};
 
 const MAX_POSITIONS: u32 = 100_000;
 /// The longest name of an entrant.
@@ -38,7 +38,7 @@ pub struct Config {
     pub entries: Option<String>,
     /// The organiser's share of the draw, as text.
     pub seed: String,
-    pub limits: Limits,
+    pub limits: LimitSettings,
     pub server: ServerSettings,
     /// The `[rules]` table, for the game to read.
     pub rules: Value,
@@ -66,22 +66,6 @@ fn number_or_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<S
     let text =
         |value: Value| value.as_str().map_or(value.to_string(), |it| it.trim().to_lowercase());
     Ok(Option::deserialize(deserializer)?.map(text))
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
-    RoundRobin,
-    Dynahill,
-}
-
-impl Format {
-    pub fn max_entrants(self) -> usize {
-        match self {
-            Self::RoundRobin => 2000,
-            Self::Dynahill => crate::hill::MAX_ENTRIES,
-        }
-    }
 }
 
 /// A tournament for arena.
@@ -122,7 +106,9 @@ pub fn schema<R: JsonSchema>() -> Schema {
         }
     });
     let settings = schemars::generate::SchemaSettings::draft2020_12().with_transform(as_read);
-    settings.into_generator().into_root_schema_for::<File<Limits, ServerSettings, R, Entry>>()
+    settings
+        .into_generator()
+        .into_root_schema_for::<File<LimitSettings, ServerSettings, R, Entry>>()
 }
 
 impl Default for File {
@@ -180,7 +166,8 @@ impl Config {
             Value::Number(number) => number.to_string(),
             _ => return Err(SettingError::new("seed", "must be a number or text in quotes")),
         };
-        let limits = Limits::read(&file.limits.into()).map_err(|error| error.within("limits"))?;
+        let limits =
+            LimitSettings::read(&file.limits.into()).map_err(|error| error.within("limits"))?;
         let server = ServerSettings::read(&file.server.into()).map_err(|it| it.within("server"))?;
         let limit = file.format.max_entrants();
         if file.bots.len() > limit {

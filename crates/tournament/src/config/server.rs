@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::read_over;
+use super::{check_text, read_over};
 
 /// The `[server]` table, which only `arena serve` uses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -13,6 +13,8 @@ pub struct ServerSettings {
     pub deadline: Option<String>,
     /// Only those who are signed in see the standings and the games.
     pub private: bool,
+    /// Describes a value that nobody can know until after the deadline, such as a lottery's numbers. It joins the final's draw.
+    pub public_value: Option<String>,
     /// Every upload must come with a source archive.
     pub require_source: bool,
     /// The size of a source archive, in MiB.
@@ -40,6 +42,7 @@ impl Default for ServerSettings {
         Self {
             deadline: None,
             private: false,
+            public_value: None,
             require_source: false,
             source_mb: 16,
             storage_mb: 2048,
@@ -56,7 +59,9 @@ impl Default for ServerSettings {
 
 impl ServerSettings {
     pub(super) fn read(table: &Value) -> Result<Self, SettingError> {
-        let settings: Self = read_over(table)?;
+        let mut settings: Self = read_over(table)?;
+        settings.public_value.take_if(|it| it.trim().is_empty());
+        settings.public_value.iter().try_for_each(|it| check_text("public_value", it, 500))?;
         check_range("source_mb", settings.source_mb, 1..=1024)?;
         check_range("storage_mb", settings.storage_mb, 1..=1 << 20)?;
         check_range("uploads_per_hour", settings.uploads_per_hour, 1..=100_000)?;

@@ -4,6 +4,7 @@ mod history;
 mod pairing;
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use arena_game::Seed;
@@ -12,11 +13,22 @@ use serde::{Deserialize, Serialize};
 pub use history::{PastPlace, PastRun, first_break};
 pub use pairing::{Meeting, pairing};
 
+use crate::format::Scheduler;
+use crate::round::Scheme;
 use crate::standings::tally;
-use crate::{Bout, Draw, Fixture, Record, Standing};
+use crate::{
+    Bout, Draw, Fixture, Format, Lineup, Pairing, PastRound, Record, Round, Schedule, Standing,
+    Table,
+};
 
-/// A run grows only in step with the entries, so this just bounds what a file can ask for.
-pub(crate) const MAX_ENTRIES: usize = 100_000;
+pub(crate) const SCHEDULER: Scheduler = Scheduler {
+    noun: "hill",
+    // A run grows only in step with the entries, so this just bounds what a file can ask for.
+    max_entrants: 100_000,
+    needs_two_seats: true,
+    is_endless: true,
+    next_round,
+};
 
 /// The titles of the first lines, with how many lines have each.
 const TITLES: [(&str, usize); 4] =
@@ -35,7 +47,7 @@ pub struct Run {
 
 /// How a meeting came out. It always has a winner.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Decision {
+pub struct MeetingResult {
     /// Its bouts, among those of the run.
     pub bouts: Range<usize>,
     /// The upper entrant, and the lower.
@@ -46,14 +58,34 @@ pub struct Decision {
     pub counts_for_lower: bool,
 }
 
-impl Run {
-    /// The seed of the run with this `number`. It does not lead back to the hill's `secret`.
-    pub fn seed(secret: &str, number: u32) -> String {
-        Seed::from_text(secret).derive("run", number.into()).to_string()
+/// Those who stay keep their order, and newcomers enter at the bottom.
+fn next_round(lineup: &Lineup, so_far: &[PastRound]) -> Option<Round> {
+    let last = so_far.last();
+    let standings = last.iter().flat_map(|it| &it.standings);
+    let places: BTreeMap<&str, usize> = standings.map(|it| &*it.name).zip(0..).collect();
+    let (mut from_the_top, mut by_name) = (lineup.names.to_vec(), lineup.names.to_vec());
+    from_the_top.sort_by_key(|name| places.get(name).copied().unwrap_or(usize::MAX));
+    by_name.sort_unstable();
+    let run = Run {
+        number: last.map_or(1, |it| it.round.number() + 1),
+        order: from_the_top.iter().map(|name| by_name.partition_point(|it| it < name)).collect(),
+        is_one_sided: lineup.seats_are_equal,
+    };
+    // A run's seed does not lead back to the hill's.
+    let seed = Seed::from_text(lineup.seed).derive("run", run.number.into()).to_string();
+    let positions = if run.is_one_sided { 1 } else { lineup.schedule.positions };
+    let schedule = Schedule { positions, ..lineup.schedule };
+    Some(Round { seed: Some(seed), ..Round::undrawn(schedule, Pairing::Hill(run)) })
+}
+
+impl Scheme for Run {
+    fn format(&self) -> Format {
+        Format::Dynahill
     }
 
     /// Each meeting has `positions` bouts, on positions of its own.
-    pub fn fixtures(&self, positions: u32) -> Vec<Fixture> {
+    fn fixtures(&self, round: &Round, _entrants: usize) -> Vec<Fixture> {
+        let positions = round.schedule.positions;
         let bouts = |(meeting, index): (Meeting, u32)| {
             let entrants = vec![self.order[meeting.upper], self.order[meeting.lower]];
             let own = index * positions..(index + 1) * positions;
@@ -62,13 +94,35 @@ impl Run {
         pairing(self.order.len()).into_iter().zip(0..).flat_map(bouts).collect()
     }
 
-    /// At least as many as [`Run::fixtures`] gives.
-    pub fn most_bouts(entries: usize, positions: u32) -> u64 {
-        8 * entries as u64 * u64::from(positions)
+    fn most_bouts(&self, round: &Round, entrants: usize) -> u64 {
+        8 * entrants as u64 * u64::from(round.schedule.positions)
     }
 
+    fn table(&self, round: &Round, names: &[String], bouts: &[Bout]) -> Table {
+        let meetings = self.decide(bouts, round.schedule.positions, &round.draw());
+        Table {
+            standings: self.standings(names, bouts, &meetings),
+            meetings,
+            cross_table: Vec::new(),
+        }
+    }
+
+    fn number(&self) -> u32 {
+        self.number
+    }
+
+    fn order(&self, _entrants: usize) -> Vec<usize> {
+        self.order.clone()
+    }
+
+    fn games_per_bout(&self, round: &Round) -> usize {
+        if self.is_one_sided { 1 } else { round.schedule.seats }
+    }
+}
+
+impl Run {
     /// Decides each meeting all of whose bouts are among `bouts`, which are in order of position.
-    pub fn decide(&self, bouts: &[Bout], positions: u32, draw: &Draw) -> Vec<Decision> {
+    fn decide(&self, bouts: &[Bout], positions: u32, draw: &Draw) -> Vec<MeetingResult> {
         let decide = |(meeting, index): (Meeting, u32)| {
             let first_of =
                 |index| bouts.partition_point(|it| it.fixture.position < index * positions);
@@ -83,7 +137,7 @@ impl Run {
                 (_, lower) => (lower, &*bouts[own.start].verdict.reason),
             };
             let entrants = [self.order[meeting.upper], self.order[meeting.lower]];
-            Some(Decision {
+            Some(MeetingResult {
                 bouts: own,
                 entrants,
                 winner: entrants[side],
@@ -95,18 +149,17 @@ impl Run {
     }
 
     /// The hill after this run. It has no ratings, since entries meet only their neighbours.
-    pub fn standings(
+    fn standings(
         &self,
         names: &[String],
         bouts: &[Bout],
-        decisions: &[Decision],
+        meetings: &[MeetingResult],
     ) -> Vec<Standing> {
         let mut table = tally(names, bouts);
-        for decision in decisions {
-            for &entrant in &decision.entrants[..1 + usize::from(decision.counts_for_lower)] {
+        for result in meetings {
+            for &entrant in &result.entrants[..1 + usize::from(result.counts_for_lower)] {
                 let record = &mut table[entrant].record;
-                *if entrant == decision.winner { &mut record.wins } else { &mut record.losses } +=
-                    1;
+                *if entrant == result.winner { &mut record.wins } else { &mut record.losses } += 1;
             }
         }
         let records: Vec<Record> =

@@ -101,17 +101,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Source, Diagnostic> {
     Ok(Source { tag, lines })
 }
 
-/// UTF-16 with a byte order mark, UTF-8, or else Latin-1.
+/// Warriors that are older than Unicode have their authors' names in a code page.
 fn decode(bytes: &[u8]) -> String {
-    let utf16 = |pairs: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&pairs.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => String::from_utf8(text.to_vec())
-            .unwrap_or_else(|_| text.iter().copied().map(char::from).collect()),
-    }
+    arena_text::decode(bytes)
+        .unwrap_or_else(|_| arena_text::decode_windows_1252(bytes))
+        .into_owned()
 }
 
 fn up_to_nul(row: &str) -> &str {

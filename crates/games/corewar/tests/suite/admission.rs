@@ -1,5 +1,5 @@
 use arena_corewar::{Class, Contender, Corewar};
-use arena_game::{Assembled, Game, Rules, Seed, Spectacle};
+use arena_game::{Assembled, Game, Rules, Seed, Viewable};
 
 use crate::source;
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use arena_game::{Game, Rng, Rules, Seed, Spectacle, conformance};
+use arena_game::{Game, Rng, Rules, Seed, Viewable, conformance};
 use arena_protocol::delivery::{Action, Command, Direction, Event, Point, View};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

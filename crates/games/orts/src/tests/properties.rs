@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arena_game::{Game, Rng, Rules, Seed, Spectacle, conformance};
+use arena_game::{Game, Rng, Rules, Seed, Viewable, conformance};
 use arena_protocol::orts::{
     Action, Activity, Hull, Kind, MAP_TILES, Object, Owner, Point, Settings, Shape, TileRect, View,
 };

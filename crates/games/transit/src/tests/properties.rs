@@ -1,4 +1,4 @@
-use arena_game::{Game, Rng, Rules, Seed, Spectacle, conformance};
+use arena_game::{Game, Rng, Rules, Seed, Viewable, conformance};
 use arena_protocol::transit::{Action, Constants, Event, Question, Router, View};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -2,9 +2,9 @@
 
 use arena_site::layout::{isolated, isolated_text};
 use arena_site::viewer::versus;
-use arena_site::words::rounded;
-use arena_store::data::{Competitor, Request, Status, Submission, User};
-use arena_tournament::config::Format;
+use arena_store::data::{Competitor, Request, Submission, SubmissionStatus, User};
+use arena_text::rounded;
+use arena_tournament::Format;
 use axum::Extension;
 use axum::extract::{Path, State};
 use jiff::Timestamp;
@@ -31,14 +31,15 @@ pub(crate) async fn account(
 ) -> Result<Page> {
     app.read(|tables| {
         let (state, user) = (tables.state()?, accounts::by_id(tables, id)?);
-        let state = extended(state, [&user]);
+        let takes_numbers = Phase::at(Timestamp::now(), &state) == Phase::Open;
+let state = extended(state, [&user]);
         let (versions, bouts) = (tables.submissions_of(Some(id))?, tables.bouts_of(id, LISTED_BOUTS)?);
         let phase = Phase::at(Timestamp::now(), &state);
         let is_open = phase == Phase::Open && !user.is_disqualified && !user.is_organiser;
         let page = Account { app: &app, visitor: &visitor, is_open, is_hill: app.setup.format == Format::Dynahill };
         let is_own = visitor.user()?.id == id;
         let may_practise = matches!(phase, Phase::Open | Phase::Closed) && !user.is_disqualified && app.setup.settings.unrated_per_day > 0;
-        let playing = versions.iter().rfind(|it| it.is_active && it.status == Status::Accepted);
+        let playing = versions.iter().rfind(|it| it.is_active && it.status == SubmissionStatus::Accepted);
         // Each part keeps its place, so that an update never moves a form that is being filled in.
         let content = html! {
             (heading(&visitor, &user.name))
@@ -55,9 +56,9 @@ pub(crate) async fn account(
                 (bout_list(&bouts))
             } }
             section { @if let Some(version) = playing.filter(|_| may_practise) {
-                (page.practice(version, &unrated::choices(tables, app.contest.game)?, &tables.requests_of(id)?))
+                (page.practice(version, &unrated::choices(tables, &app.ruleset.game)?, &tables.requests_of(id)?))
             } }
-            section { (page.draw(&user, is_own)) }
+            section { (page.draw(&user, is_own, takes_numbers)) }
             section { @if is_own && is_open && versions.iter().any(|it| it.is_active) {
                 h2 { "Withdraw" }
                 p.note { "This takes you off the ladder and out of the final, until you enter a bot again." }
@@ -91,7 +92,7 @@ impl Account<'_> {
     }
 
     fn upload_form(&self) -> Markup {
-        let (game, needs_source) = (self.app.contest.game, self.app.setup.settings.require_source);
+        let (game, needs_source) = (&self.app.ruleset.game, self.app.setup.settings.require_source);
         html! {
             h2 { "Upload a bot" }
             form.panel.fields method="post" action="/me/upload" enctype="multipart/form-data" {
@@ -117,10 +118,12 @@ impl Account<'_> {
             action(self.visitor, &format!("/submissions/{}/{verb}", it.id), label)
         };
         let (class, status) = match it.status {
-            Status::Accepted if it.is_active => ("won", "active"),
-            Status::Accepted if self.is_hill => ("plain", "retired"),
-            Status::Accepted | Status::Pending => ("plain", status_word(it.status)),
-            Status::Refused | Status::Suspended => ("", status_word(it.status)),
+            SubmissionStatus::Accepted if it.is_active => ("won", "active"),
+            SubmissionStatus::Accepted if self.is_hill => ("plain", "retired"),
+            SubmissionStatus::Accepted | SubmissionStatus::Pending => {
+                ("plain", status_word(it.status))
+            }
+            SubmissionStatus::Refused | SubmissionStatus::Suspended => ("", status_word(it.status)),
         };
         html! {
             li {
@@ -138,7 +141,7 @@ impl Account<'_> {
                         }
                         @if self.is_open && self.is_hill && it.is_active {
                             details { summary { "Retire…" } (button("retire", "Retire it for good")) }
-                        } @else if self.is_open && !self.is_hill && !it.is_active && it.status == Status::Accepted {
+                        } @else if self.is_open && !self.is_hill && !it.is_active && it.status == SubmissionStatus::Accepted {
                             (button("activate", "Make active"))
                         }
                     }
@@ -185,7 +188,7 @@ impl Account<'_> {
         }
     }
 
-    fn draw(&self, user: &User, is_own: bool) -> Markup {
+    fn draw(&self, user: &User, is_own: bool, takes_numbers: bool) -> Markup {
         let fields = html! {
             label { "Your number" input name="number" inputmode="numeric" pattern="\\s*-?[0-9]{0,18}\\s*" value=[user.number]; }
             button.button { "Save" }
@@ -196,7 +199,7 @@ impl Account<'_> {
                 "The final’s positions are drawn from the server’s secret and everyone’s numbers, so nobody can know them beforehand. "
                 @match user.number { Some(number) => { "The number given is " (number) "." }, None => "No number has been given." }
             }
-            @if is_own && self.is_open { (form(self.visitor, "/me/number", "panel fields", fields)) }
+            @if is_own && self.is_open && takes_numbers { (form(self.visitor, "/me/number", "panel fields", fields)) }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The pages of one bout and its games, which outlast its place in the standings.
 
-use arena_host::{Results, notes_path};
+use arena_host::notes_path;
+use arena_runner::Results;
 use arena_site::{Live, Site};
 use arena_store::data::LiveBout;
 use arena_tournament::{Bout, Fixture};
@@ -54,11 +55,15 @@ fn site_of(app: &App, bout: LiveBout) -> Site {
     };
 
     let manifest = ladder::manifest(&app.setup, &competitors);
-    let results = Results::of_ladder(&manifest, [(bout.id, played)].into_iter());
+    let results = Results::of_ladder(
+        &manifest,
+        [(bout.id, played)].into_iter(),
+        arena_tournament::ladder::table,
+    );
     let is_absent = |&entrant: &usize| {
         board.site.manifest.entrant(&competitors[entrant].entrant.name).is_none()
     };
-    let mut site = Site::new(app.contest.clone(), manifest, results);
+    let mut site = Site::new(app.ruleset.clone(), manifest, results);
     site.live = Some(Live {
         bout_label: Some(label),
         absent: (0..competitors.len()).filter(is_absent).collect(),

@@ -27,12 +27,7 @@ pub(crate) async fn entrance(
 
 pub(crate) fn problem(app: &App, status: StatusCode, message: &str) -> Page {
     let notice = |text: &str| html! { p.panel.notice.bad role="alert" { (isolated(text)) } };
-    // The message for a stranger tells a program what to send.
-    let hint = if message.contains("Bearer") {
-        "Sign in to see this.".to_owned()
-    } else {
-        sentence(message)
-    };
+    let hint = sentence(message);
     if status == StatusCode::UNAUTHORIZED
         && let Ok(page) = sign_in(app, notice(&hint))
     {

@@ -1,9 +1,10 @@
 //! The pages of the standings, and what a server adds to them.
 
 use arena_site::Live;
-use arena_site::words::counted;
-use arena_store::data::{Setup, State as ContestState};
-use arena_tournament::config::Format;
+use arena_site::layout::isolated;
+use arena_store::data::{Setup, State as ContestState, Tables};
+use arena_text::counted;
+use arena_tournament::Format;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::Uri;
@@ -12,10 +13,11 @@ use jiff::Timestamp;
 use maud::{Markup, html};
 
 use super::Page;
-use crate::commitment;
 use crate::contest::clock::{Phase, spell};
+use crate::contest::submissions::frozen_numbers;
 use crate::error::{Error, Result};
 use crate::http::Shared;
+use arena_audit::commitment;
 
 pub(crate) async fn leaderboard(State(app): Shared) -> Html<Bytes> {
     Html(app.board().leaderboard.clone())
@@ -28,14 +30,15 @@ pub(crate) async fn of_ladder(State(app): Shared, uri: Uri) -> Result<Page> {
     Ok(Html(tokio::task::block_in_place(|| site.render(page)).into_string()))
 }
 
-pub(crate) fn decoration(setup: &Setup, state: &ContestState) -> Live {
-    Live {
+pub(crate) fn decoration(tables: &Tables, setup: &Setup) -> Result<Live> {
+    let state = &tables.state()?;
+    Ok(Live {
         is_hill: setup.format == Format::Dynahill,
         tabs: &[("queue", "Queue"), ("me", "My page")],
         banner: banner(state),
-        rules: rules(setup, state),
+        rules: html! { (rules(setup)) (finale(setup, state, frozen_numbers(tables, setup)?)) },
         ..Live::default()
-    }
+    })
 }
 
 /// Where the contest stands.
@@ -61,33 +64,53 @@ pub(super) fn banner(state: &ContestState) -> Markup {
     }
 }
 
-fn rules(setup: &Setup, state: &ContestState) -> Markup {
+fn rules(setup: &Setup) -> Markup {
     let settings = &setup.settings;
     html! {
-        p {
-            @if setup.format == Format::Dynahill {
-                "A DynaHill. Each upload is a new entry at the bottom, up to " (settings.entries_per_contestant)
-                " for each contestant, and an entry can be retired but not replaced. In each run an entry meets 15 neighbours, "
-                "and then aims for its place less its victories plus its defeats. A run begins "
-                (counted(settings.interval_seconds as usize, "second")) " after the last has ended."
-            } @else {
-                "A live round robin, with " (counted(setup.schedule.seats, "seat")) " to a game. An accepted upload replaces its owner’s last, "
-                "and is rated afresh on its latest " (counted(settings.ladder_bouts as usize, "bout")) "."
-            }
-            " Every position is new and secret until it has been played."
+    p {
+        @if setup.format == Format::Dynahill {
+            "A DynaHill. Each upload is a new entry at the bottom, up to " (settings.entries_per_contestant)
+            " for each contestant, and an entry can be retired but not replaced. In each run an entry meets 15 neighbours, "
+            "and then aims for its place less its victories plus its defeats. A run begins "
+            (counted(settings.interval_seconds as usize, "second")) " after the last has ended."
+        } @else {
+            "A live round robin, with " (counted(setup.schedule.seats, "seat")) " to a game. An accepted upload replaces its owner’s last, "
+            "and is rated afresh on its latest " (counted(settings.ladder_bouts as usize, "bout")) "."
         }
-        p {
-            "Each contestant may make " (counted(settings.uploads_per_hour as usize, "upload")) " an hour, and ask for "
-            (counted(settings.unrated_per_day as usize, "unrated bout")) " a day. A source archive is "
-            (if settings.require_source { "required" } else { "optional" }) ", up to " (settings.source_mb) " MiB. "
-            "Files, logs and drawings are seen only by their owner and the organiser."
-        }
+        " Every position is new and secret until it has been played."
+    }
+    p {
+        "Each contestant may make " (counted(settings.uploads_per_hour as usize, "upload")) " an hour, and ask for "
+        (counted(settings.unrated_per_day as usize, "unrated bout")) " a day. A source archive is "
+        (if settings.require_source { "required" } else { "optional" }) ", up to " (settings.source_mb) " MiB. "
+        "Files, logs and drawings are seen only by their owner and the organiser."
+    }
+    }
+}
+
+/// All that the final's draw follows from, each part as soon as it may be known.
+fn finale(setup: &Setup, state: &ContestState, numbers: Option<Vec<i64>>) -> Markup {
+    html! {
         h2 { "The final" }
         p {
-            "The deadline freezes entries and numbers. The final is then a round robin on "
+            "The deadline freezes entries, numbers and rules. The final is then a round robin on "
             (counted(setup.schedule.positions as usize, "position"))
             ", drawn from a secret and the contestants’ numbers. The secret was fixed when the contest opened, and its BLAKE3 hash is "
             code.hash { (commitment(&setup.secret)) } "."
+        }
+        @if let Some(description) = &setup.settings.public_value {
+            p {
+                "The draw also takes in a public value, which nobody should be able to know until entries have closed: “" (isolated(description)) "”."
+                @if let Some(value) = &state.public_value { " The organiser gave it as " code { (isolated(value)) } "." }
+            }
+        }
+        @for &deadline in &state.lifted_deadlines {
+            p { "The contest closed at " (spell(deadline)) ", and the organiser then opened it again." }
+        }
+        @match numbers.as_deref() {
+            None => {}
+            Some([]) => p { "Nobody gave a number." },
+            Some(numbers) => p { "The numbers are " (Vec::from_iter(numbers.iter().map(i64::to_string)).join(", ")) "." },
         }
         @if Phase::at(Timestamp::now(), state) == Phase::Finished {
             p { "The secret was " code.hash { (setup.secret) } "." }

@@ -8,6 +8,7 @@ use maud::html;
 use super::ladder::banner;
 use super::{Page, frame, heading, sentence};
 use crate::Overview;
+use crate::contest::clock::spell;
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::visitor::Visitor;
@@ -37,6 +38,12 @@ pub(crate) async fn organiser(
                 " To let it play again: " code { "arena admin reinstate " (it.submission) }
             }
         } }
+        @if let Some(changes) = &overview.file_changes {
+            div.panel.notice {
+                p { strong { "The contest’s file had been edited when the server started at " (spell(changes.found)) "." } }
+                ul { @for difference in &changes.differences { li { (isolated(difference)) } } }
+            }
+        }
         p.lead { "A contestant’s page has their files, verdicts and logs. Make changes with " code { "arena admin" } " on the server." }
         (table("Users", "settings", rows))
     };

@@ -2,7 +2,7 @@
 
 use arena_site::layout::{figures, isolated};
 use arena_site::viewer::versus;
-use arena_site::words::{counted, grouped};
+use arena_text::{counted, grouped};
 use axum::extract::State;
 use jiff::Timestamp;
 use maud::{Markup, html};

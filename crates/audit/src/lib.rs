@@ -1,0 +1,117 @@
+//! `arena verify`: checks a results folder or a published site, trusting nothing in it.
+//!
+//! [`verify`] gives [`Findings`]. It checks each round's bouts against their replays, that each
+//! round is the one that its format gives, and that a site's pages follow from its data.
+
+mod edition;
+mod files;
+mod old_pages;
+mod round;
+mod schedule;
+mod site;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use arena_host::{Host, Ruleset};
+use arena_runner::{Error, ruleset_of};
+use arena_store::Archive;
+
+use crate::round::RoundAudit;
+
+/// What to check besides the results themselves.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Play every game again, with the built-in bots and the files under this folder.
+    pub bots: Option<(&'a Host, &'a Path)>,
+    /// The hash that the seed must have.
+    pub commitment: Option<&'a str>,
+}
+
+/// What came of an audit.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// How many distinct games were checked.
+    pub games: usize,
+    /// The results are verified if there are none.
+    pub problems: Vec<Problem>,
+    /// What could not be checked.
+    pub notes: Vec<String>,
+}
+
+/// Something that is wrong with one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub path: PathBuf,
+    pub text: String,
+    /// Whether the file is a replay, which a results folder can play again.
+    pub is_in_replay: bool,
+}
+
+impl Problem {
+    fn new(path: impl Into<PathBuf>, text: impl ToString) -> Self {
+        Self { path: path.into(), text: text.to_string(), is_in_replay: false }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.text)
+    }
+}
+
+/// What a server publishes before it reveals `secret`: its BLAKE3 hash.
+pub fn commitment(secret: &str) -> String {
+    blake3::hash(secret.as_bytes()).to_string()
+}
+
+/// Checks what [`arena_runner::open_archive`] gives.
+///
+/// `on_bout` is called after each bout, with how many of its round are checked and how many there are.
+pub fn verify(
+    ruleset: Ruleset,
+    archive: Archive,
+    options: Options,
+    on_bout: impl Fn(usize, usize) + Sync,
+) -> Result<Findings, Error> {
+    let (mut findings, mut previous) = (Findings::default(), None);
+    let mut check = |ruleset: &Ruleset, archive: &Archive| {
+        let audit = RoundAudit::new(ruleset, archive, options.bots)?;
+        findings.games += audit.games();
+        findings.problems.extend(audit.run(&on_bout)?);
+        findings.problems.extend(schedule::check(ruleset, archive, previous.as_ref()));
+        previous = archive.manifest.as_past_round();
+        Ok::<_, Error>(())
+    };
+    let rounds = archive.manifest.round.number();
+    for earlier in (1..rounds).map_while(|number| archive.earlier_run(number).transpose()) {
+        let earlier = earlier?;
+        check(&ruleset_of(&earlier)?, &earlier)?;
+    }
+    check(&ruleset, &archive)?;
+
+    let seed = archive.manifest.round.seed.as_deref();
+    if options.commitment.is_some_and(|it| seed.map(commitment) != Some(it.trim().to_lowercase())) {
+        let problem = "its seed is not revealed, or is not the one that has that hash";
+        findings.problems.push(Problem::new(archive.index(), problem));
+    }
+    if rounds > 1 && archive.edition.is_some() {
+        findings.notes.push("A site has the games of a hill's last run only. For earlier runs, the movement was checked against the records.".to_owned());
+    }
+    if seed.is_none() {
+        findings.notes.push(
+            "The seed is not revealed, so the draw of the positions was not checked.".to_owned(),
+        );
+    }
+    findings.notes.extend(archive.manifest.public_value.iter().map(|it| {
+        format!(
+            "The draw includes the public value {:?}. Check for yourself that this is {:?}.",
+            it.value, it.description
+        )
+    }));
+    // One wrong bout would make thousands of pages differ.
+    if archive.edition.is_some() && findings.problems.is_empty() {
+        site::check(ruleset, archive, &mut findings)?;
+    }
+    Ok(findings)
+}

@@ -1,0 +1,56 @@
+//! The state of a contest, for people.
+
+use arena_server::{Overview, Participant};
+
+use crate::terminal;
+
+pub(super) fn describe(overview: &Overview) -> String {
+    let playing = overview.users.iter().filter(|it| it.status == "playing").count();
+    let yes_or_no = |flag| if flag { "yes" } else { "no" }.to_owned();
+    let rows = [
+        ("Deadline", overview.deadline.map_or("none".to_owned(), |it| format!("{it:.0}"))),
+        ("Paused", yes_or_no(overview.paused)),
+        ("Sign-up open", yes_or_no(overview.sign_up_open)),
+        ("Users", format!("{}, of whom {playing} playing", overview.users.len())),
+        ("Being checked", overview.pending.to_string()),
+        ("Games played", overview.games_played.to_string()),
+        (
+            "Secret's hash",
+            overview.commitment.clone().unwrap_or("none until a server has run".to_owned()),
+        ),
+    ];
+    let phase = format!("{:?}", overview.phase).to_lowercase();
+    let mut text =
+        terminal::table(["Phase", &phase], rows.map(|(label, value)| [label.to_owned(), value]));
+    for it in &overview.suspended {
+        text += &format!(
+            "\n\nSubmission {}, version {} of {}, is suspended: {}",
+            it.submission, it.version, it.name, it.reason
+        );
+    }
+    if let Some(changes) = &overview.file_changes {
+        text += &format!(
+            "\n\nThe contest's file had been edited when the server started at {:.0}:",
+            changes.found
+        );
+        text.extend(changes.differences.iter().map(|it| format!("\n  {it}")));
+    }
+    text
+}
+
+pub(super) fn user_table(users: &[Participant]) -> String {
+    let row = |it: &Participant| {
+        let active: Vec<String> = it.active_versions.iter().map(u32::to_string).collect();
+        [
+            it.name.clone(),
+            it.reference.clone().unwrap_or_default(),
+            it.status.to_owned(),
+            it.uploads.to_string(),
+            active.join(", "),
+        ]
+    };
+    terminal::table(
+        ["Name", "Reference", "Status", ">Uploads", "Active versions"],
+        users.iter().map(row),
+    )
+}

@@ -1,0 +1,151 @@
+//! Fetches what a job needs, and plays it. Everything here blocks.
+
+use arena_host::{
+    Bot, BotCache, BoutSpec, Executor, GameFiles, Host, Interruption, LocalExecutor, Ruleset,
+};
+
+use arena_referee::GameRecord;
+
+use async_nats::jetstream::Context;
+use quick_cache::sync::Cache;
+use tokio::runtime::Handle;
+use tokio::sync::Semaphore;
+
+use crate::job::{Conditions, Job, Module};
+use crate::objects;
+use crate::report::Failure;
+
+const MAX_CONDITIONS_BYTES: u64 = 64 << 20;
+/// How many runs' conditions are kept.
+const MAX_RULESETS: usize = 16;
+
+pub(super) struct JobRunner {
+    host: Host,
+    jetstream: Context,
+    /// By the hash of the conditions.
+    rulesets: Cache<String, Ruleset>,
+    /// Also by conditions, since the rules decide how source is assembled.
+    bots: BotCache<(Module, String)>,
+    /// In MiB: what is free, and all that there is.
+    memory: Option<(Semaphore, u32)>,
+}
+
+/// Why a job was not played.
+pub(super) enum JobError {
+    /// What it needs is no longer on the broker.
+    Withdrawn,
+    Failed(Failure),
+}
+
+impl From<Failure> for JobError {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl JobRunner {
+    /// A bout waits until its bots could use all their memory within `memory_mb`.
+    pub(super) fn new(host: Host, jetstream: Context, memory_mb: Option<u64>) -> Self {
+        let memory =
+            memory_mb.map(|it| it.min(1 << 24) as u32).map(|it| (Semaphore::new(it as usize), it));
+        Self {
+            host,
+            jetstream,
+            rulesets: Cache::new(MAX_RULESETS),
+            bots: BotCache::default(),
+            memory,
+        }
+    }
+
+    pub(super) fn play(
+        &self,
+        job: &Job,
+        files: Vec<GameFiles>,
+    ) -> Result<Vec<GameRecord>, JobError> {
+        let ruleset = &self.rulesets.get_or_insert_with(&job.conditions, || self.ruleset(job))?;
+        if !ruleset.possible_seats().contains(&job.bots.len()) {
+            return Err(Failure::Other(format!(
+                "{} cannot seat {}",
+                ruleset.game.name,
+                job.bots.len()
+            ))
+            .into());
+        }
+        let bots = (0..job.bots.len()).map(|index| self.bot(job, index, ruleset));
+        let bots = bots.collect::<Result<Vec<_>, _>>()?;
+        let _memory = self.memory.as_ref().map(|(free, all)| {
+            let needed = ruleset.game_mb(bots.len()).min((*all).into()) as u32;
+            Handle::current().block_on(free.acquire_many(needed))
+        });
+        let bout = BoutSpec {
+            ruleset,
+            position: job.position,
+            bots: bots.iter().collect(),
+            games: job.games,
+            files,
+        };
+        LocalExecutor.play(&bout).map_err(|interruption| {
+            JobError::Failed(match interruption {
+                Interruption::TimeUp { bot, .. } => Failure::Watchdog { bot },
+                Interruption::Failed { bot, cause } => Failure::Play { bot, cause },
+                Interruption::Lost(cause) | Interruption::Fatal(cause) => Failure::Other(cause),
+            })
+        })
+    }
+
+    fn ruleset(&self, job: &Job) -> Result<Ruleset, JobError> {
+        let failure = |cause| Failure::Other(format!("cannot read the rules: {cause}"));
+        let json = self.download(job, &job.conditions, MAX_CONDITIONS_BYTES, failure)?;
+        let Conditions { terms, guards } =
+            serde_json::from_slice(&json).map_err(|it| failure(it.to_string()))?;
+        Ok(Ruleset::from_terms(&terms, guards).map_err(|it| failure(it.to_string()))?)
+    }
+
+    fn bot(&self, job: &Job, index: usize, ruleset: &Ruleset) -> Result<Bot, JobError> {
+        let module = &job.bots[index];
+        let describe =
+            |cause: String| format!("the bot with the hash {:.12}: {cause}", module.blake3);
+        let failure = |cause| Failure::Other(describe(cause));
+        self.bots.fetch(&(module.clone(), job.conditions.clone()), || {
+            let contents = match self.host.cached_module(&module.blake3) {
+                Some(contents) => contents,
+                None => {
+                    let max_bytes = u64::from(ruleset.limits.guards.module_mb) << 20;
+                    let contents = self.download(job, &module.blake3, max_bytes, failure)?;
+                    self.host.cache_module(&contents);
+                    contents
+                }
+            };
+            let bot = self.host.admit_module(&contents, module.class.as_deref(), ruleset);
+            Ok(bot.map_err(|error| Failure::Play {
+                bot: Some(index),
+                cause: describe(error.to_string()),
+            })?)
+        })
+    }
+
+    fn download(
+        &self,
+        job: &Job,
+        hash: &str,
+        max_bytes: u64,
+        failure: impl Fn(String) -> Failure,
+    ) -> Result<Vec<u8>, JobError> {
+        let fetch = async {
+            let Some(bucket) = job.run.find_bucket(&self.jetstream).await? else { return Ok(None) };
+            if !objects::exists(&bucket, hash).await? {
+                return Ok(None);
+            }
+            let mut contents = Vec::new();
+            objects::download(&bucket, hash, max_bytes, &mut contents)
+                .await
+                .map(|()| Some(contents))
+        };
+        let fetched = Handle::current().block_on(fetch);
+        match fetched.map_err(|error| failure(format!("cannot fetch it: {error}")))? {
+            None => Err(JobError::Withdrawn),
+            Some(contents) if blake3::hash(&contents).to_hex().as_str() == hash => Ok(contents),
+            Some(_) => Err(failure("the broker's copy does not have its hash".to_owned()).into()),
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! A game with its types erased. Within a game's [`Match`] they are not.
+
+use std::any::Any;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use arena_envelope::{Answer, Limits, Message};
+use arena_game::{
+    Assembled, AssembledBot, Description, Game, Outcome, Rules, Seed, SettingError, Verdict,
+};
+use arena_referee::replay::{self, Header, Listener, Reader, Recorder, ReplayError, Terms};
+use arena_referee::{GameError, GameRecord, Match, Observer, Occupant, Step};
+use arena_tournament::config::{self, read_over};
+use bytes::Bytes;
+use schemars::{JsonSchema, Schema, schema_for};
+use serde_json::Value;
+
+use crate::RUNTIME;
+
+/// A game, before any rules are chosen. It has the fields of its [`Description`] too.
+pub struct GameInfo {
+    description: Description,
+    /// Set if its entrants are not wasm.
+    pub source: Option<SourceKind>,
+    /// The first is the opponent in a trial game.
+    pub builtins: Vec<Builtin>,
+    /// Builds of those that a release has had.
+    earlier_builtins: Vec<Builtin>,
+    pub schemas: fn() -> Schemas,
+    /// Reads a user's `[rules]`.
+    pub(crate) read_settings: fn(&Value) -> Result<Arc<dyn AnyRules>, SettingError>,
+    /// Reads stored rules.
+    pub(crate) read_terms: fn(&Terms) -> Result<Arc<dyn AnyRules>, ReplayError>,
+}
+
+/// The source that a game takes in place of wasm.
+pub struct SourceKind {
+    pub extension: &'static str,
+    pub max_bytes: usize,
+    pub(crate) assemble: Assembler,
+}
+
+/// [`Assembled::assemble`], with the action as JSON.
+type Assembler = fn(&dyn Any, &[u8], Option<&str>) -> Result<AssembledBot<String>, String>;
+
+/// JSON Schemas, generated from the types that are read and written.
+pub struct Schemas {
+    /// Every line that the host writes.
+    pub message: Schema,
+    /// Every line that a bot writes.
+    pub answer: Schema,
+    /// `tournament.toml`.
+    pub tournament: Schema,
+}
+
+/// One build of a bot that ships with the program. It is admitted and run like any other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Builtin {
+    pub name: String,
+    pub summary: String,
+    pub module: Bytes,
+}
+
+impl Builtin {
+    pub fn new(name: &str, summary: &str, module: impl Into<Bytes>) -> Self {
+        Self { name: name.to_owned(), summary: summary.to_owned(), module: module.into() }
+    }
+
+    /// In hexadecimal.
+    pub fn hash(&self) -> String {
+        blake3::hash(&self.module).to_string()
+    }
+}
+
+impl Deref for GameInfo {
+    type Target = Description;
+
+    fn deref(&self) -> &Description {
+        &self.description
+    }
+}
+
+impl GameInfo {
+    /// Of an entrant's file.
+    pub fn extension(&self) -> &'static str {
+        self.source.as_ref().map_or("wasm", |source| source.extension)
+    }
+
+    /// The current build of the built-in bot `name`.
+    pub fn builtin(&self, name: &str) -> Option<&Builtin> {
+        self.builtins.iter().find(|bot| bot.name == name)
+    }
+
+    /// Every build of its built-in bots that this program holds, the current ones first.
+    pub fn all_builds(&self) -> impl Iterator<Item = &Builtin> {
+        self.builtins.iter().chain(&self.earlier_builtins)
+    }
+
+    pub(crate) fn with_earlier(self, earlier_builtins: Vec<Builtin>) -> Self {
+        Self { earlier_builtins, ..self }
+    }
+
+    pub(crate) fn assembled<R, G>(builtins: Vec<Builtin>) -> Self
+    where
+        R: Assembled<Game = G> + JsonSchema,
+        G: Game<Setup: JsonSchema, View: JsonSchema, Event: JsonSchema, Action: JsonSchema>,
+    {
+        let assemble: Assembler = |rules, source, class| {
+            let rules: &R = rules.downcast_ref().expect("the rules are this game's");
+            let AssembledBot { action, summary, title, author, warnings } =
+                rules.assemble(source, class)?;
+            let action = serde_json::to_string(&action).expect("actions serialise");
+            Ok(AssembledBot { action, summary, title, author, warnings })
+        };
+        let source =
+            SourceKind { extension: R::EXTENSION, max_bytes: R::MAX_SOURCE_BYTES, assemble };
+        Self { source: Some(source), ..Self::of::<R, G>(builtins) }
+    }
+
+    pub(crate) fn of<R, G>(builtins: Vec<Builtin>) -> Self
+    where
+        R: Rules<Game = G> + JsonSchema,
+        G: Game<Setup: JsonSchema, View: JsonSchema, Event: JsonSchema, Action: JsonSchema>,
+    {
+        Self {
+            description: R::default().describe(),
+            source: None,
+            builtins,
+            earlier_builtins: Vec::new(),
+            schemas: || Schemas {
+                message: schema_for!(Message<G::Setup, G::View, G::Event>),
+                answer: schema_for!(Answer<G::Action>),
+                tournament: config::schema::<R>(),
+            },
+            read_settings: |table| {
+                let rules: R = read_over(table)?;
+                rules.validate()?;
+                Ok(Arc::new(rules))
+            },
+            read_terms: |terms| Ok(Arc::new(terms.rules::<R>()?)),
+        }
+    }
+}
+
+/// [`Rules`] with the game's types erased.
+pub(crate) trait AnyRules: Any + Send + Sync {
+    fn start<'a>(
+        &self,
+        position: Seed,
+        limits: &Limits,
+        occupants: Vec<Occupant>,
+        observer: &'a dyn Observer,
+        recorder: &'a mut Recorder,
+    ) -> Result<Box<dyn Step + 'a>, GameError>;
+
+    fn terms(&self, limits: Limits) -> Terms;
+
+    fn judge(&self, games: &[Outcome]) -> Verdict;
+
+    fn explain(&self, games: &[Outcome], names: &[&str]) -> String;
+
+    fn most_seats(&self) -> usize;
+
+    fn for_trial(&self) -> Arc<dyn AnyRules>;
+
+    fn play_back<'a>(
+        &self,
+        header: &Header,
+        reader: Reader<'a>,
+        listener: Option<Listener<'a>>,
+    ) -> Result<GameRecord, ReplayError>;
+
+    fn to_json(&self) -> Value;
+}
+
+impl<R: Rules> AnyRules for R {
+    fn start<'a>(
+        &self,
+        position: Seed,
+        limits: &Limits,
+        occupants: Vec<Occupant>,
+        observer: &'a dyn Observer,
+        recorder: &'a mut Recorder,
+    ) -> Result<Box<dyn Step + 'a>, GameError> {
+        Ok(Box::new(Match::new(self, position, limits, occupants, observer, recorder)?))
+    }
+
+    fn terms(&self, limits: Limits) -> Terms {
+        Terms::new(self, limits, RUNTIME)
+    }
+
+    fn judge(&self, games: &[Outcome]) -> Verdict {
+        Rules::judge(self, games)
+    }
+
+    fn explain(&self, games: &[Outcome], names: &[&str]) -> String {
+        Rules::explain(self, games, names)
+    }
+
+    fn most_seats(&self) -> usize {
+        Rules::most_seats(self)
+    }
+
+    fn for_trial(&self) -> Arc<dyn AnyRules> {
+        Arc::new(Rules::for_trial(self))
+    }
+
+    fn play_back<'a>(
+        &self,
+        header: &Header,
+        reader: Reader<'a>,
+        listener: Option<Listener<'a>>,
+    ) -> Result<GameRecord, ReplayError> {
+        replay::play_back(self, header, reader, listener)
+    }
+
+    fn to_json(&self) -> Value {
+        serde_json::to_value(self).expect("rules serialise")
+    }
+}

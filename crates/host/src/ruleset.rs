@@ -1,0 +1,144 @@
+use std::ops::RangeInclusive;
+
+use std::sync::Arc;
+
+use arena_game::{Outcome, Seed, SettingError, Verdict, check_range};
+use arena_player::{HostError, Player};
+use arena_referee::replay::{Recorder, ReplayError, Terms};
+use arena_referee::{GameRecord, Observer, Occupant, PlayError, Step, seat_seed};
+use arena_tournament::config::{Config, ConfigError, Document, Guards, LimitSettings};
+use serde_json::Value;
+
+use crate::game_info::AnyRules;
+use crate::{Bot, GameInfo, resolve, rule_files};
+
+/// Changes with wasmtime's line, with any price in fuel, and with the encoding of messages.
+pub const RUNTIME: &str = "1 (wasmtime 48)";
+
+/// A game, its rules and the limits: with the bots and a position, all that decides a result.
+#[derive(Clone)]
+pub struct Ruleset {
+    pub game: Arc<GameInfo>,
+    pub limits: LimitSettings,
+    terms: Arc<Terms>,
+    pub(crate) rules: Arc<dyn AnyRules>,
+}
+
+impl Ruleset {
+    /// # Errors
+    ///
+    /// When the game is unknown or refuses a setting. `document` says where that was written.
+    pub fn new(config: &Config, document: &Document) -> Result<Self, ConfigError> {
+        let game = resolve(&config.game).map_err(|error| document.blame(error))?;
+        let rules = rule_files::read_rules(&game, &config.rules, document)?;
+        Ok(Self {
+            game,
+            limits: config.limits,
+            terms: rules.terms(config.limits.bot).into(),
+            rules,
+        })
+    }
+
+    /// What a replay, a results folder or a server's contest was played under.
+    pub fn from_terms(terms: &Terms, guards: Guards) -> Result<Self, ReplayError> {
+        Self::of_game(resolve(&terms.game).map_err(|_| terms.too_new())?, terms, guards)
+    }
+
+    pub(crate) fn of_game(
+        game: Arc<GameInfo>,
+        terms: &Terms,
+        guards: Guards,
+    ) -> Result<Self, ReplayError> {
+        let (rules, limits) =
+            ((game.read_terms)(terms)?, LimitSettings { bot: terms.limits, guards });
+        limits.validate().map_err(|it| ReplayError::Damaged { line: 1, cause: it.to_string() })?;
+        Ok(Self { game, limits, terms: terms.clone().into(), rules })
+    }
+
+    /// As it is stored.
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    /// Every setting of the game, defaults included.
+    pub fn settings(&self) -> Value {
+        self.rules.to_json()
+    }
+
+    /// Sets up one game, with a fresh instance of each of `bots`, in seat order. The caller
+    /// answers for each seat that has `None`.
+    pub fn start<'a>(
+        &self,
+        bots: &[Option<&Bot>],
+        position: Seed,
+        observer: &'a dyn Observer,
+        recorder: &'a mut Recorder,
+    ) -> Result<Box<dyn Step + 'a>, PlayError> {
+        let occupant = |(seat, bot): (usize, &Option<&Bot>)| match bot {
+            Some(bot) => {
+                let player = self.seat(bot, position, seat);
+                player.map(Occupant::Bot).map_err(|cause| PlayError::Seat { seat, cause })
+            }
+            None => Ok(Occupant::Caller),
+        };
+        let occupants = bots.iter().enumerate().map(occupant).collect::<Result<_, _>>()?;
+        Ok(self.rules.start(position, &self.limits.bot, occupants, observer, recorder)?)
+    }
+
+    /// Plays one game between `bots` to its end. A bot's fault is part of the record.
+    pub fn play(
+        &self,
+        bots: &[&Bot],
+        position: Seed,
+        observer: &dyn Observer,
+        recorder: &mut Recorder,
+    ) -> Result<GameRecord, PlayError> {
+        let bots: Vec<_> = bots.iter().copied().map(Some).collect();
+        self.start(&bots, position, observer, recorder)?.play_out()
+    }
+
+    /// How many can play under these rules.
+    pub fn possible_seats(&self) -> RangeInclusive<usize> {
+        *self.game.seats.start()..=self.rules.most_seats()
+    }
+
+    /// How many seats a game of `config`'s tournament has.
+    pub fn seats(&self, config: &Config) -> Result<usize, SettingError> {
+        let (format, seats) = (config.format, config.seats.unwrap_or(self.game.usual_seats()));
+        check_range("seats", seats, self.possible_seats())?;
+        if format.needs_two_seats() && seats != 2 {
+            let problem =
+                format!("is {format}, which needs games of two seats, and these have {seats}");
+            return Err(SettingError::new("format", problem));
+        }
+        Ok(seats)
+    }
+
+    /// Applies the game's own rule to the games of a bout.
+    pub fn judge(&self, games: &[GameRecord]) -> Verdict {
+        self.rules.judge(&outcomes(games))
+    }
+
+    /// Says why a bout was judged as it was. `names` are by entrant.
+    pub fn explain(&self, games: &[GameRecord], names: &[&str]) -> String {
+        self.rules.explain(&outcomes(games), names)
+    }
+
+    pub(crate) fn seat(
+        &self,
+        bot: &Bot,
+        position: Seed,
+        seat: usize,
+    ) -> Result<Box<dyn Player>, HostError> {
+        bot.start(seat_seed(position, seat).derive("wasi", 0), &self.limits)
+    }
+
+    /// The same, cut down to a game that takes a moment and is never stored.
+    pub(crate) fn for_trial(&self) -> Self {
+        Self { rules: self.rules.for_trial(), ..self.clone() }
+    }
+}
+
+fn outcomes(games: &[GameRecord]) -> Vec<Outcome> {
+    games.iter().map(GameRecord::outcome).collect()
+}

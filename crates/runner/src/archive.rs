@@ -1,0 +1,43 @@
+//! Opens finished results, and finds the bots that played them.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use arena_host::{Ruleset, is_bot_file};
+use arena_store::{Archive, DATABASE, hash_file};
+use walkdir::WalkDir;
+
+use crate::Error;
+
+/// What to do about a replay that is damaged.
+pub const REPAIR_ADVICE: &str =
+    "delete it, and `arena run` plays it again; on a hill, add --runs 0";
+/// How many folders deep a bot may lie within a folder of bots.
+const MAX_DEPTH: usize = 3;
+
+/// Reads a results folder or a site, and what its games were played under.
+pub fn open_archive(dir: &Path) -> Result<(Ruleset, Archive), Error> {
+    let archive = Archive::open(dir)?.ok_or_else(|| {
+        let problem =
+            format!("it has no {DATABASE} with results; give the folder that `arena run` wrote");
+        Error::input(dir.display(), problem)
+    })?;
+    Ok((ruleset_of(&archive)?, archive))
+}
+
+/// What the games of `archive` were played under.
+pub fn ruleset_of(archive: &Archive) -> Result<Ruleset, Error> {
+    Ruleset::from_terms(&archive.manifest.terms, archive.manifest.guards)
+        .map_err(|error| Error::Host(format!("{}: {error}", archive.index().display())))
+}
+
+/// The bots' files under `dir`. It passes over those that cannot be read.
+pub fn files_by_hash(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Error> {
+    fs::read_dir(dir)
+        .map_err(|error| Error::input(dir.display(), format!("cannot read it: {error}")))?;
+    let walk = WalkDir::new(dir).follow_links(true).max_depth(MAX_DEPTH + 1).sort_by_file_name();
+    let files =
+        walk.into_iter().flatten().filter(|it| it.file_type().is_file() && is_bot_file(it.path()));
+    Ok(files.filter_map(|it| Some((hash_file(it.path()).ok()?, it.into_path()))).collect())
+}

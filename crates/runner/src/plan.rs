@@ -1,0 +1,188 @@
+//! Which bouts a results folder lacks, why, and playing them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use arena_host::{Executor, GameFiles};
+use arena_store::{BoutId, Manifest, Store};
+use arena_tournament::{Bout, Fixture};
+
+use crate::{Error, Field, KeptBuiltins, Results, Unplayed};
+
+/// What has to be done for one round.
+pub struct Plan {
+    pub manifest: Manifest,
+    /// How many bouts the round has.
+    pub total: usize,
+    /// Those that are not stored. Between identical files, several are one bout.
+    pub missing: Vec<(Fixture, Reason)>,
+    /// What the organiser should hear of.
+    pub notices: Vec<String>,
+    /// The round that the folder last played, if it has results that this one could reuse.
+    pub previous: Option<Manifest>,
+    pub(crate) field: Field,
+}
+
+/// A round, as far as it could be played.
+pub struct RoundReport {
+    pub manifest: Manifest,
+    pub results: Results,
+    pub unplayed: Vec<Unplayed>,
+}
+
+/// Why a bout is not stored.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Reason {
+    #[error("there are no results yet")]
+    FirstRun,
+    #[error("it belongs to the hill's next run")]
+    NextRun,
+    #[error("the {0} changed")]
+    Changed(&'static str),
+    #[error("{0} is new")]
+    NewEntrant(String),
+    #[error("{0} has changed")]
+    ChangedEntrant(String),
+    #[error("{0} is an exec: seat, whose results are never reused")]
+    Native(String),
+    #[error("the schedule has grown")]
+    Grown,
+    #[error("a replay file is missing")]
+    ReplayLost,
+    #[error("the last run did not get to it")]
+    Unfinished,
+}
+
+impl Plan {
+    pub(crate) fn new(
+        manifest: Manifest,
+        field: Field,
+        store: Option<&Store>,
+    ) -> Result<Self, Error> {
+        let is_endless = manifest.round.format().is_endless();
+        let previous = match store {
+            Some(store) if !is_endless && store.has_bouts()? => store.manifest()?,
+            _ => None,
+        };
+        let (fixtures, identify) = (manifest.fixtures(), manifest.identifier());
+        let (total, mut missing) = (fixtures.len(), Vec::new());
+        for fixture in fixtures {
+            let id = identify(&fixture).0;
+            let native = fixture
+                .entrants
+                .iter()
+                .map(|&entrant| &manifest.entrants[entrant])
+                .find(|it| it.blake3.is_none());
+            let reason = match (native, store) {
+                (Some(entrant), _) => Reason::Native(entrant.name.clone()),
+                (None, Some(store)) if store.bout(id, &manifest)?.is_some() => {
+                    if store.has_replays(id, &manifest) {
+                        continue;
+                    }
+                    Reason::ReplayLost
+                }
+                _ if is_endless => Reason::NextRun,
+                _ => previous.as_ref().map_or(Reason::FirstRun, |previous| {
+                    what_changed(previous, &manifest, &fixture)
+                }),
+            };
+            missing.push((fixture, reason));
+        }
+        drop(identify);
+        Ok(Self { manifest, total, missing, notices: Vec::new(), previous, field })
+    }
+
+    /// Plays what is missing, stores each bout as it ends, and then the standings and exports.
+    ///
+    /// `on_bout` is told how many of the missing bouts each one settles.
+    pub(crate) fn carry_out(
+        self,
+        executor: &dyn Executor,
+        store: &Store,
+        on_bout: impl Fn(usize) + Sync,
+    ) -> Result<RoundReport, Error> {
+        let kept = KeptBuiltins::new(&self.field.ruleset.game, store.dir());
+        self.field.bots.iter().filter_map(|bot| bot.builtin()).try_for_each(|it| kept.keep(it))?;
+        store.set_manifest(&self.manifest)?;
+        let unplayed = self.play_missing(executor, store, on_bout)?;
+
+        let mut manifest = self.manifest;
+        // An older result may be stored under the id of an `exec:` bout that failed this time.
+        let failed: BTreeSet<BoutId> = unplayed
+            .iter()
+            .map(|it| &it.fixture)
+            .map(manifest.identifier())
+            .map(|(id, _)| id)
+            .collect();
+        let results = Results::load(&manifest, |id| {
+            if failed.contains(&id) { Ok(None) } else { store.bout(id, &manifest) }
+        })?;
+        for (name, contents) in results.exports() {
+            store.export(name, &contents)?;
+        }
+        manifest.standings = unplayed.is_empty().then(|| results.standings.clone());
+        store.set_manifest(&manifest)?;
+        Ok(RoundReport { manifest, results, unplayed })
+    }
+
+    pub(crate) fn play_missing(
+        &self,
+        executor: &dyn Executor,
+        store: &Store,
+        on_bout: impl Fn(usize) + Sync,
+    ) -> Result<Vec<Unplayed>, Error> {
+        let identify = self.manifest.identifier();
+        let (mut distinct, mut sharers) = (Vec::new(), BTreeMap::<BoutId, Vec<&Fixture>>::new());
+        for (fixture, _) in &self.missing {
+            let (id, first) = identify(fixture);
+            let sharing = sharers.entry(id).or_default();
+            distinct.extend(sharing.is_empty().then(|| fixture.rotated(first)));
+            sharing.push(fixture);
+        }
+        let files = |fixture: &Fixture| {
+            let id = identify(fixture).0;
+            (0..self.field.games_per_bout)
+                .map(|game| GameFiles::at(store.replay_path(id, game)))
+                .collect()
+        };
+        let keep = |bout: Bout| {
+            let id = identify(&bout.fixture).0;
+            store.add_bout(id, &bout.verdict, &bout.games)?;
+            on_bout(sharers[&id].len());
+            Ok(())
+        };
+        let for_each_sharer = |failure: Unplayed| {
+            let sharing = sharers[&identify(&failure.fixture).0].iter();
+            sharing.map(move |&fixture| Unplayed { fixture: fixture.clone(), ..failure.clone() })
+        };
+        let played = self.field.play_all(executor, &distinct, files, keep)?;
+        Ok(played.into_iter().filter_map(Result::err).flat_map(for_each_sharer).collect())
+    }
+}
+
+fn what_changed(before: &Manifest, now: &Manifest, fixture: &Fixture) -> Reason {
+    let (old, new) = (&before.terms, &now.terms);
+    let settings = [
+        (old.game != new.game, "game"),
+        (old.runtime != new.runtime, "runtime version"),
+        (old.rules_version != new.rules_version || old.rules != new.rules, "rules"),
+        (old.limits != new.limits, "limits"),
+        (before.round.seed != now.round.seed, "seed"),
+        (before.round.numbers != now.round.numbers, "contestants' numbers"),
+        (before.round.schedule.seats != now.round.schedule.seats, "number of seats"),
+    ];
+    if let Some((_, what)) = settings.into_iter().find(|&(has_changed, _)| has_changed) {
+        return Reason::Changed(what);
+    }
+    for entrant in fixture.entrants.iter().map(|&entrant| &now.entrants[entrant]) {
+        match before.entrant(&entrant.name) {
+            Some((_, old)) if old == entrant => {}
+            Some(_) => return Reason::ChangedEntrant(entrant.name.clone()),
+            None => return Reason::NewEntrant(entrant.name.clone()),
+        }
+    }
+    if before.standings.is_some() || fixture.position >= before.round.schedule.positions {
+        Reason::Grown
+    } else {
+        Reason::Unfinished
+    }
+}

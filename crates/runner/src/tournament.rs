@@ -1,0 +1,146 @@
+//! Takes a tournament from one round to the next, whatever its format.
+
+use arena_host::{Executor, Ruleset};
+use arena_store::{Manifest, PublicValue, Refused, Store};
+use arena_tournament::{Format, Lineup, MAX_BOUTS, PastRound, Schedule};
+
+use crate::{Entry, Error, Field, Plan, RoundReport};
+
+/// A tournament that is ready to be played.
+pub struct Tournament {
+    pub name: String,
+    pub format: Format,
+    pub ruleset: Ruleset,
+    pub seed: String,
+    /// The shares of the draw, sorted.
+    pub numbers: Vec<i64>,
+    /// What one of the numbers stands for, if one comes from outside.
+    pub public_value: Option<PublicValue>,
+    pub schedule: Schedule,
+    /// In the order in which they entered.
+    pub entries: Vec<Entry>,
+    /// Those that are left out, in order of name.
+    pub refused: Vec<Refused>,
+}
+
+impl Tournament {
+    /// Plays rounds into `store`, and reports on the last. It stops when the format has no more,
+    /// when a round lacks a bout, or when an endless format has had so many `runs`.
+    ///
+    /// `before` sees each plan, and may turn it down. `on_bout` is told how many of the plan's
+    /// missing bouts have just been settled.
+    pub fn play(
+        &self,
+        executor: &dyn Executor,
+        store: &Store,
+        runs: u32,
+        mut before: impl FnMut(&Plan) -> Result<(), Error>,
+        on_bout: impl Fn(usize) + Sync,
+    ) -> Result<RoundReport, Error> {
+        let (mut plan, mut so_far) = (self.plan(Some(store))?, Vec::new());
+        let mut runs_left = runs;
+        loop {
+            before(&plan)?;
+            let report = plan.carry_out(executor, store, &on_bout)?;
+            let Some(round) = report.manifest.as_past_round() else { return Ok(report) };
+            let next = if self.format.is_endless() {
+                runs_left = runs_left.saturating_sub(1);
+                (runs_left > 0).then(|| self.plan(Some(store))).transpose()?
+            } else {
+                so_far.push(round);
+                self.plan_after(&so_far, Some(store))?
+            };
+            let Some(next) = next else { return Ok(report) };
+            plan = next;
+        }
+    }
+
+    /// What [`Tournament::play`] would begin with.
+    pub fn plan(&self, store: Option<&Store>) -> Result<Plan, Error> {
+        store.into_iter().try_for_each(|store| self.check_may_use(store))?;
+        let plan = if self.format.is_endless() {
+            self.plan_next_run(store)?
+        } else {
+            self.plan_after(&[], store)?
+        };
+        Ok(plan.expect("every format has a round to begin with"))
+    }
+
+    fn plan_after(
+        &self,
+        so_far: &[PastRound],
+        store: Option<&Store>,
+    ) -> Result<Option<Plan>, Error> {
+        let round = self.next_round(self.entries.iter().collect(), &self.seed, so_far);
+        round.map(|(manifest, field)| Plan::new(manifest, field, store)).transpose()
+    }
+
+    /// The round that `entries` play after those `so_far`.
+    pub(crate) fn next_round(
+        &self,
+        mut entries: Vec<&Entry>,
+        seed: &str,
+        so_far: &[PastRound],
+    ) -> Option<(Manifest, Field)> {
+        let names: Vec<&str> = entries.iter().map(|it| &*it.entrant.name).collect();
+        let lineup = Lineup {
+            names: &names,
+            seed,
+            numbers: &self.numbers,
+            schedule: self.schedule,
+            seats_are_equal: self.ruleset.game.seats_are_equal,
+        };
+        let round = self.format.next_round(&lineup, so_far)?;
+        entries.sort_by_key(|it| &it.entrant.name);
+        let field =
+            Field::of(&self.ruleset, &round, entries.iter().map(|it| it.bot.clone()).collect());
+        let manifest = Manifest {
+            name: self.name.clone(),
+            terms: self.ruleset.terms().clone(),
+            guards: self.ruleset.limits.guards,
+            round,
+            public_value: self.public_value.clone(),
+            entrants: entries.iter().map(|it| it.entrant.clone()).collect(),
+            refused: self.refused.clone(),
+            standings: None,
+        };
+        Some((manifest, field))
+    }
+
+    /// A history of runs shares its folder with nothing else.
+    fn check_may_use(&self, store: &Store) -> Result<(), Error> {
+        let held = if self.format.is_endless() { store.manifest()? } else { store.last_run()? };
+        match held.map(|it| it.round.format()).filter(|&it| it != self.format) {
+            Some(held) => {
+                let problem = format!(
+                    "it holds a {}; give the {} another folder, with --out",
+                    held.noun(),
+                    self.format.noun()
+                );
+                Err(Error::input(store.dir().display(), problem))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// On failure, gives the setting to blame and the problem.
+    pub(crate) fn check_size(&self) -> Result<(), (&'static str, String)> {
+        let (needed, entrants) = (self.schedule.seats, self.entries.len());
+        if entrants < needed {
+            let problem = format!(
+                "a tournament needs at least {needed} entrants, and this has {entrants}; add a [[bots]] table with a name and a source"
+            );
+            return Err(("bots", problem));
+        }
+        let first = self.next_round(self.entries.iter().collect(), &self.seed, &[]);
+        match first.map_or(0, |(manifest, _)| manifest.round.most_bouts(entrants)) {
+            ..=MAX_BOUTS => Ok(()),
+            bouts => Err((
+                "positions",
+                format!(
+                    "this makes {bouts} bouts, and the limit is {MAX_BOUTS}; lower `positions`"
+                ),
+            )),
+        }
+    }
+}

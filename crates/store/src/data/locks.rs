@@ -1,0 +1,64 @@
+//! Locks between the processes that use a data folder. The system releases one however its holder ends.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+
+use super::Data;
+use crate::{StoreError, io};
+
+/// Something that only one process may do at a time.
+#[derive(Clone, Copy)]
+pub enum Lock {
+    /// Opening or closing the database.
+    Opening,
+    Serving,
+    /// Playing the final, or copying it.
+    Final,
+    /// Deleting old bouts, or relying on none being deleted.
+    Pruning,
+    /// Shared by uploads from their receipt until they are stored.
+    Receiving,
+}
+
+impl Data {
+    /// `None` if another holds it.
+    pub fn try_lock(&self, what: Lock) -> Result<Option<File>, StoreError> {
+        try_lock(&self.dir, what)
+    }
+
+    /// Waits until nobody else holds it.
+    pub fn lock(&self, what: Lock) -> Result<File, StoreError> {
+        lock(&self.dir, what)
+    }
+
+    /// Keeps out only those who want it for themselves.
+    pub fn share_lock(&self, what: Lock) -> Result<File, StoreError> {
+        let file = open(&self.dir, what)?;
+        file.lock_shared().map_err(io(&self.dir)).map(|()| file)
+    }
+}
+
+pub(super) fn try_lock(dir: &Path, what: Lock) -> Result<Option<File>, StoreError> {
+    let file = open(dir, what)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(io(dir)(error)),
+    }
+}
+
+pub(super) fn lock(dir: &Path, what: Lock) -> Result<File, StoreError> {
+    let file = open(dir, what)?;
+    file.lock().map_err(io(dir)).map(|()| file)
+}
+
+fn open(dir: &Path, what: Lock) -> Result<File, StoreError> {
+    let path = dir.join(match what {
+        Lock::Opening => "opening.lock",
+        Lock::Serving => "serving.lock",
+        Lock::Final => "final.lock",
+        Lock::Pruning => "pruning.lock",
+        Lock::Receiving => "receiving.lock",
+    });
+    File::create(&path).map_err(io(&path))
+}
