@@ -174,6 +174,13 @@ fn a_released_site_verifies_and_a_forged_one_does_not() {
                 "</main><script>alert(1)</script>",
                 "did not write this part",
             ),
+            (
+                "index.html",
+                "</main>",
+                "<svg><script src=\"assets/viewer.js\">alert(1)</script></svg>",
+                "did not write this part",
+            ),
+            ("index.html", "<th>Bot", "<th>mallory", "does not show the standings"),
             ("rules.html", "<h1>", "<h1 onclick=\"alert(1)\">", "did not write this part"),
             (game, "../assets/viewer.js", "../other.js", "did not write this part"),
             (game, "../assets/engine.wasm", "../other.wasm", "did not write this part"),

@@ -25,7 +25,7 @@ fn after_the_deadline_no_edit_changes_the_final() {
     server.admin("deadline none --for ann").ok();
     server.admin("backup before").ok();
 
-    let edits = "positions = 2\nrules.max_ticks = 21\nserver = { deadline = 2001-01-01T00:00:00Z, public_value = 'dice', ladder_bouts = 7 }";
+    let edits = "positions = 2\nrules.max_ticks = 21\nlimits = { module_mb = 1, watchdog_seconds = 999 }\nserver = { deadline = 2001-01-01T00:00:00Z, public_value = 'dice', ladder_bouts = 7 }";
     server.folder.tournament(&house(edits, 2), "builtin:rush");
     server.restart("");
     let contest = server.get("contest", "");
@@ -33,11 +33,16 @@ fn after_the_deadline_no_edit_changes_the_final() {
         (&contest["numbers"], &contest["server"]["ladder_bouts"]),
         (&json!([1, 5]), &json!(7))
     );
+    assert_eq!(
+        [&contest["limits"]["module_mb"], &contest["limits"]["watchdog_seconds"]],
+        [64, 999]
+    );
     let told = list(&server.admin("status --json").json()["file_changes"]["differences"]).to_vec();
     for key in [
         "bots.number",
         "positions",
         "rules.max_ticks",
+        "limits.module_mb",
         "server.deadline",
         "server.public_value",
         "rush",
@@ -47,6 +52,9 @@ fn after_the_deadline_no_edit_changes_the_final() {
             told.iter().map(|it| it.as_str().unwrap()).find(|it| it.contains(key)).unwrap();
         assert!(sentence.contains("is ignored") && server.log().contains(key), "{sentence}");
     }
+    server.folder.tournament(SHORT, "gone.wat");
+    server.restart("");
+    assert!(differences(&server).contains("house bots cannot play"));
     assert_eq!(
         server.admin("final --json").json(),
         server.admin("--data before final --json").json()
@@ -69,6 +77,25 @@ fn a_contest_that_is_opened_again_says_so_to_everyone() {
     let contest = server.get("contest", "");
     assert_eq!((&contest["numbers"], list(&contest["lifted_deadlines"]).len()), (&json!([2]), 2));
     assert!(server.page("/rules.html", "").contains("opened it again"));
+}
+
+#[test]
+fn entries_cannot_be_made_to_look_earlier_than_they_were() {
+    let mut server = Server::start(SHORT, "");
+    server.folder.tournament(&format!("{SHORT}server.deadline = 2001-01-01T00:00:00Z"), "");
+    server.restart("");
+    let contest = server.get("contest", "");
+    assert!(
+        contest["phase"] == "closed" && !contest["deadline"].as_str().unwrap().starts_with("2001")
+    );
+
+    let token = server.add_user("ann");
+    server.admin("deadline 2999-01-01T00:00:00Z --for ann").ok();
+    let submission = server.submit(&token, &talker("late"));
+    server.admin("deadline none --for ann").ok();
+    server.restart("");
+    assert_eq!(server.get("contest", "")["last_late_entry"], submission["received"]);
+    assert!(server.page("/rules.html", "").contains("gave someone more time"));
 }
 
 #[test]

@@ -115,8 +115,12 @@ fn the_moment_of_receipt_counts_and_not_that_of_admission() {
     Reply::read(straggler).unwrap().refused(409, "the deadline passed");
     assert_eq!(server.admin("status --json").json()["pending"], 51);
 
+    // Only an open contest takes a tighter limit. The bomb is checked again by the final.
+    server.kill();
+    server.admin("deadline none").ok();
     server.folder.tournament(&format!("{SHORT}limits.compile_seconds = 3"), "");
     server.restart("");
+    server.admin("deadline now").ok();
     server.kill();
     assert_eq!(list(&server.admin("final --json").json()["standings"]).len(), 50);
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use arena_site::{Page, Site};
 use arena_text::{excerpt, printable};
 use arena_tournament::Standing;
-use scraper::node::Element;
+
 use scraper::{ElementRef, Html};
 
 use crate::edition::Edition;
@@ -32,21 +32,25 @@ pub(crate) fn check(path: &Path, name: &str, edition: &Edition, site: &Site) -> 
     let page = Html::parse_document(&arena_text::decode(&bytes).map_err(|it| it.to_string())?);
     let to_top = "../".repeat(name.matches('/').count());
     let elements = || page.root_element().descendent_elements();
-    if let Some(foreign) = elements().find(|it| !is_ours(it.value(), edition, &to_top)) {
+    if let Some(foreign) = elements().find(|it| !is_ours(*it, edition, &to_top)) {
         return Err(format!(
             "arena did not write this part of it: {}",
             excerpt(foreign.html(), 120)
         ));
     }
     if is_leaderboard
-        && !elements().filter(|it| it.value().name() == "tr").skip(1).map(cells).eq(rows(site))
+        && !elements().filter(|it| it.value().name() == "tr").map(cells).eq(rows(site))
     {
         return Err("its table does not show the standings".to_owned());
     }
     Ok(())
 }
 
-fn is_ours(element: &Element, edition: &Edition, to_top: &str) -> bool {
+fn is_ours(node: ElementRef, edition: &Edition, to_top: &str) -> bool {
+    let element = node.value();
+    // Within a drawing, a script ignores its `src` and runs its `href` or its text.
+    let is_link_to_script =
+        element.attr("src").is_some() && element.attr("href").is_none() && !node.has_children();
     let is_among = |words: &str, word: &str| words.split(' ').any(|it| it == word);
     let is_asset =
         |url: &str| edition.assets.iter().any(|&(name, _)| url.strip_prefix(to_top) == Some(name));
@@ -68,7 +72,7 @@ fn is_ours(element: &Element, edition: &Edition, to_top: &str) -> bool {
     };
     is_among(ELEMENTS, element.name())
         && element.attrs().all(is_allowed)
-        && (element.name() != "script" || element.attr("src").is_some())
+        && (element.name() != "script" || is_link_to_script)
 }
 
 fn is_within_site(url: &str) -> bool {
@@ -123,8 +127,13 @@ fn rows(site: &Site) -> Vec<Vec<String>> {
             .chain(right)
             .collect()
     };
-    match site.hill() {
-        Some(_) => site.order.chunks(2).map(of_hill).collect(),
-        None => site.order.iter().map(of_round_robin).collect(),
-    }
+    let (headings, rows): (_, Vec<_>) = match (site.hill(), site.manifest.round.schedule.seats) {
+        (Some(_), _) => ("Result 1st Rank 2nd Result", site.order.chunks(2).map(of_hill).collect()),
+        (None, 1) => ("Rank Bot Points Faults", site.order.iter().map(of_round_robin).collect()),
+        (None, _) => (
+            "Rank Bot Points Won–tied–lost Rating Faults",
+            site.order.iter().map(of_round_robin).collect(),
+        ),
+    };
+    [vec![headings.split(' ').map(str::to_owned).collect()], rows].concat()
 }

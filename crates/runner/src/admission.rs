@@ -39,7 +39,7 @@ pub struct Earlier {
 
 /// A bot that has been admitted, and how it appears in results.
 #[derive(Clone)]
-pub struct Entry {
+pub struct AdmittedEntry {
     pub entrant: Entrant,
     pub bot: Bot,
 }
@@ -141,7 +141,7 @@ pub fn house_bots(
     file: &TournamentFile,
     earlier: Option<&Earlier>,
     warn: &mut dyn FnMut(ConfigError),
-) -> Result<Vec<Entry>, Error> {
+) -> Result<Vec<AdmittedEntry>, Error> {
     let candidates = candidates(file, warn)?;
     if let Some(native) = candidates.iter().find(|it| !it.source.is_sandboxed()) {
         return Err(Error::input(native.place(), "a server runs nothing outside the sandbox"));
@@ -155,7 +155,7 @@ fn admit_all(
     candidates: &[Candidate],
     earlier: Option<&Earlier>,
     warn: &mut dyn FnMut(ConfigError),
-) -> Vec<Result<Entry, arena_host::Error>> {
+) -> Vec<Result<AdmittedEntry, arena_host::Error>> {
     let mut builds = Vec::new();
     for candidate in candidates {
         let build = earlier.and_then(|it| candidate.earlier_build(ruleset, it));
@@ -186,7 +186,7 @@ impl Candidate {
         host: &Host,
         ruleset: &Ruleset,
         build: Option<&Builtin>,
-    ) -> Result<Entry, arena_host::Error> {
+    ) -> Result<AdmittedEntry, arena_host::Error> {
         let Self { name, source, class, clash, .. } = self;
         let problem = check_name(name).err().map(|error| format!("its {error}")).or(clash.clone());
         let bot = match (problem, build) {
@@ -198,7 +198,7 @@ impl Candidate {
         let [title, author] = bot.credits();
         let entrant =
             Entrant { name: name.clone(), blake3: bot.hash(), class: class.clone(), title, author };
-        Ok(Entry { entrant, bot })
+        Ok(AdmittedEntry { entrant, bot })
     }
 
     /// Where it was entered, and as what.

@@ -6,7 +6,7 @@ use arena_host::Executor;
 use arena_store::{Entrant, Manifest, Store};
 use arena_tournament::Draw;
 
-use crate::{Entry, Error, Field, Plan, Tournament};
+use crate::{AdmittedEntry, Error, Field, Plan, Tournament};
 
 impl Tournament {
     /// Works out the next run from the last one and from who is entered now. A `store` that can be
@@ -89,7 +89,7 @@ impl Tournament {
         Ok(restored)
     }
 
-    fn entries_by_name(&self) -> BTreeMap<&str, &Entry> {
+    fn entries_by_name(&self) -> BTreeMap<&str, &AdmittedEntry> {
         self.entries.iter().map(|it| (&*it.entrant.name, it)).collect()
     }
 

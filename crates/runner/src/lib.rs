@@ -38,7 +38,7 @@ mod tournament;
 use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
 
-pub use admission::{Earlier, Entry, Leniency, TournamentFile, house_bots};
+pub use admission::{AdmittedEntry, Earlier, Leniency, TournamentFile, house_bots};
 pub use archive::{REPAIR_ADVICE, files_by_hash, open_archive, ruleset_of};
 pub use builtins::KeptBuiltins;
 pub use duels::{Comparison, Duels};

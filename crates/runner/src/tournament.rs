@@ -4,7 +4,7 @@ use arena_host::{Executor, Ruleset};
 use arena_store::{Manifest, PublicValue, Refused, Store};
 use arena_tournament::{Format, Lineup, MAX_BOUTS, PastRound, Schedule};
 
-use crate::{Entry, Error, Field, Plan, RoundReport};
+use crate::{AdmittedEntry, Error, Field, Plan, RoundReport};
 
 /// A tournament that is ready to be played.
 pub struct Tournament {
@@ -18,7 +18,7 @@ pub struct Tournament {
     pub public_value: Option<PublicValue>,
     pub schedule: Schedule,
     /// In the order in which they entered.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<AdmittedEntry>,
     /// Those that are left out, in order of name.
     pub refused: Vec<Refused>,
 }
@@ -78,7 +78,7 @@ impl Tournament {
     /// The round that `entries` play after those `so_far`.
     pub(crate) fn next_round(
         &self,
-        mut entries: Vec<&Entry>,
+        mut entries: Vec<&AdmittedEntry>,
         seed: &str,
         so_far: &[PastRound],
     ) -> Option<(Manifest, Field)> {

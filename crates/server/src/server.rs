@@ -40,13 +40,13 @@ impl Server {
     ) -> Result<Self> {
         // A file that is refused leaves no folder behind.
         let existing = Data::exists(dir).then(|| Data::open(dir)).transpose()?;
-        let opening = Opening::read(file, &host, existing.as_ref())?;
+        let (opening, house) = Opening::read(file, &host, existing.as_ref())?;
         let data = existing.map_or_else(|| Data::open(dir), Ok)?;
         let lock = data.try_lock(Lock::Serving)?.ok_or_else(|| {
             Error::Conflict(format!("{}: another server is using this folder", dir.display()))
         })?;
         data.sweep()?;
-        let setup = opening.apply(&data)?;
+        let setup = opening.apply(house, &data)?;
         data.keep_served_file(file.document.bytes())?;
         let ruleset = opening::ruleset_of(&setup)?;
 

@@ -1,7 +1,7 @@
 //! The bots in the contest's file, which play beside the contestants'.
 
 use arena_host::{Host, Ruleset};
-use arena_runner::{Earlier, Entry, KeptBuiltins, TournamentFile, house_bots};
+use arena_runner::{AdmittedEntry, Earlier, KeptBuiltins, TournamentFile, house_bots};
 use arena_store::Entrant;
 use arena_store::data::{Data, Subfolder, Submission, SubmissionStatus, Tables};
 use jiff::Timestamp;
@@ -15,7 +15,7 @@ pub(super) fn admit(
     ruleset: &Ruleset,
     file: &TournamentFile,
     data: Option<&Data>,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<AdmittedEntry>> {
     let earlier = |data: &Data| {
         let mut versions = data.read(|tables| tables.submissions_of(None))?;
         versions.sort_by_key(|it| (it.is_active, it.id));
@@ -27,11 +27,11 @@ pub(super) fn admit(
 }
 
 /// How `house` differs from the house bots that are playing, as sentences with no full stop.
-pub(super) fn differences(house: &[Entry], tables: &Tables) -> Result<Vec<String>> {
+pub(super) fn differences(house: &[AdmittedEntry], tables: &Tables) -> Result<Vec<String>> {
     let active = tables.submissions_of(None)?.into_iter().filter(|it| it.is_active);
     let playing: Vec<Entrant> = active.filter_map(|it| it.entrant).collect();
     let left = playing.iter().filter(|old| house.iter().all(|it| it.entrant.name != old.name));
-    let changed = house.iter().filter_map(|Entry { entrant, .. }| {
+    let changed = house.iter().filter_map(|AdmittedEntry { entrant, .. }| {
         match playing.iter().find(|old| old.name == entrant.name) {
             Some(old) if old == entrant => None,
             Some(_) => Some(format!("The house bot {:?} has changed", entrant.name)),
@@ -46,7 +46,12 @@ pub(super) fn differences(house: &[Entry], tables: &Tables) -> Result<Vec<String
 
 /// A house bot whose file has changed is a new version, and one that has left is retired. One that
 /// comes back is the version that it was, so its bouts count again.
-pub(super) fn seat(house: &[Entry], ruleset: &Ruleset, data: &Data, tables: &Tables) -> Result<()> {
+pub(super) fn seat(
+    house: &[AdmittedEntry],
+    ruleset: &Ruleset,
+    data: &Data,
+    tables: &Tables,
+) -> Result<()> {
     let earlier = tables.submissions_of(None)?;
     for old in earlier.iter().filter(|it| it.is_active) {
         if house.iter().all(|it| old.entrant.as_ref() != Some(&it.entrant)) {
@@ -57,7 +62,7 @@ pub(super) fn seat(house: &[Entry], ruleset: &Ruleset, data: &Data, tables: &Tab
     let users = tables.users()?.into_iter().map(|it| it.name);
     let taken: Names = users.chain(entries.filter_map(|it| Some(it.entrant?.name))).collect();
     let builtins = KeptBuiltins::new(&ruleset.game, data.dir());
-    for Entry { entrant, bot } in house {
+    for AdmittedEntry { entrant, bot } in house {
         bot.builtin().into_iter().try_for_each(|it| builtins.keep(it))?;
         let same = earlier
             .iter()

@@ -2,7 +2,7 @@
 
 use arena_game::SettingError;
 use arena_host::{Host, Ruleset};
-use arena_runner::{Entry, TournamentFile};
+use arena_runner::{AdmittedEntry, TournamentFile};
 use arena_store::data::{Data, FileChanges, Finale, Setup, State, Tables};
 use arena_tournament::config::ServerSettings;
 use jiff::Timestamp;
@@ -11,23 +11,32 @@ use super::clock::{self, Phase};
 use super::{differences, house, secrets};
 use crate::error::{Error, Result};
 
-/// A file that has been checked, with its house bots admitted.
+/// A file that has been checked.
 pub(crate) struct Opening {
     ruleset: Ruleset,
     setup: Setup,
     deadline: Option<Timestamp>,
     says_whether_private: bool,
-    house: Vec<Entry>,
 }
+
+/// The file's house bots, or why they were not admitted. That does not matter after the deadline.
+type House = Result<Vec<AdmittedEntry>>;
 
 impl Opening {
     /// `data` is the contest's folder, unless that is still to be made.
-    pub(crate) fn read(file: &TournamentFile, host: &Host, data: Option<&Data>) -> Result<Self> {
+    pub(crate) fn read(
+        file: &TournamentFile,
+        host: &Host,
+        data: Option<&Data>,
+    ) -> Result<(Self, House)> {
         let (config, (ruleset, schedule)) = (file.config, file.settings()?);
         let deadline = config.server.deadline.as_deref().map(clock::parse_deadline).transpose();
         let deadline =
             deadline.map_err(|it| file.document.blame(SettingError::new("server.deadline", it)))?;
-        let house = house::admit(host, &ruleset, file, data)?;
+        let house = match house::admit(host, &ruleset, file, data) {
+            Err(error) if data.is_none() => return Err(error),
+            house => house,
+        };
         let setup = Setup {
             name: config.name.clone(),
             format: config.format,
@@ -39,18 +48,18 @@ impl Opening {
             secret: secrets::random()?,
         };
         let says_whether_private = !file.document.root()["server"]["private"].is_null();
-        Ok(Self { ruleset, setup, deadline, says_whether_private, house })
+        Ok((Self { ruleset, setup, deadline, says_whether_private }, house))
     }
 
     /// Gives the contest as it now is. Each way in which the file differed is logged and kept.
-    pub(crate) fn apply(self, data: &Data) -> Result<Setup> {
+    pub(crate) fn apply(self, house: House, data: &Data) -> Result<Setup> {
         let (setup, differences) = data.write(|tables| {
             let (mut state, now) = (tables.state()?, Timestamp::now());
             let (setup, differences) = match state.setup.take() {
-                Some(old) => self.apply_over(&old, &mut state, data, tables)?,
+                Some(old) => self.apply_over(&old, house, &mut state, data, tables)?,
                 None => {
                     state.deadline = self.deadline;
-                    house::seat(&self.house, &self.ruleset, data, tables)?;
+                    house::seat(&house?, &self.ruleset, data, tables)?;
                     (self.setup.clone(), Vec::new())
                 }
             };
@@ -68,6 +77,7 @@ impl Opening {
     fn apply_over(
         &self,
         old: &Setup,
+        house: House,
         state: &mut State,
         data: &Data,
         tables: &Tables,
@@ -79,21 +89,29 @@ impl Opening {
         let reopens =
             state.finale == Finale::NotStarted && self.deadline.is_some_and(|it| it > now);
         if is_edited && (reopens || Phase::at(now, state) == Phase::Open) {
-            clock::move_deadline(state, self.deadline, now);
+            // A contest that is open cannot have closed in the past.
+            clock::move_deadline(state, self.deadline.map(|it| it.max(now)), now);
         } else if Phase::at(now, state) != Phase::Open {
-            return self.apply_after_deadline(old, tables);
+            return self.apply_after_deadline(old, house, tables);
         }
-        let setup = self.as_file_says(old);
+        let (setup, house) = (self.as_file_says(old), house?);
         let mut differences = differences::of_settings(old, &self.setup, &setup)?;
-        differences.extend(house::differences(&self.house, tables)?.into_iter().map(|it| it + "."));
-        house::seat(&self.house, &self.ruleset, data, tables)?;
+        differences.extend(house::differences(&house, tables)?.into_iter().map(|it| it + "."));
+        house::seat(&house, &self.ruleset, data, tables)?;
         Ok((setup, differences))
     }
 
     /// All that decides the final stays as it was, since the organiser can by now work out the draw.
-    fn apply_after_deadline(&self, old: &Setup, tables: &Tables) -> Result<(Setup, Vec<String>)> {
+    fn apply_after_deadline(
+        &self,
+        old: &Setup,
+        house: House,
+        tables: &Tables,
+    ) -> Result<(Setup, Vec<String>)> {
         let Setup { name, guards, settings, .. } = self.as_file_says(old);
         let ServerSettings { deadline, public_value, .. } = old.settings.clone();
+        // Tighter guards could get an entry suspended, and looser ones may be needed to reinstate one.
+        let guards = guards.at_least(old.guards);
         let setup = Setup {
             name,
             guards,
@@ -102,7 +120,11 @@ impl Opening {
         };
         let mut differences = differences::of_settings(old, &self.setup, &setup)?;
         let ignored = |it| format!("{it}. {}", differences::FROZEN);
-        differences.extend(house::differences(&self.house, tables)?.into_iter().map(ignored));
+        let of_house = match house {
+            Ok(house) => house::differences(&house, tables)?,
+            Err(error) => vec![format!("The file's house bots cannot play: {error}")],
+        };
+        differences.extend(of_house.into_iter().map(ignored));
         Ok((setup, differences))
     }
 

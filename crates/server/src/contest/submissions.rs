@@ -13,7 +13,7 @@ use super::{accounts, clock};
 use crate::error::{Error, Result};
 
 /// What a contestant sent.
-pub(crate) struct Delivery {
+pub(crate) struct Arrival {
     pub received: Timestamp,
     pub module: Upload,
     pub source: Option<Upload>,
@@ -51,9 +51,9 @@ pub(crate) fn receive(
     tables: &Tables,
     setup: &Setup,
     owner: u32,
-    delivery: Delivery,
+    arrival: Arrival,
 ) -> Result<Submission> {
-    let Delivery { received, module, source, name } = delivery;
+    let Arrival { received, module, source, name } = arrival;
     let earlier = check_may_upload(tables, setup, owner, received)?;
     if setup.settings.require_source && source.is_none() {
         return Err(Error::Invalid(
@@ -219,6 +219,18 @@ pub(crate) fn numbers(tables: &Tables, setup: &Setup) -> Result<Vec<i64>> {
 pub(crate) fn frozen_numbers(tables: &Tables, setup: &Setup) -> Result<Option<Vec<i64>>> {
     let is_frozen = clock::check_open(&tables.state()?, Timestamp::now()).is_err();
     is_frozen.then(|| numbers(tables, setup)).transpose()
+}
+
+/// When an entry was last uploaded or chosen, if that was after the deadline.
+pub(crate) fn last_late_entry(tables: &Tables) -> Result<Option<Timestamp>> {
+    let Some(deadline) = tables.state()?.deadline else { return Ok(None) };
+    let choices = tables.users()?.into_iter().map(|it| it.chose_at);
+    let uploads = tables
+        .active_submissions()?
+        .into_iter()
+        .filter(|it| it.owner.is_some())
+        .map(|it| it.received);
+    Ok(choices.chain(uploads).max().filter(|&it| it > deadline))
 }
 
 /// The active versions of all who are not disqualified, oldest first. Some may be suspended.

@@ -53,6 +53,9 @@ pub(super) struct ContestJson {
     /// Each deadline that passed, after which the organiser opened the contest again.
     #[schemars(with = "Vec<String>")]
     lifted_deadlines: Vec<Timestamp>,
+    /// When the last entry was made, if an extension let that be after the deadline.
+    #[schemars(with = "Option<String>")]
+    last_late_entry: Option<Timestamp>,
 }
 
 impl ContestJson {
@@ -81,6 +84,7 @@ impl ContestJson {
             commitment: commitment(&secret),
             numbers: submissions::frozen_numbers(tables, &app.setup)?,
             lifted_deadlines: state.lifted_deadlines,
+            last_late_entry: submissions::last_late_entry(tables)?,
         })
     }
 }

@@ -15,7 +15,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::visitor::Visitor;
 use crate::app::App;
-use crate::contest::submissions::{self, Delivery};
+use crate::contest::submissions::{self, Arrival};
 use crate::error::{Error, Result};
 
 /// An upload may stall for this long, and each byte then buys back a little time.
@@ -51,7 +51,7 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
             tables,
             &app.setup,
             owner,
-            Delivery { received, module, source, name },
+            Arrival { received, module, source, name },
         )?;
         app.data.keep(bot, Subfolder::Modules, &submission.module)?;
         if let Some((draft, source)) = parts.source.zip(submission.source.as_ref()) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arena_host::{AdmissionError, Executor, Host, Ruleset, Source, TRIES, retry};
-use arena_runner::{Entry, KeptBuiltins, Plan, RoundReport, Tournament, open_archive};
+use arena_runner::{AdmittedEntry, KeptBuiltins, Plan, RoundReport, Tournament, open_archive};
 use arena_site::{Disclosure, Publication};
 use arena_store::data::{Competitor, Finale, Lock, Setup, State, Subfolder, Submission, Tables};
 use arena_store::{PublicValue, Refused, Store};
@@ -113,7 +113,7 @@ impl Organiser {
         host: &Host,
         ruleset: &Ruleset,
         (submission, competitor): &(Submission, Competitor),
-    ) -> Result<Entry> {
+    ) -> Result<AdmittedEntry> {
         let (id, entrant) = (submission.id, competitor.entrant.clone());
         // The final's folder keeps the built-in bots that play in it.
         let builtins =
@@ -125,7 +125,7 @@ impl Organiser {
             None => host.admit_in_class(&file, entrant.class.as_deref(), ruleset),
         };
         match retry(TRIES, AdmissionError::is_hosts, admit) {
-            Ok(bot) => Ok(Entry { entrant, bot }),
+            Ok(bot) => Ok(AdmittedEntry { entrant, bot }),
             Err(error) if error.is_stall() => Err(Error::host(format!("submission {id}: {error}"))),
             Err(error) => {
                 let reason = format!("it can no longer be loaded: {error}");

@@ -112,15 +112,21 @@ fn copy_synced(from: &Path, to: &Path) -> Result<(), StoreError> {
         let copied = if entry.path().is_dir() {
             fs::create_dir_all(&target).and_then(|()| sync_folder(&target))
         } else {
-            fs::create_dir_all(folder_of(&target))
-                .and_then(|()| fs::copy(entry.path(), &target))
-                .and_then(|_| File::options().append(true).open(&target)?.sync_data())
+            copy_file(entry.path(), &target)
         };
         if entry.path().exists() {
             copied.map_err(io(&target))?;
         }
     }
     Ok(())
+}
+
+/// Unlike `fs::copy`, it gives a copy that can be written even if the original cannot.
+fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder_of(to))?;
+    let (mut original, mut copy) = (File::open(from)?, File::create(to)?);
+    io::copy(&mut original, &mut copy)?;
+    copy.sync_data()
 }
 
 /// The database leaves first and arrives last, so that a mixture never passes for a whole folder.

@@ -59,3 +59,15 @@ impl LimitSettings {
         check_range("watchdog_seconds", guards.watchdog_seconds, 1..=1_000_000)
     }
 }
+
+impl Guards {
+    /// With each raised to that of `floor`, where it is lower.
+    pub fn at_least(self, floor: Self) -> Self {
+        Self {
+            module_mb: self.module_mb.max(floor.module_mb),
+            compile_seconds: self.compile_seconds.max(floor.compile_seconds),
+            compile_mb: self.compile_mb.max(floor.compile_mb),
+            watchdog_seconds: self.watchdog_seconds.max(floor.watchdog_seconds),
+        }
+    }
+}

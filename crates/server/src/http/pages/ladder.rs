@@ -14,7 +14,7 @@ use maud::{Markup, html};
 
 use super::Page;
 use crate::contest::clock::{Phase, spell};
-use crate::contest::submissions::frozen_numbers;
+use crate::contest::submissions::{frozen_numbers, last_late_entry};
 use crate::error::{Error, Result};
 use crate::http::Shared;
 use arena_audit::commitment;
@@ -36,7 +36,7 @@ pub(crate) fn decoration(tables: &Tables, setup: &Setup) -> Result<Live> {
         is_hill: setup.format == Format::Dynahill,
         tabs: &[("queue", "Queue"), ("me", "My page")],
         banner: banner(state),
-        rules: html! { (rules(setup)) (finale(setup, state, frozen_numbers(tables, setup)?)) },
+        rules: html! { (rules(setup)) (finale(tables, setup, state)?) },
         ..Live::default()
     })
 }
@@ -89,8 +89,9 @@ fn rules(setup: &Setup) -> Markup {
 }
 
 /// All that the final's draw follows from, each part as soon as it may be known.
-fn finale(setup: &Setup, state: &ContestState, numbers: Option<Vec<i64>>) -> Markup {
-    html! {
+fn finale(tables: &Tables, setup: &Setup, state: &ContestState) -> Result<Markup> {
+    let (numbers, late_entry) = (frozen_numbers(tables, setup)?, last_late_entry(tables)?);
+    Ok(html! {
         h2 { "The final" }
         p {
             "The deadline freezes entries, numbers and rules. The final is then a round robin on "
@@ -107,6 +108,9 @@ fn finale(setup: &Setup, state: &ContestState, numbers: Option<Vec<i64>>) -> Mar
         @for &deadline in &state.lifted_deadlines {
             p { "The contest closed at " (spell(deadline)) ", and the organiser then opened it again." }
         }
+        @if let Some(moment) = late_entry {
+            p { "The organiser gave someone more time. The last entry was made at " (spell(moment)) "." }
+        }
         @match numbers.as_deref() {
             None => {}
             Some([]) => p { "Nobody gave a number." },
@@ -115,5 +119,5 @@ fn finale(setup: &Setup, state: &ContestState, numbers: Option<Vec<i64>>) -> Mar
         @if Phase::at(Timestamp::now(), state) == Phase::Finished {
             p { "The secret was " code.hash { (setup.secret) } "." }
         }
-    }
+    })
 }
