@@ -126,7 +126,7 @@ impl Data {
 }
 
 impl Drop for Data {
-    /// The last to close the folder leaves no write-ahead log. [`discard_stale_log`] relies on that.
+    /// The last to close the folder leaves no write-ahead log, so a log that is found later is stale.
     fn drop(&mut self) {
         let (Ok(_lock), Ok(closed)) =
             (lock(&self.dir, Lock::Opening), Connection::open_in_memory())
