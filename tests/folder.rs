@@ -9,6 +9,8 @@ use serde_json::Value;
 
 pub(crate) const ARENA: &str = env!("CARGO_BIN_EXE_arena");
 
+const STAND_IN: &str = ".interpreter.wat";
+
 pub(crate) struct Folder(tempfile::TempDir);
 
 pub(crate) struct Ran {
@@ -68,6 +70,12 @@ impl Folder {
         self
     }
 
+    /// Makes a bot stand in for this machine's Python interpreter, so that a test needs no toolchain.
+    /// Every script then plays as that bot does.
+    pub(crate) fn stand_in(&self, bot: String) -> &Self {
+        self.write(STAND_IN, as_interpreter(bot))
+    }
+
     /// Every file under `dir`, by its path from there.
     pub(crate) fn files(&self, dir: &str) -> BTreeMap<String, Vec<u8>> {
         let mut files = BTreeMap::new();
@@ -108,6 +116,9 @@ impl Folder {
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env("ARENA_CACHE_DIR", cache);
+        command.envs(
+            Some(self.path(STAND_IN)).filter(|it| it.exists()).map(|it| ("ARENA_INTERPRETER", it)),
+        );
         command
     }
 
@@ -139,6 +150,11 @@ impl Folder {
     pub(crate) fn arena(&self, arguments: &str) -> Ran {
         self.command(arguments).output().unwrap().into()
     }
+}
+
+/// Marks a bot in the text format as arena marks the interpreters that it builds.
+pub(crate) fn as_interpreter(bot: String) -> String {
+    bot + "\n;; arena interpreter, version 1"
 }
 
 /// `name` is such as `INT`.

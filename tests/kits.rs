@@ -20,9 +20,8 @@ fn new_writes_each_kit_and_build_says_how_to_install_its_toolchain() {
     ];
     for (language, entry_point, install) in kits {
         let folder = Folder::new();
-        assert!(
-            folder.arena(&format!("new mine --lang {language}")).ok().contains("arena build mine")
-        );
+        let next = if language == "python" { "arena play mine " } else { "arena build mine" };
+        assert!(folder.arena(&format!("new mine --lang {language}")).ok().contains(next));
         assert!(
             [entry_point, "README.md", ".gitignore"]
                 .iter()
@@ -55,6 +54,16 @@ struct Kit {
     run_natively: &'static str,
     /// The entry point, text in it, what to put before that to crash, and what the fault then says.
     crash: (&'static str, &'static str, &'static str, &'static [&'static str]),
+}
+
+impl Kit {
+    fn build_natively(&self, folder: &Folder) {
+        let mut shell = Command::new("sh");
+        Ran::from(
+            shell.args(["-c", self.build_natively]).current_dir(folder.path("")).output().unwrap(),
+        )
+        .ok();
+    }
 }
 
 /// Creates, builds and plays a starter as a newcomer would.
@@ -98,14 +107,7 @@ fn try_out(kit: Kit) {
     assert_eq!(folder.arena("check bot.wasm --json").json()["status"], "accepted");
     assert_eq!(folder.arena("play bot.wasm builtin:random --json").json()["seats"][0]["rank"], 1);
 
-    Ran::from(
-        Command::new("sh")
-            .args(["-c", kit.build_natively])
-            .current_dir(folder.path(""))
-            .output()
-            .unwrap(),
-    )
-    .ok();
+    kit.build_natively(&folder);
     let (seed, punctual) =
         (1..).zip(&games).find(|(_, game)| game["seats"][0]["missed_ticks"] == 0).unwrap();
     assert_eq!(play(&format!("exec:{}", kit.run_natively), seed)["checksum"], punctual["checksum"]);
@@ -120,7 +122,36 @@ fn try_out(kit: Kit) {
     // These two share their starters with C and TypeScript, and .ci/run checks that those parse as both.
     if !["cpp", "javascript"].contains(&kit.language) {
         try_other_games(kit.language, &folder);
+        try_searching(&kit, &folder);
     }
+}
+
+/// Builds a bot that reads a parameter and its fuel, in the folder of the first.
+fn try_searching(kit: &Kit, folder: &Folder) {
+    folder.write(kit.crash.0, arena_test_bots::searchers::source(kit.language)).arena("build").ok();
+    let play = |bot: &str| {
+        let mut command = folder.command("play --json --set rules.max_ticks=100");
+        Ran::from(command.args([bot, "builtin:idle"]).output().unwrap()).json()["seats"][0].clone()
+    };
+    let seat = play("bot.wasm,spare=1000000");
+    let used = seat["fuel"]["p50"].as_u64().unwrap();
+    assert!(
+        seat["fault"].is_null()
+            && seat["missed_ticks"] == 0
+            && (19_000_000..19_900_000).contains(&used),
+        "{seat}"
+    );
+    assert!(
+        play("bot.wasm,spare=much")["fault"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("the parameter spare")
+    );
+
+    kit.build_natively(folder);
+    let began = std::time::Instant::now();
+    assert!(play(&format!("exec:{},spare=1000000", kit.run_natively))["fault"].is_null());
+    assert!(began.elapsed().as_millis() >= 100 * 17, "natively it searches for 19 ms a tick");
 }
 
 /// Builds and plays the other games' starters, in the folder of the first, whose dependencies are built.
@@ -281,4 +312,45 @@ fn typescript() {
 #[ignore = "needs Node.js; .ci/run installs it"]
 fn javascript() {
     try_out_node("javascript", "bot.js");
+}
+
+#[test]
+#[ignore = "needs componentize-py; .ci/run installs it"]
+fn a_python_modules_generator_and_cpu_clock_are_not_frozen_by_the_build() {
+    let folder = Folder::new();
+    folder.arena("new . --lang python").ok();
+    folder.write("helper.py", "import random\nfrom time import process_time\nFREE, FIXED = random.Random(), random.Random(7)\n");
+    let bot = "import sys\nfrom helper import *\nprint('', FREE.random(), FIXED.random(), process_time(), file=sys.stderr)\n\
+        for line in sys.stdin: print('{}', flush=True)\n";
+    folder.write("bot.py", bot).arena("build").ok();
+    let [first, second] = [1, 2].map(|seed| {
+        let log = folder
+            .arena(&format!(
+                "play bot.wasm builtin:idle --log=0 --seed {seed} --set rules.max_ticks=1"
+            ))
+            .stderr;
+        let (_, numbers) = log.lines().next().unwrap().split_once('|').unwrap();
+        Vec::from_iter(numbers.split_whitespace().map(|it| it.parse::<f64>().unwrap()))
+    });
+    assert!(
+        first[0] != second[0] && first[1] == second[1] && (0.0..1.0).contains(&first[2]),
+        "{first:?} {second:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs Zig; .ci/run installs it"]
+fn zigs_default_reader_is_admitted() {
+    let folder = Folder::new();
+    folder.write("bot.zig", include_str!("default-reader.zig"));
+    let arguments = "-m ziglang build-exe -target wasm32-wasi -O ReleaseSmall bot.zig";
+    Ran::from(
+        Command::new("python3")
+            .args(arguments.split(' '))
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap(),
+    )
+    .ok();
+    folder.arena("check bot.wasm").ok();
 }

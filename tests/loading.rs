@@ -24,25 +24,25 @@ fn each_unfit_file_is_refused_with_advice() {
         (imports("gojs", "runtime.wasmExit"), "GOOS=wasip1"),
         (imports("env", "emscripten_notify_memory_growth"), "built with Emscripten"),
         (imports("wasi", "thread-spawn"), "one thread"),
-        (imports("wasi_snapshot_preview1", "sock_open"), "no network"),
+        (imports("env", "abort"), "@assemblyscript/wasi-shim"),
         (imports("wasi_snapshot_preview1", "fd_close"), "do not match WASI"),
         (br#"(module (func (export "add")))"#.into(), "it is a library"),
         (br#"(module (func (export "_start") (param i32)))"#.into(), "no parameters"),
         (with("(memory 1 1 shared)"), "threads"),
         (with("(memory i64 1)"), "memory64"),
-        (with("(type (struct))"), "gc"),
-        (with("(tag)"), "exceptions"),
+        (with("(type (struct))"), "garbage collector"),
+        (with("(tag)"), "-fno-exceptions"),
         (b"(component)".into(), "does not export wasi:cli/run"),
         (
-            edited("(import", r#"(import "wasi:http/types@0.2.0" (instance)) (import"#),
-            "--disable http",
+            edited("(import", r#"(import "wasi:cli/stdin@0.3.0" (instance)) (import"#),
+            "needs WASI 0.3",
         ),
         (
             edited("(import", r#"(import "my:own/thing" (instance)) (import"#),
-            "only the interfaces of the world wasi:cli/command",
+            "only WASI's interfaces",
         ),
         (
-            edited(r#"(export "now""#, r#"(export "then" (func)) (export "now""#),
+            edited(r#"(export "now""#, r#"(export "resolution" (func)) (export "now""#),
             "do not match WASI",
         ),
         (
@@ -135,4 +135,65 @@ fn time_in_which_the_compiler_does_not_run_is_not_held_against_a_bot() {
     signal("CONT", compiler);
     let verdict = String::from_utf8(check.wait_with_output().unwrap().stdout).unwrap();
     assert!(is_waiting && verdict.contains("is refused"), "{verdict}");
+}
+
+#[test]
+fn a_part_of_wasi_that_the_sandbox_lacks_traps_only_when_it_is_called() {
+    let import = r#"(import "wasi_snapshot_preview1" "sock_open" (func $open))"#;
+    let interfaces = r#"(import "wasi:http/types@0.2.0" (instance (export "fields" (type (sub resource)))))
+        (import "wasi:clocks/timezone@0.2.0" (instance $zone (export "offset" (func)))) (import"#;
+    let with_more = |on_tick: &str| {
+        let lowered = r#"(core func $now (canon lower (func $zone "offset"))) (core func $unused"#;
+        let component = component(on_tick).replacen("(import", interfaces, 1).replace(
+            r#"(export "now" (func (result"#,
+            r#"(export "then" (func)) (export "now" (func (result"#,
+        );
+        component
+            .replace("(core func $now", lowered)
+            .replace("(func $now (result i64))", "(func $now)")
+    };
+    let folder = Folder::new();
+    let fault = |source: String| {
+        let game = folder
+            .write("bot.wat", source)
+            .arena("play bot.wat builtin:idle --set rules.max_ticks=2 --json")
+            .json();
+        game["seats"][0]["fault"]["message"].as_str().map(str::to_owned)
+    };
+    assert_eq!([fault(module(import, "")), fault(with_more(""))], [None, None]);
+    assert!(fault(module(import, "(call $open)")).unwrap().contains("it called `sock_open`"));
+    assert!(
+        fault(with_more("(call $now)"))
+            .unwrap()
+            .contains("it called `wasi:clocks/timezone@0.2.0#offset`")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_field_may_have_more_bots_than_the_process_may_open_files_or_the_cache_may_hold() {
+    let folder = Folder::new();
+    for number in 0..400 {
+        folder.write(
+            &format!("bots/{number}.wat"),
+            module(&format!("(global i32 (i32.const {number}))"), ""),
+        );
+    }
+    folder.tournament(
+        "game = 'delivery'\nseats = 1\npositions = 1\nrules.max_ticks = 1\nentries = 'bots/*.wat'",
+        "",
+    );
+    let run = || {
+        let mut command = folder.command_after("ulimit -n 330", "run --jobs 2");
+        command.env("ARENA_CACHE_DIR", folder.path("cache")).env("ARENA_CACHE_MB", "1");
+        crate::folder::Ran::from(command.output().unwrap()).fails(0, &["raise ARENA_CACHE_MB"]);
+        let entries = std::fs::read_dir(folder.path("cache")).unwrap();
+        let mut files: Vec<_> = entries
+            .map(|it| std::os::unix::fs::MetadataExt::ino(&it.unwrap().metadata().unwrap()))
+            .collect();
+        files.sort_unstable();
+        files
+    };
+    let compiled = run();
+    assert!(compiled.len() == 400 && run() == compiled, "nothing is compiled twice");
 }

@@ -18,6 +18,7 @@ mod loading;
 #[cfg(unix)]
 mod manual;
 mod misbehaving;
+mod params;
 #[cfg(unix)]
 mod pipes;
 mod publishing;
@@ -25,7 +26,9 @@ mod rebuilt;
 mod redcode;
 mod released;
 mod replays;
+mod runtimes;
 mod sandbox;
+mod scripts;
 mod serving;
 mod tournament;
 mod traffic;

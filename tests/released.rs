@@ -7,7 +7,7 @@
 use std::fs;
 use std::path::Path;
 
-use arena_host::{RUNTIME, resolve};
+use arena_host::{Runtime, resolve};
 use serde_json::Value;
 
 use crate::folder::{Folder, list, repository};
@@ -98,7 +98,7 @@ fn stored_bouts_are_not_played_again_unless_the_rules_or_the_runtime_have_change
         let then = &then["manifest"]["terms"];
         let version_now = resolve(then["game"].as_str().unwrap()).unwrap().rules_version;
         let is_excused = |bout: &Value| match bout["reason"].as_str().unwrap() {
-            "the runtime version changed" => then["runtime"] != RUNTIME,
+            "the runtime version changed" => then["runtime"] != Runtime::LATEST.to_string(),
             "the rules changed" => then["rules_version"].as_u64().unwrap() < version_now.into(),
             _ => false,
         };
@@ -200,5 +200,26 @@ fn a_released_site_verifies_and_a_forged_one_does_not() {
         let standings =
             String::from_utf8_lossy(&files["standings.json"]).replace("\"faults\":0,", "");
         folder.write("site/standings.json", standings).arena("verify site").ok();
+    }
+}
+
+#[test]
+fn released_results_are_played_again_on_their_own_runtime() {
+    for (folder, _) in releases() {
+        for dir in ["results", "site", "hill"] {
+            folder.arena(&format!("verify {dir} --bots bots")).ok();
+        }
+        folder.arena("verify finished/final --bots finished/modules").ok();
+
+        let server = Server::in_folder(folder, "");
+        let index: Value =
+            serde_json::from_slice(&server.folder.files("site")["audit.json"]).unwrap();
+        let runtime = &index["manifest"]["terms"]["runtime"];
+        server.arena("", "play bots/quiet.wat bots/quiet.wat --replay game.replay").ok();
+        let replay = arena_host::Replay::open(&server.folder.path("game.replay")).unwrap().unwrap();
+        assert!(
+            server.get("contest", "")["runtime"] == *runtime
+                && replay.header.terms.runtime == *runtime
+        );
     }
 }

@@ -325,7 +325,7 @@ fn no_wasi_function_panics_the_host_whatever_its_arguments() {
 }
 
 #[test]
-fn clocks_count_ticks_and_a_sleep_returns_at_once() {
+fn on_runtime_1_clocks_count_ticks_and_a_sleep_returns_at_once() {
     let now = |clock: u32| {
         format!(
             "(block (result i64) (drop (call $clock_time_get (i32.const {clock}) (i64.const 0) (i32.const 64))) (i64.load (i32.const 64)))"
@@ -347,7 +347,7 @@ fn clocks_count_ticks_and_a_sleep_returns_at_once() {
         check("(call $now)")
     ));
     for source in [preview1, preview2] {
-        assert_eq!(play(&source, "")["fault"], Value::Null);
+        assert_eq!(play(&source, "--set runtime=1")["fault"], Value::Null);
     }
 }
 

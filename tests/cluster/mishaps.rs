@@ -43,7 +43,8 @@ fn the_bout_of_a_killed_worker_goes_to_another() {
 #[test]
 #[ignore = "needs nats-server"]
 fn a_bout_that_was_taken_and_never_answered_has_the_same_result() {
-    let (broker, folder) = (Broker::start(), short(4));
+    let (broker, folder) = (Broker::start(), Folder::new());
+    folder.tournament("rules.max_ticks = 10\nruntime = 1\n[[bots]]\nname = 'a'\nsource = 'builtin:idle'\nparams.depth = 3", "builtin:random");
     // A worker sets up the queue, with the time that it waits for an answer.
     drop(broker.worker(&folder, ""));
     let mut run = broker.run(&folder, "");

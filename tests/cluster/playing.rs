@@ -34,6 +34,7 @@ fn tournaments_of_every_game_and_format_share_a_broker_and_equal_local_runs() {
             "builtin:courier builtin:quicksilver twin=builtin:courier",
             "",
         ),
+        (SHORT, "builtin:idle file=file.py folder", ""),
         ("game = 'transit'\npositions = 2", "builtin:default builtin:tycoon", ""),
         ("game = 'restocker'\npositions = 3", "builtin:naive builtin:planner", ""),
     ];
@@ -42,6 +43,10 @@ fn tournaments_of_every_game_and_format_share_a_broker_and_equal_local_runs() {
     let runs = tournaments.map(|(settings, bots, flags)| {
         let folder = Folder::new();
         folder
+            .stand_in(talker("python"))
+            .write("file.py", "pass")
+            .write("folder/bot.py", "import more")
+            .write("folder/more.py", "pass")
             .write("talker.wat", talker("hello"))
             .write("crash.wat", wat::module("", "unreachable"));
         (broker.run(folder.tournament(settings, bots), flags), folder, flags)

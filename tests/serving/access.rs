@@ -6,7 +6,7 @@ use flate2::read::GzDecoder;
 use serde_json::Value;
 
 use super::server::{FORM, MULTIPART, SHORT, Server, all_played, multipart, talker, wait_for};
-use crate::folder::list;
+use crate::folder::{Folder, list};
 
 /// Every route, and who is let in: a stranger, another contestant, the owner, the organiser.
 /// An `s` marks a stranger who is kept out of a private contest.
@@ -15,6 +15,7 @@ const RULES: &str = "
     sCOG GET /metrics
     SCOG GET /api/v1/openapi.json
     sCOG GET /api/v1/contest
+    sCOG GET /api/v1/interpreter
     sCOG GET /api/v1/standings
     sCOG GET /api/v1/queue
     sCOG GET /api/v1/bouts
@@ -64,7 +65,11 @@ const RULES: &str = "
     --OG POST /submissions/{id}/unrated";
 
 fn walk(is_private: bool) {
-    let server = Server::start(&format!("{SHORT}server.private = {is_private}"), "builtin:idle");
+    let folder = Folder::new();
+    folder
+        .stand_in(talker("python"))
+        .tournament(&format!("{SHORT}server.private = {is_private}"), "builtin:idle");
+    let server = Server::in_folder(folder, "");
     let [owner, other, organiser] = ["ann", "bob", "eve --organiser"].map(|it| server.add_user(it));
     let upload = server.upload(&owner, &[("bot", &talker("hush")), ("source", "zip")]).json();
     server.standings(&owner, all_played(2));

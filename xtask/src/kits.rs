@@ -48,8 +48,11 @@ fn tarball() -> Result<Vec<u8>> {
         let is_for_users =
             |name: &String| !name.starts_with("tests/") && !name.ends_with("_test.go");
         for name in files_under(&format!("sdk/{kit}"))?.into_iter().filter(is_for_users) {
-            let place =
-                name.strip_prefix("starters/").map_or(format!("common/{name}"), str::to_owned);
+            let place = match name.split_once('/') {
+                Some(("starters", place)) => place.to_owned(),
+                Some(("interpreter", _)) => format!("shared/{name}"),
+                _ => format!("common/{name}"),
+            };
             files.push((format!("sdk/{kit}/{name}"), format!("{kit}/{place}")));
         }
     }

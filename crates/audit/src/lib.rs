@@ -103,6 +103,9 @@ pub fn verify(
             "The seed is not revealed, so the draw of the positions was not checked.".to_owned(),
         );
     }
+    findings.notes.extend(archive.manifest.interpreters().iter().map(|hash| {
+        format!("The scripts ran on the organiser's build of the Python interpreter, whose hash is {hash:.64}. Nothing can check how that was built.")
+    }));
     findings.notes.extend(archive.manifest.public_value.iter().map(|it| {
         format!(
             "The draw includes the public value {:?}. Check for yourself that this is {:?}.",

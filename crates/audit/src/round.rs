@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use arena_host::{Host, LocalExecutor, RUNTIME, Replay, Ruleset, Source};
-use arena_runner::{Error, Field, KeptBuiltins, Results, files_by_hash};
-use arena_store::{Archive, BoutId, Entrant, Store, StoredBout, hash_file};
+use arena_host::{Host, LocalExecutor, Replay, Ruleset, Source};
+use arena_runner::{Error, Field, KeptBuiltins, KeptInterpreters, Results, files_by_hash};
+use arena_store::{Archive, BoutId, Entrant, INTERPRETER_FOLDER, Store, StoredBout, hash_file};
 use arena_tournament::Fixture;
 use rayon::prelude::*;
 
@@ -147,14 +147,28 @@ fn find_bots(
     dir: &Path,
 ) -> Result<Field, Error> {
     let runtime = &archive.manifest.terms.runtime;
-    if runtime != RUNTIME {
+    if ruleset.runtime().is_none() {
         let problem = format!(
-            "the games ran on runtime {runtime}, and this is {RUNTIME}; verify without the bots"
+            "the games ran on runtime {runtime}, which needs a newer arena; upgrade, or verify without the bots"
         );
         return Err(Error::input("--bots", problem));
     }
-    let (builtins, files) = (KeptBuiltins::new(&ruleset.game, archive.dir()), files_by_hash(dir)?);
-    let admit = |Entrant { name, blake3, class, .. }: &Entrant| {
+    let (builtins, files) = (
+        KeptBuiltins::new(&ruleset.game, archive.dir()),
+        files_by_hash(dir, archive.manifest.guards)?,
+    );
+    let mut rulesets = BTreeMap::from([(None, ruleset.clone())]);
+    for hash in archive.manifest.interpreters() {
+        let interpreter = KeptInterpreters::new(archive.dir()).find_or_cached(host, hash).ok_or_else(|| {
+            Error::Host(format!(
+                "{}: the interpreter that the scripts ran on, whose hash is {hash:.64}, is missing or damaged",
+                archive.dir().join(INTERPRETER_FOLDER).display()
+            ))
+        })?;
+        rulesets.insert(Some(hash), ruleset.clone().with_interpreter(interpreter));
+    }
+    let admit = |Entrant { name, blake3, class, params, interpreter, .. }: &Entrant| {
+        let ruleset = &rulesets[&interpreter.as_deref()];
         let hash = blake3.as_deref().unwrap_or("none, since it was an exec: seat");
         let (source, bot) = if let Some(builtin) = builtins.find(hash) {
             (
@@ -169,7 +183,7 @@ fn find_bots(
                 dir.display()
             )));
         };
-        Ok(bot.map_err(|error| error.at(source.to_string()))?)
+        Ok(bot.map_err(|error| error.at(source.to_string()))?.with_params(params))
     };
     let bots = archive.manifest.entrants.par_iter().map(admit).collect::<Result<_, _>>()?;
     Ok(Field::of(ruleset, &archive.manifest.round, bots))

@@ -6,7 +6,7 @@ use std::path::Path;
 use arena_host::Ruleset;
 use arena_runner::Error;
 use arena_site::{EDITION, FileKind, MODULES, Publication};
-use arena_store::{Archive, BUILTIN_FOLDER, hash_file};
+use arena_store::{Archive, BUILTIN_FOLDER, INTERPRETER_FOLDER, hash_file};
 use arena_text::excerpt;
 use rayon::prelude::*;
 
@@ -66,9 +66,10 @@ pub(crate) fn check(
     Ok(())
 }
 
-/// Each published bot that is named after an entrant's hash, and does not have that hash.
+/// Each published bot or interpreter that is named after a hash, and does not have that hash.
 fn changed_bots(archive: &Archive) -> Vec<Problem> {
-    let folders = [MODULES, BUILTIN_FOLDER].map(|name| fs::read_dir(archive.dir().join(name)));
+    let folders = [MODULES, BUILTIN_FOLDER, INTERPRETER_FOLDER]
+        .map(|name| fs::read_dir(archive.dir().join(name)));
     let mut paths: Vec<_> =
         folders.into_iter().flatten().flatten().flatten().map(|it| it.path()).collect();
     paths.sort();
@@ -78,7 +79,7 @@ fn changed_bots(archive: &Archive) -> Vec<Problem> {
             .manifest
             .entrants
             .iter()
-            .flat_map(|it| &it.blake3)
+            .flat_map(|it| it.blake3.iter().chain(&it.interpreter))
             .find(|&it| name.contains(it));
         claimed.is_some_and(|hash| !path.is_file() || hash_file(path).ok().as_ref() != Some(hash))
     });

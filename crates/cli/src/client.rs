@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use arena_host::{GameInfo, RUNTIME, resolve};
+use anyhow::{Result, anyhow, bail};
+use arena_host::{GameInfo, Host, Interpreter, InterpreterSource, Runtime, resolve};
+use arena_runner::KeptInterpreters;
 use arena_text::excerpt;
 use arena_tournament::config::Document;
 use serde_json::Value;
@@ -18,7 +19,7 @@ use crate::terminal;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// The largest bot at the slowest pace that a server allows.
-const UPLOAD_TIMEOUT: Duration = Duration::from_secs(2 * 3600);
+const TRANSFER_TIMEOUT: Duration = Duration::from_secs(2 * 3600);
 const MAX_ANSWER_BYTES: u64 = 64 << 20;
 
 pub(crate) struct Client {
@@ -81,7 +82,7 @@ impl Client {
         let request = self.signed(self.agent.post(format!("{}/api/v1/submissions", self.url)));
         // A refusal that the headers settle then comes before the file is sent.
         let request = request.header("expect", "100-continue");
-        self.read(request.config().timeout_global(Some(UPLOAD_TIMEOUT)).build().send(form))
+        self.read(request.config().timeout_global(Some(TRANSFER_TIMEOUT)).build().send(form))
     }
 
     /// The contest's game, rules and limits, as a tournament file would give them.
@@ -90,8 +91,9 @@ impl Client {
         let game = contest["game"]
             .as_str()
             .ok_or_else(|| anyhow!("{}: it is not an arena server", self.url))?;
+        let runtime = contest["runtime"].as_str().and_then(Runtime::named);
         let is_ours = |game: Arc<GameInfo>| {
-            contest["rules_version"] == game.rules_version && contest["runtime"] == RUNTIME
+            contest["rules_version"] == game.rules_version && runtime.is_some()
         };
         if !resolve(game).is_ok_and(is_ours) {
             terminal::warn(format_args!(
@@ -101,7 +103,47 @@ impl Client {
         }
         let settings = ["game", "positions", "seats", "rules", "limits"]
             .map(|key| (key.to_owned(), contest[key].clone()));
-        Ok(Document::of_table(&self.url, settings.into_iter().collect()))
+        Ok(Document::of_table(
+            &self.url,
+            settings
+                .into_iter()
+                .chain(runtime.map(|it| ("runtime".to_owned(), (it as u32).into())))
+                .collect(),
+        ))
+    }
+
+    /// The contest's Python interpreter, which is downloaded once and then kept in the cache.
+    pub(crate) fn into_interpreter_source(self) -> InterpreterSource {
+        InterpreterSource::new(move |host| self.interpreter(host).map_err(|it| format!("{it:#}")))
+    }
+
+    fn interpreter(&self, host: &Host) -> Result<Interpreter> {
+        let (contest, cache) = (self.get("contest")?, KeptInterpreters::in_cache(host));
+        let Some(hash) = contest.get("interpreter").map(Value::as_str) else {
+            bail!(
+                "{}: it runs an earlier arena, which takes no scripts; use `arena build`",
+                self.url
+            );
+        };
+        if let Some(interpreter) = hash.and_then(|hash| cache.as_ref()?.find(hash)) {
+            return Ok(interpreter);
+        }
+        terminal::tell(
+            "Fetching and compiling the contest's Python interpreter. This is done once.",
+        );
+        let request = self.signed(self.agent.get(format!("{}/api/v1/interpreter", self.url)));
+        let response = request.config().timeout_global(Some(TRANSFER_TIMEOUT)).build().call();
+        let interpreter =
+            Interpreter::new(self.read_body(response, u64::from(Interpreter::MAX_MB) << 20)?);
+        if hash.is_some_and(|it| it != interpreter.hash()) {
+            bail!(
+                "{}: the interpreter that it sent does not have the hash that it names",
+                self.url
+            );
+        } else if let Some(Err(problem)) = cache.map(|it| it.keep(&interpreter)) {
+            terminal::warn(problem);
+        }
+        Ok(interpreter)
     }
 
     fn signed<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
@@ -111,32 +153,51 @@ impl Client {
     }
 
     fn read(&self, response: Result<Response<Body>, ureq::Error>) -> Result<Value> {
+        serde_json::from_slice(&self.read_body(response, MAX_ANSWER_BYTES)?)
+            .map_err(|_| self.unexpected(StatusCode::OK))
+    }
+
+    /// Of an answer that says that all went well.
+    fn read_body(
+        &self,
+        response: Result<Response<Body>, ureq::Error>,
+        max_bytes: u64,
+    ) -> Result<Vec<u8>> {
         let unreachable =
             |error| anyhow!("{}: cannot reach the server{}", self.url, self.on_the_way(error));
         let mut response = response.map_err(unreachable)?;
         let body = response
             .body_mut()
             .with_config()
-            .limit(MAX_ANSWER_BYTES)
+            .limit(max_bytes)
             .read_to_vec()
             .map_err(unreachable)?;
-        let (status, json) = (response.status(), serde_json::from_slice::<Value>(&body).ok());
-        let reason = json.as_ref().and_then(|it| it["error"].as_str()).map(|it| excerpt(it, 2000));
-        match (json, reason, response.headers().get("location")) {
-            (Some(json), ..) if status.is_success() => Ok(json),
+        let status = response.status();
+        if status.is_success() {
+            return Ok(body);
+        }
+        let json = serde_json::from_slice::<Value>(&body).unwrap_or_default();
+        match (
+            json["error"].as_str().map(|it| excerpt(it, 2000)),
+            response.headers().get("location"),
+        ) {
             _ if status == 401 && self.token.is_none() => Err(bad_input(
                 "ARENA_TOKEN",
                 "it is not set; set it to the token that you were given",
             )),
-            (_, Some(reason), _) if status == 401 => Err(bad_input("ARENA_TOKEN", reason)),
-            (_, Some(reason), _) => Err(Declined { url: self.url.clone(), reason }.into()),
-            (.., Some(target)) => Err(anyhow!(
+            (Some(reason), _) if status == 401 => Err(bad_input("ARENA_TOKEN", reason)),
+            (Some(reason), _) => Err(Declined { url: self.url.clone(), reason }.into()),
+            (_, Some(target)) => Err(anyhow!(
                 "{}: it has moved to {}; give that address",
                 self.url,
                 excerpt(target, 200)
             )),
-            _ => Err(anyhow!("{}: it answered {status}, {}", self.url, meaning_of(status))),
+            _ => Err(self.unexpected(status)),
         }
+    }
+
+    fn unexpected(&self, status: StatusCode) -> anyhow::Error {
+        anyhow!("{}: it answered {status}, {}", self.url, meaning_of(status))
     }
 
     /// Completes a sentence with `error`, and names the proxy that the request went through.

@@ -9,6 +9,7 @@ mod cluster;
 mod commands;
 mod duels;
 mod failure;
+mod interpreter;
 mod json;
 mod leaderboard;
 mod logging;
@@ -28,7 +29,7 @@ use crate::commands::{
     replay, run, schema, serve, submit, verify, worker,
 };
 
-/// Sandboxed bot competitions: submit a .wasm bot, run a tournament, read the leaderboard.
+/// Sandboxed bot competitions: submit a bot, run a tournament, read the leaderboard.
 #[derive(Parser)]
 #[command(name = "arena", version)]
 struct Cli {

@@ -5,14 +5,17 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use arena_host::{Bot, Host, Ruleset, Source, game_of_source};
+use arena_host::{
+    Bot, Host, InterpreterSource, Params, Ruleset, Source, game_of_source, split_params,
+};
 use arena_sandbox::Compiler;
+use arena_text::excerpt;
 
-use arena_tournament::config::{Config, Document, MAX_FILE_BYTES};
+use arena_tournament::config::{Config, Document, MAX_FILE_BYTES, parse_params};
 
 use crate::client::Client;
 use crate::failure::bad_input;
-use crate::{cluster, signals, terminal};
+use crate::{cluster, interpreter, signals, terminal};
 
 pub(crate) const COMPILE_COMMAND: &str = "compile-module";
 
@@ -25,7 +28,7 @@ pub(crate) struct RulesetArgs {
     /// Take the game, rules, limits and positions from a tournament file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Take the game, rules and limits from the contest at this address
+    /// Take the game, rules, limits and Python interpreter from the contest at this address
     #[arg(long, value_name = "URL", conflicts_with = "config")]
     server: Option<String>,
     /// Draw positions from this number or text [default: 0]
@@ -50,10 +53,11 @@ impl RulesetArgs {
     }
 
     fn read(&self, bot: &str) -> Result<(Config, Ruleset, Document)> {
-        let (mut document, implied) = match (&self.config, &self.server) {
+        let client = self.server.as_deref().map(Client::new).transpose()?;
+        let (mut document, implied) = match (&self.config, &client) {
             (Some(path), _) => (read_document(path)?, None),
-            (_, Some(url)) => (Client::new(url)?.settings()?, None),
-            _ => (Document::default(), game_of_source(Path::new(bot))),
+            (_, Some(client)) => (client.settings()?, None),
+            _ => (Document::default(), game_of_source(Path::new(split_params(bot).0))),
         };
         if let Some(game) = self.game.as_deref().or(implied.map(|game| &*game.name)) {
             document.set("game", game, "--game");
@@ -69,7 +73,10 @@ impl RulesetArgs {
         if let Some(seed) = &self.seed {
             config.seed.clone_from(seed);
         }
-        let ruleset = Ruleset::new(&config, &document)?;
+        let mut ruleset = Ruleset::new(&config, &document)?;
+        if let Some(client) = client {
+            ruleset = ruleset.with_interpreter(client.into_interpreter_source());
+        }
         Ok((config, ruleset, document))
     }
 }
@@ -125,30 +132,37 @@ pub(crate) fn plain_host() -> Result<Host> {
         own if cfg!(target_os = "linux") && own.exists() => own.to_owned(),
         _ => std::env::current_exe().context("cannot find this program's own file")?,
     };
-    Ok(Host::new(Compiler::Child { program, argument: COMPILE_COMMAND })?)
+    let host = Host::new(Compiler::Child { program, argument: COMPILE_COMMAND })?;
+    Ok(host.with_own_interpreter(InterpreterSource::new(interpreter::find_or_build)))
 }
 
-/// Reads a bot's place from the command line, and warns if it is an old build.
-pub(crate) fn source(argument: &str) -> Source {
-    let source = Source::parse(argument, Path::new(""));
+/// Reads a bot's place and its parameters from the command line, and warns if it is an old build.
+pub(crate) fn source(argument: &str) -> Result<(Source, Params)> {
+    let (place, params) = split_params(argument);
+    let source = Source::parse(place, Path::new(""));
+    let params =
+        parse_params(params).map_err(|it| bad_input(&source, format!("its parameters {it}")))?;
     if let Source::File(module) = &source
         && let Some(newer) = arena_kits::newer_source(module)
     {
         let name = newer.file_name().unwrap_or_default().display();
         terminal::warn(format_args!("{source} is older than its {name}; run `arena build`"));
     }
-    source
+    Ok((source, params))
 }
 
 /// Admits a bot from the command line, and names it.
 pub(crate) fn admit(host: &Host, ruleset: &Ruleset, argument: &str) -> Result<(String, Bot)> {
-    let source = source(argument);
-    let bot = host.admit(&source, ruleset).map_err(|error| error.at(source.to_string()))?;
+    let (source, params) = source(argument)?;
+    let bot = host.admit(&source, ruleset).and_then(|it| it.admit_params(&params));
+    let bot = bot.map_err(|error| error.at(source.to_string()))?;
     let [title, _] = bot.credits();
-    Ok((
-        title
-            .filter(|_| matches!(source, Source::File(_)))
-            .unwrap_or_else(|| source.default_name()),
-        bot,
-    ))
+    let name = title
+        .filter(|_| matches!(source, Source::File(_)))
+        .unwrap_or_else(|| source.default_name());
+    // They may be all that tells two bots apart.
+    let params = params.iter().map(|(key, value)| {
+        format!(",{key}={}", value.as_str().map_or(value.to_string(), str::to_owned))
+    });
+    Ok((name + &excerpt(params.collect::<String>(), 60), bot))
 }

@@ -1,6 +1,7 @@
 //! What a coordinator asks of a worker.
 
 use arena_game::Seed;
+use arena_host::Params;
 use arena_referee::replay::Terms;
 use arena_tournament::config::Guards;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ pub(crate) struct Job {
     pub position: Seed,
     /// In the seat order of the first game.
     pub bots: Vec<Module>,
+    /// Of each of `bots`.
+    pub params: Vec<Params>,
     pub games: usize,
 }
 
@@ -30,6 +33,8 @@ pub(crate) struct Job {
 pub(crate) struct Module {
     pub blake3: String,
     pub class: Option<String>,
+    /// For a script, the hash of its interpreter.
+    pub interpreter: Option<String>,
 }
 
 /// What the bouts of a run have in common. The rules may hold a large map.
@@ -43,9 +48,17 @@ impl Job {
     pub(crate) fn parse(payload: &[u8]) -> Result<Self, String> {
         let job: Self = serde_json::from_slice(payload).map_err(|error| error.to_string())?;
         let is_hash = |text: &str| blake3::Hash::from_hex(text).is_ok();
-        if job.bots.len() > MAX_SEATS || !(1..=job.bots.len()).contains(&job.games) {
+        if job.params.len() != job.bots.len() {
+            Err("its parameters are not one set for each bot".to_owned())
+        } else if job.bots.len() > MAX_SEATS || !(1..=job.bots.len()).contains(&job.games) {
             Err(format!("it asks for {} games of {} seats", job.games, job.bots.len()))
-        } else if !is_hash(&job.conditions) || !job.bots.iter().all(|it| is_hash(&it.blake3)) {
+        } else if !is_hash(&job.conditions)
+            || !job
+                .bots
+                .iter()
+                .flat_map(|it| it.interpreter.iter().chain([&it.blake3]))
+                .all(|it| is_hash(it))
+        {
             Err("it has a hash that is not one".to_owned())
         } else {
             Ok(job)

@@ -196,7 +196,7 @@ mod tests {
             // These lack the setting that was added, as the first release's did.
             let terms = Terms { rules_version, ..Terms::new(&Tally::default(), limits, "") };
             let file = tempfile::NamedTempFile::new().unwrap();
-            let header = Header::new(&terms, position, [None].into_iter());
+            let header = Header::new(&terms, position, [Default::default()].into_iter());
             let mut recorder = Recorder::new(Box::new(file.reopen().unwrap()), &header);
             let rules: Tally = terms.rules().unwrap();
             let mut game =

@@ -45,7 +45,7 @@ pub enum Message<S, V, E> {
 
 /// The body of the first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(transform = add_params))]
 pub struct Start<S> {
     /// The protocol version.
     pub protocol: u32,
@@ -61,6 +61,15 @@ pub struct Start<S> {
     pub limits: Limits,
     /// The game's constants.
     pub setup: S,
+}
+
+/// A bot's parameters. If it has any, they are the field `params` beside those of [`Start`].
+pub type Params = std::collections::BTreeMap<String, serde_json::Value>;
+
+#[cfg(feature = "schema")]
+fn add_params(schema: &mut schemars::Schema) {
+    let params = serde_json::json!({"type": "object", "description": "The bot's parameters, if it has any."});
+    schema.ensure_object()["properties"]["params"] = params;
 }
 
 /// What a bot may use in one game.

@@ -3,20 +3,29 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use arena_player::HostError;
 use arena_sandbox::{CacheFolder, CompileLimits, Compiler, LoadError, Sandbox};
 use arena_text::excerpt;
 use arena_tournament::config::{Guards, suggest};
 
 use crate::bot::{Origin, Runner};
+use crate::script::{MAIN_FILE, Script, ScriptCache};
 use crate::source::{BACKSLASH_ADVICE, is_bot_file};
-use crate::{Bot, Builtin, Error, GameInfo, ModuleInfo, Ruleset, Source, game_of_source, socket};
+use crate::{
+    Bot, Builtin, Error, GameInfo, InterpreterSource, ModuleInfo, Ruleset, Source, game_of_source,
+    read_script, socket,
+};
 
 const DEFAULT_CACHE_MB: u32 = 2048;
 
 /// The sandbox, with this user's cache of compiled code.
 pub struct Host {
     pub(crate) sandbox: Sandbox,
+    pub(crate) scripts: Arc<ScriptCache>,
+    pub(crate) own_interpreter: Option<InterpreterSource>,
+    pub(crate) cache_dir: Option<PathBuf>,
 }
 
 /// Why a source was not admitted.
@@ -30,17 +39,27 @@ pub enum AdmissionError {
     Refused(String),
     #[error(transparent)]
     Load(#[from] LoadError),
+    #[error("the host has no Python interpreter for it: {0}")]
+    Interpreter(String),
+    /// The host failed while the interpreter compiled a script.
+    #[error(transparent)]
+    Compiling(HostError),
 }
 
 impl AdmissionError {
     /// Whether the cause lies with the host, and not with the bot.
     pub fn is_hosts(&self) -> bool {
-        matches!(self, Self::Load(LoadError::Host(_) | LoadError::Stalled(_)))
+        matches!(
+            self,
+            Self::Load(LoadError::Host(_) | LoadError::Stalled(_))
+                | Self::Interpreter(_)
+                | Self::Compiling(_)
+        )
     }
 
     /// Whether the machine stood still, which says nothing about the bot.
     pub fn is_stall(&self) -> bool {
-        matches!(self, Self::Load(LoadError::Stalled(_)))
+        matches!(self, Self::Load(LoadError::Stalled(_)) | Self::Compiling(HostError::Stalled(_)))
     }
 
     /// Blames the user, at `origin`, unless the host was at fault.
@@ -66,8 +85,21 @@ impl Host {
                 .map_err(|_| Error::input("ARENA_CACHE_MB", "it must be a whole number of MiB"))?,
             Err(_) => DEFAULT_CACHE_MB,
         };
-        let sandbox = Sandbox::new(compiler, cache_dir.map(|dir| CacheFolder { dir, max_mb }));
-        Ok(Self { sandbox: sandbox.map_err(|error| Error::Host(error.to_string()))? })
+        Self::with_cache(compiler, cache_dir.map(|dir| CacheFolder { dir, max_mb }))
+    }
+
+    pub(crate) fn with_cache(
+        compiler: Compiler,
+        cache: Option<CacheFolder>,
+    ) -> Result<Self, Error> {
+        let cache_dir = cache.as_ref().map(|it| it.dir.clone());
+        let sandbox =
+            Sandbox::new(compiler, cache).map_err(|error| Error::Host(error.to_string()))?;
+        Ok(Self { sandbox, scripts: Arc::default(), own_interpreter: None, cache_dir })
+    }
+
+    pub fn cache_dir(&self) -> Option<&Path> {
+        self.cache_dir.as_deref()
     }
 
     /// Reads, compiles and links a bot. Nothing in it runs.
@@ -92,6 +124,12 @@ impl Host {
             Source::Builtin(name) => {
                 self.admit_builtin(builtin(&ruleset.game, name)?, class, ruleset)
             }
+            Source::File(path) if source.is_script() => {
+                check_takes_scripts(&ruleset.game)?;
+                let bundle = read_script(path, ruleset.limits.guards.module_mb);
+                let bundle = bundle.map_err(AdmissionError::Refused)?;
+                self.load_script(&bundle, Origin::File(path.clone()), ruleset)
+            }
             Source::File(path) => {
                 let module = read_module(path, &ruleset.game, &compile_limits(ruleset))?;
                 self.load(&module, Origin::File(path.clone()), class, ruleset)
@@ -101,7 +139,7 @@ impl Host {
                 "the command is missing; write exec:COMMAND".to_owned(),
             )),
             Source::Exec { command, dir } => {
-                Ok(Bot(Runner::Native { command: command.clone(), dir: dir.clone() }.into()))
+                Ok(Bot::new(Runner::Native { command: command.clone(), dir: dir.clone() }))
             }
         }
     }
@@ -113,7 +151,13 @@ impl Host {
         class: Option<&str>,
         ruleset: &Ruleset,
     ) -> Result<Bot, AdmissionError> {
-        self.load(module, Origin::Bytes, class, ruleset)
+        self.load(module, Origin::Bytes(module.to_vec().into()), class, ruleset)
+    }
+
+    /// As [`Host::admit`], for what [`read_script`] gives.
+    pub fn admit_script(&self, bundle: &[u8], ruleset: &Ruleset) -> Result<Bot, AdmissionError> {
+        check_takes_scripts(&ruleset.game)?;
+        self.load_script(bundle, Origin::Bytes(bundle.to_vec().into()), ruleset)
     }
 
     /// As [`Host::admit_in_class`], for any build of a built-in bot.
@@ -124,6 +168,15 @@ impl Host {
         ruleset: &Ruleset,
     ) -> Result<Bot, AdmissionError> {
         self.load(&builtin.module, Origin::Builtin(builtin.clone()), class, ruleset)
+    }
+
+    /// What to tell the user, if the bots that are admitted take more of the cache than its limit.
+    pub fn cache_warning(&self) -> Option<String> {
+        Some(format!(
+            "these bots' compiled code takes {} MiB, which is over ARENA_CACHE_MB. It is kept for now, but other \
+         commands will delete some, and those bots are then compiled again; raise ARENA_CACHE_MB",
+            self.sandbox.cache_overflow_mb()?
+        ))
     }
 
     /// Keeps the contents of a bot's file in the cache, beside the compiled code.
@@ -143,26 +196,63 @@ impl Host {
         class: Option<&str>,
         ruleset: &Ruleset,
     ) -> Result<Bot, AdmissionError> {
-        let info = |is_component| ModuleInfo {
+        let info = |hash, is_component| ModuleInfo {
             bytes: module.len() as u64,
-            hash: blake3::hash(module),
+            hash,
             is_component,
             class: class.map(str::to_owned),
+            interpreter: None,
             origin: origin.clone(),
         };
         let runner = if let Some(kind) = &ruleset.game.source {
             let entry = (kind.assemble)(&*ruleset.rules, module, class);
             Runner::Assembled(
                 entry.map_err(|it| AdmissionError::Refused(excerpt(it, 1000)))?,
-                info(false),
+                info(blake3::hash(module), false),
             )
         } else {
             let program = self.sandbox.load(module, &compile_limits(ruleset))?;
-            let info = info(program.is_component());
+            let info = info(program.hash, program.is_component);
             Runner::Sandboxed(program, info)
         };
-        Ok(Bot(runner.into()))
+        Ok(Bot::new(runner))
     }
+
+    fn load_script(
+        &self,
+        bundle: &[u8],
+        origin: Origin,
+        ruleset: &Ruleset,
+    ) -> Result<Bot, AdmissionError> {
+        let hash = blake3::hash(bundle);
+        let name = match &origin {
+            // A file that is kept under its hash has lost the name that its author knows.
+            Origin::File(path)
+                if path.is_file() && path.file_stem() != Some(hash.to_hex().as_str().as_ref()) =>
+            {
+                path.file_name().unwrap_or_default().to_string_lossy()
+            }
+            _ => MAIN_FILE.into(),
+        };
+        let script = Script::admit(self, bundle, &name, ruleset)?;
+        let info = ModuleInfo {
+            bytes: bundle.len() as u64,
+            hash,
+            is_component: false,
+            class: None,
+            interpreter: Some(script.interpreter.hash()),
+            origin,
+        };
+        Ok(Bot::new(Runner::Script(script, info)))
+    }
+}
+
+fn check_takes_scripts(game: &GameInfo) -> Result<(), AdmissionError> {
+    game.source.as_ref().map_or(Ok(()), |kind| {
+        let problem =
+            format!("it is a Python script, and {} takes .{} files", game.name, kind.extension);
+        Err(AdmissionError::Refused(problem))
+    })
 }
 
 fn compile_limits(ruleset: &Ruleset) -> CompileLimits {
@@ -178,7 +268,7 @@ fn listen(game: &GameInfo, scheme: &str, port: &str) -> Result<Bot, AdmissionErr
         let port = port.parse().map_err(|_| "the port must be a number from 0 to 65535")?;
         let listener =
             socket::listen(port).map_err(|error| format!("cannot listen there: {error}"))?;
-        Ok(Bot(Runner::Socket(listener, dialect).into()))
+        Ok(Bot::new(Runner::Socket(listener, dialect)))
     };
     open().map_err(AdmissionError::Unreadable)
 }
@@ -213,8 +303,12 @@ fn read_module(
     }
     // Opening a pipe or reading a device might never end.
     if !metadata.is_file() {
+        let script = match game.source {
+            None => format!(", or of a folder that holds {MAIN_FILE}"),
+            Some(_) => String::new(),
+        };
         return Err(AdmissionError::Unreadable(format!(
-            "it is not a file; give the path of a .{} file",
+            "it is not a file; give the path of a .{} file{script}",
             game.extension()
         )));
     }

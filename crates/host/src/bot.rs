@@ -5,22 +5,29 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use arena_envelope::Params;
 use arena_game::{AssembledBot, Dialect, Seed};
 use arena_player::{HostError, Player};
-use arena_sandbox::{GuestLimits, Program};
+use arena_referee::replay::Participant;
+use arena_sandbox::{GuestLimits, Launch, Program, Runtime};
 use arena_text::excerpt;
+use bytes::Bytes;
 
 use arena_tournament::config::LimitSettings;
 
-use crate::Builtin;
 use crate::admission::read_up_to;
 use crate::assembled::AssembledPlayer;
 use crate::process::Process;
+use crate::script::Script;
 use crate::socket::Socket;
+use crate::{AdmissionError, Builtin, Interpreter, read_script};
 
 /// A bot that has been admitted.
 #[derive(Clone)]
-pub struct Bot(pub(crate) Arc<Runner>);
+pub struct Bot {
+    runner: Arc<Runner>,
+    params: Arc<Params>,
+}
 
 /// What is known of a bot's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +38,8 @@ pub struct ModuleInfo {
     pub is_component: bool,
     /// The class that the organiser gave it.
     pub class: Option<String>,
+    /// For a script, the hash of the interpreter that it runs on.
+    pub interpreter: Option<String>,
     pub(crate) origin: Origin,
 }
 
@@ -39,22 +48,58 @@ pub struct ModuleInfo {
 pub(crate) enum Origin {
     File(PathBuf),
     Builtin(Builtin),
-    /// Nowhere.
-    Bytes,
+    Bytes(Bytes),
 }
 
 pub(crate) enum Runner {
     Sandboxed(Program, ModuleInfo),
+    Script(Script, ModuleInfo),
     Assembled(AssembledBot<String>, ModuleInfo),
     Native { command: String, dir: PathBuf },
     Socket(TcpListener, Dialect),
 }
 
 impl Bot {
+    pub(crate) fn new(runner: Runner) -> Self {
+        Self { runner: runner.into(), params: Arc::default() }
+    }
+
+    /// The same program, with these parameters.
+    pub fn with_params(self, params: &Params) -> Self {
+        Self { params: params.clone().into(), ..self }
+    }
+
+    /// As [`Bot::with_params`], for parameters that a user has just given.
+    pub fn admit_params(self, params: &Params) -> Result<Self, AdmissionError> {
+        if self.assembled().is_some() && !params.is_empty() {
+            return Err(AdmissionError::Unreadable(
+                "its game runs it from source, so it takes no parameters".to_owned(),
+            ));
+        }
+        Ok(self.with_params(params))
+    }
+
+    pub fn params(&self) -> &Params {
+        &self.params
+    }
+
+    /// All that makes it the bot that it is, as a replay records that.
+    pub fn identity(&self) -> Participant {
+        let interpreter = self.module().and_then(|it| it.interpreter.clone());
+        Participant { name: None, blake3: self.hash(), params: self.params().clone(), interpreter }
+    }
+
+    /// What it runs on, if it is a script.
+    pub fn interpreter(&self) -> Option<&Interpreter> {
+        if let Runner::Script(script, _) = &*self.runner { Some(&script.interpreter) } else { None }
+    }
+
     /// `None` for an `exec:` seat.
     pub fn module(&self) -> Option<&ModuleInfo> {
-        match &*self.0 {
-            Runner::Sandboxed(_, info) | Runner::Assembled(_, info) => Some(info),
+        match &*self.runner {
+            Runner::Sandboxed(_, info) | Runner::Script(_, info) | Runner::Assembled(_, info) => {
+                Some(info)
+            }
             Runner::Native { .. } | Runner::Socket(..) => None,
         }
     }
@@ -65,7 +110,7 @@ impl Bot {
     }
 
     pub(crate) fn assembled(&self) -> Option<&AssembledBot<String>> {
-        if let Runner::Assembled(entry, _) = &*self.0 { Some(entry) } else { None }
+        if let Runner::Assembled(entry, _) = &*self.runner { Some(entry) } else { None }
     }
 
     /// What its source calls it, and its author. Both are short, and safe to print.
@@ -89,33 +134,39 @@ impl Bot {
             Some(ModuleInfo { origin: Origin::Builtin(builtin), .. }) => {
                 Ok(builtin.module.to_vec())
             }
+            Some(ModuleInfo { origin: Origin::Bytes(module), .. }) => Ok(module.to_vec()),
             Some(ModuleInfo { origin: Origin::File(path), hash, bytes, .. }) => {
-                let contents =
-                    read_up_to(path, bytes + 1).ok().filter(|it| blake3::hash(it) == *hash);
-                contents.ok_or_else(|| {
+                let contents = match self.interpreter() {
+                    Some(_) => read_script(path, bytes.div_ceil(1 << 20) as u32).ok(),
+                    None => read_up_to(path, bytes + 1).ok(),
+                };
+                contents.filter(|it| blake3::hash(it) == *hash).ok_or_else(|| {
                     format!("{}: it has changed since it was admitted; run again", path.display())
                 })
             }
-            _ => Err("a bot has no file".to_owned()),
+            None => Err("a bot has no file".to_owned()),
         }
     }
 
     pub(crate) fn program(&self) -> Option<&Program> {
-        if let Runner::Sandboxed(program, _) = &*self.0 { Some(program) } else { None }
+        if let Runner::Sandboxed(program, _) = &*self.runner { Some(program) } else { None }
     }
 
     pub(crate) fn start(
         &self,
         seed: Seed,
         limits: &LimitSettings,
+        runtime: Runtime,
     ) -> Result<Box<dyn Player>, HostError> {
-        let watchdog = Duration::from_secs(limits.guards.watchdog_seconds.into());
-        let limits = GuestLimits { memory_mb: limits.bot.memory_mb, watchdog };
-        Ok(match &*self.0 {
-            Runner::Sandboxed(program, _) => Box::new(program.start(seed.to_bytes(), limits)),
+        let (seed, limits) = (seed.to_bytes(), guest_limits(limits, runtime));
+        Ok(match &*self.runner {
+            Runner::Sandboxed(program, _) => {
+                Box::new(program.start(seed, limits, Launch::default(), || self.contents())?)
+            }
+            Runner::Script(script, _) => Box::new(script.start(seed, limits, || self.contents())?),
             Runner::Assembled(entry, _) => Box::new(AssembledPlayer::new(&entry.action)),
             Runner::Socket(listener, dialect) => {
-                Box::new(Socket::accept(listener, (dialect.interpreter)(), watchdog)?)
+                Box::new(Socket::accept(listener, (dialect.interpreter)(), limits.watchdog)?)
             }
             Runner::Native { command, dir } => Box::new(
                 Process::spawn(command, dir)
@@ -123,4 +174,9 @@ impl Bot {
             ),
         })
     }
+}
+
+pub(crate) fn guest_limits(limits: &LimitSettings, runtime: Runtime) -> GuestLimits {
+    let watchdog = Duration::from_secs(limits.guards.watchdog_seconds.into());
+    GuestLimits { runtime, memory_mb: limits.bot.memory_mb, watchdog }
 }

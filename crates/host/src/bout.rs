@@ -71,7 +71,7 @@ fn seal(files: &[GameFiles]) -> Result<(), BoutError> {
 /// to run anything. So each bot first plays the position against copies of itself.
 fn find_culprit(executor: &dyn Executor, bout: &BoutSpec, running: Option<usize>) -> Option<usize> {
     let is_first_of_its_kind = |&index: &usize| {
-        bout.bots[..index].iter().all(|earlier| earlier.hash() != bout.bots[index].hash())
+        bout.bots[..index].iter().all(|earlier| earlier.identity() != bout.bots[index].identity())
     };
     let distinct: Vec<usize> = (0..bout.bots.len()).filter(is_first_of_its_kind).collect();
     // A bot outside the sandbox may have a person behind it, who expects no further games.

@@ -8,7 +8,7 @@ use arena_referee::{GameRecord, Incident, Observer, PlayError};
 use arena_sandbox::LoadError;
 use arena_text::excerpt;
 
-use crate::{AdmissionError, Bot, Error, Host, ModuleInfo, Ruleset, Source, catch_panic};
+use crate::{AdmissionError, Bot, Error, Host, ModuleInfo, Params, Ruleset, Source, catch_panic};
 
 /// What came of checking a bot. All its text is safe to print.
 #[derive(Clone, Debug, Default)]
@@ -56,11 +56,8 @@ impl CheckError {
 
     /// Whether the machine stood still, which says nothing about the bot.
     pub fn is_stall(&self) -> bool {
-        matches!(
-            self,
-            Self::Admission(AdmissionError::Load(LoadError::Stalled(_)))
-                | Self::Trial(PlayError::Seat { cause: HostError::Stalled(_), .. })
-        )
+        matches!(self, Self::Admission(error) if error.is_stall())
+            || matches!(self, Self::Trial(PlayError::Seat { cause: HostError::Stalled(_), .. }))
     }
 }
 
@@ -70,15 +67,17 @@ impl Host {
     pub fn check(
         &self,
         source: &Source,
+        params: &Params,
         ruleset: &Ruleset,
         seats: usize,
     ) -> Result<Check, CheckError> {
-        catch_panic(|| self.examine(source, ruleset, seats)).map_err(CheckError::Panic)?
+        catch_panic(|| self.examine(source, params, ruleset, seats)).map_err(CheckError::Panic)?
     }
 
     fn examine(
         &self,
         source: &Source,
+        params: &Params,
         ruleset: &Ruleset,
         seats: usize,
     ) -> Result<Check, CheckError> {
@@ -89,7 +88,7 @@ impl Host {
             Err(AdmissionError::Refused(refusal)) => {
                 return Ok(Check { refusal: Some(refusal), ..Check::default() });
             }
-            admission => admission?,
+            admission => admission?.admit_params(params)?,
         };
         let Trial { record: trial, opponent, firsts } = self.play_trial(&bot, ruleset, seats)?;
         let own_seats = if opponent.is_some() { &trial.seats[..1] } else { &trial.seats };
@@ -169,7 +168,7 @@ fn notes(bot: &Bot, trial: &GameRecord, firsts: FirstIncidents) -> Vec<String> {
         firsts.warning.take().map(|first| format!("Its log has warnings. The first, {first}")),
     );
     let lacking =
-        match bot.program().map(|program| (program.imports_files(), program.imports_sockets())) {
+        match bot.program().map(|program| (program.imports_files, program.imports_sockets)) {
             Some((true, true)) => "files and sockets",
             Some((true, false)) => "files",
             Some((false, true)) => "sockets",

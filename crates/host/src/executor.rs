@@ -119,7 +119,7 @@ impl BoutSpec<'_> {
             |path: &Path, error| Interruption::Fatal(format!("{}: {error}", path.display()));
 
         let header =
-            Header::new(self.ruleset.terms(), self.position, bots.iter().map(|bot| bot.hash()));
+            Header::new(self.ruleset.terms(), self.position, bots.iter().map(|bot| bot.identity()));
         let file = File::create(draft).map_err(|error| fatal(draft, error))?;
         let mut recorder = Recorder::new(Box::new(file), &header);
         let observer = Notes::new(&header, || File::create(notes));

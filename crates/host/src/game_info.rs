@@ -10,12 +10,11 @@ use arena_game::{
 };
 use arena_referee::replay::{self, Header, Listener, Reader, Recorder, ReplayError, Terms};
 use arena_referee::{GameError, GameRecord, Match, Observer, Occupant, Step};
+use arena_sandbox::Runtime;
 use arena_tournament::config::{self, read_over};
 use bytes::Bytes;
 use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::Value;
-
-use crate::RUNTIME;
 
 /// A game, before any rules are chosen. It has the fields of its [`Description`] too.
 pub struct GameInfo {
@@ -153,7 +152,7 @@ pub(crate) trait AnyRules: Any + Send + Sync {
         recorder: &'a mut Recorder,
     ) -> Result<Box<dyn Step + 'a>, GameError>;
 
-    fn terms(&self, limits: Limits) -> Terms;
+    fn terms(&self, limits: Limits, runtime: Runtime) -> Terms;
 
     fn judge(&self, games: &[Outcome]) -> Verdict;
 
@@ -185,8 +184,8 @@ impl<R: Rules> AnyRules for R {
         Ok(Box::new(Match::new(self, position, limits, occupants, observer, recorder)?))
     }
 
-    fn terms(&self, limits: Limits) -> Terms {
-        Terms::new(self, limits, RUNTIME)
+    fn terms(&self, limits: Limits, runtime: Runtime) -> Terms {
+        Terms::new(self, limits, &runtime.to_string())
     }
 
     fn judge(&self, games: &[Outcome]) -> Verdict {

@@ -33,6 +33,7 @@ mod replay;
 mod retry;
 mod rule_files;
 mod ruleset;
+mod script;
 mod socket;
 mod source;
 #[cfg(test)]
@@ -41,6 +42,8 @@ mod tests;
 use arena_tournament::config::ConfigError;
 
 pub use admission::{AdmissionError, Host};
+pub use arena_envelope::Params;
+pub use arena_sandbox::Runtime;
 pub use bot::{Bot, ModuleInfo};
 pub use bot_cache::BotCache;
 pub use bout::{BoutError, PlayedBout, play_bout};
@@ -52,8 +55,12 @@ pub use process::exit_with_children;
 pub use registry::{game_of_source, games, resolve};
 pub use replay::{Replay, notes_path};
 pub use retry::{TRIES, catch_panic, retry};
-pub use ruleset::{RUNTIME, Ruleset};
-pub use source::{BACKSLASH_ADVICE, Source, is_bot_file};
+pub use ruleset::Ruleset;
+pub use script::{
+    Interpreter, InterpreterSource, SCRIPT_EXTENSIONS, bundle_extension, is_script, read_script,
+    script_extension,
+};
+pub use source::{BACKSLASH_ADVICE, Source, is_bot_file, split_params};
 
 /// Why nothing could be played.
 #[derive(Debug, thiserror::Error)]

@@ -43,12 +43,16 @@ impl Replay {
     }
 
     /// Sends `bot` what `seat` was sent, and compares its answers with the recorded ones.
+    /// The bot gets the seat's parameters, unless it has its own.
     pub fn rerun(
-        self,
+        mut self,
         bot: &Bot,
         seat: usize,
         observer: &dyn Observer,
     ) -> Result<Result<Finding, ReplayError>, HostError> {
+        if !bot.params().is_empty() {
+            self.header.seats[seat].params.clone_from(bot.params());
+        }
         let player = self.ruleset.seat(bot, self.header.position, seat)?;
         let mut rerun = Rerun::new(player, seat, self.header.terms.limits, observer);
         let played =

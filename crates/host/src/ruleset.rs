@@ -6,20 +6,20 @@ use arena_game::{Outcome, Seed, SettingError, Verdict, check_range};
 use arena_player::{HostError, Player};
 use arena_referee::replay::{Recorder, ReplayError, Terms};
 use arena_referee::{GameRecord, Observer, Occupant, PlayError, Step, seat_seed};
+use arena_sandbox::Runtime;
 use arena_tournament::config::{Config, ConfigError, Document, Guards, LimitSettings};
 use serde_json::Value;
 
 use crate::game_info::AnyRules;
-use crate::{Bot, GameInfo, resolve, rule_files};
-
-/// Changes with wasmtime's line, with any price in fuel, and with the encoding of messages.
-pub const RUNTIME: &str = "1 (wasmtime 48)";
+use crate::{Bot, GameInfo, InterpreterSource, resolve, rule_files};
 
 /// A game, its rules and the limits: with the bots and a position, all that decides a result.
 #[derive(Clone)]
 pub struct Ruleset {
     pub game: Arc<GameInfo>,
     pub limits: LimitSettings,
+    /// What scripts are admitted on. With `None` that is the host's own.
+    pub(crate) interpreter: Option<InterpreterSource>,
     terms: Arc<Terms>,
     pub(crate) rules: Arc<dyn AnyRules>,
 }
@@ -31,12 +31,39 @@ impl Ruleset {
     pub fn new(config: &Config, document: &Document) -> Result<Self, ConfigError> {
         let game = resolve(&config.game).map_err(|error| document.blame(error))?;
         let rules = rule_files::read_rules(&game, &config.rules, document)?;
+        let runtime =
+            config.runtime.map_or(Some(Runtime::LATEST), Runtime::numbered).ok_or_else(|| {
+                let problem = format!(
+                    "must be from 1 to {}; a later one needs a newer arena",
+                    Runtime::LATEST as u32
+                );
+                document.blame(SettingError::new("runtime", problem))
+            })?;
         Ok(Self {
             game,
             limits: config.limits,
-            terms: rules.terms(config.limits.bot).into(),
+            interpreter: None,
+            terms: rules.terms(config.limits.bot, runtime).into(),
             rules,
         })
+    }
+
+    /// The same game, rules and limits on the runtime that `other` names.
+    pub fn on_runtime_of(&self, other: &Terms) -> Self {
+        Self {
+            terms: Terms { runtime: other.runtime.clone(), ..self.terms().clone() }.into(),
+            ..self.clone()
+        }
+    }
+
+    /// The same, with a contest's interpreter for the scripts that are admitted under it.
+    pub fn with_interpreter(self, source: impl Into<InterpreterSource>) -> Self {
+        Self { interpreter: Some(source.into()), ..self }
+    }
+
+    /// `None` if it is that of a later release. Replays can be checked even then.
+    pub fn runtime(&self) -> Option<Runtime> {
+        Runtime::named(&self.terms.runtime)
     }
 
     /// What a replay, a results folder or a server's contest was played under.
@@ -52,7 +79,7 @@ impl Ruleset {
         let (rules, limits) =
             ((game.read_terms)(terms)?, LimitSettings { bot: terms.limits, guards });
         limits.validate().map_err(|it| ReplayError::Damaged { line: 1, cause: it.to_string() })?;
-        Ok(Self { game, limits, terms: terms.clone().into(), rules })
+        Ok(Self { game, limits, interpreter: None, terms: terms.clone().into(), rules })
     }
 
     /// As it is stored.
@@ -77,7 +104,9 @@ impl Ruleset {
         let occupant = |(seat, bot): (usize, &Option<&Bot>)| match bot {
             Some(bot) => {
                 let player = self.seat(bot, position, seat);
-                player.map(Occupant::Bot).map_err(|cause| PlayError::Seat { seat, cause })
+                player
+                    .map(|it| Occupant::Bot(it, bot.params().clone()))
+                    .map_err(|cause| PlayError::Seat { seat, cause })
             }
             None => Ok(Occupant::Caller),
         };
@@ -130,7 +159,13 @@ impl Ruleset {
         position: Seed,
         seat: usize,
     ) -> Result<Box<dyn Player>, HostError> {
-        bot.start(seat_seed(position, seat).derive("wasi", 0), &self.limits)
+        let too_new =
+            || HostError::System(format!("runtime {:.40} needs a newer arena", self.terms.runtime));
+        bot.start(
+            seat_seed(position, seat).derive("wasi", 0),
+            &self.limits,
+            self.runtime().ok_or_else(too_new)?,
+        )
     }
 
     /// The same, cut down to a game that takes a moment and is never stored.

@@ -6,22 +6,24 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use arena_game::Seed;
 use arena_referee::GameRecord;
 use arena_referee::replay::{Reader, Terms};
-use arena_sandbox::{Compiler, Sandbox};
+use arena_sandbox::Compiler;
 use arena_test_bots::tally::{BREAK, PANIC, Tally};
 use arena_test_bots::wat;
 
 use super::*;
 
 fn ruleset(rules_version: u32) -> Ruleset {
-    let terms =
-        Terms { rules_version, ..Terms::new(&Tally::default(), Default::default(), RUNTIME) };
+    let terms = Terms {
+        rules_version,
+        ..Terms::new(&Tally::default(), Default::default(), &Runtime::LATEST.to_string())
+    };
     Ruleset::of_game(GameInfo::of::<Tally, _>(Vec::new()).into(), &terms, Default::default())
         .unwrap()
 }
 
 /// Bots that each play one number on every tick.
 fn bots<const N: usize>(numbers: [i64; N]) -> [Bot; N] {
-    let host = Host { sandbox: Sandbox::new(Compiler::InProcess, None).unwrap() };
+    let host = Host::with_cache(Compiler::InProcess, None).unwrap();
     numbers.map(|it| {
         host.admit_module(
             wat::saying(&format!(r#"{{"actions":[{it}]}}"#)).as_bytes(),
@@ -125,6 +127,9 @@ fn an_admission_that_panics_is_a_host_error() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("bot.wat");
     std::fs::write(&path, wat::saying(&format!(r#"{{"actions":[{PANIC}]}}"#))).unwrap();
-    let host = Host { sandbox: Sandbox::new(Compiler::InProcess, None).unwrap() };
-    assert!(matches!(host.check(&Source::File(path), &ruleset(2), 2), Err(CheckError::Panic(_))));
+    let host = Host::with_cache(Compiler::InProcess, None).unwrap();
+    assert!(matches!(
+        host.check(&Source::File(path), &Params::new(), &ruleset(2), 2),
+        Err(CheckError::Panic(_))
+    ));
 }

@@ -1,7 +1,9 @@
 //! Each language's way to `bot.wasm`.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::Value;
 use wasmparser::{Parser, Payload};
@@ -11,6 +13,8 @@ use crate::{KitError, OUTPUT, at};
 
 /// The SDK supplies what the second lacks.
 const RUST_TARGETS: [&str; 2] = ["wasm32-wasip1", "wasm32-unknown-unknown"];
+
+const WORLD: &str = "arena/wasm/world.wit";
 
 const ZIG: Tool = Tool {
     what: "Zig, which compiles C and C++ to wasm,",
@@ -24,7 +28,7 @@ const GO: Tool = Tool {
     probe: "version",
     install: "conda install -c conda-forge go-nocgo   # or from https://go.dev/dl",
 };
-const COMPONENTIZE_PY: Tool = Tool {
+pub(crate) const COMPONENTIZE_PY: Tool = Tool {
     what: "componentize-py, which compiles Python to wasm,",
     spellings: &["componentize-py"],
     probe: "--version",
@@ -55,6 +59,14 @@ pub(crate) fn rust(dir: &Path) -> Result<(), KitError> {
         install: "rustup target add wasm32-wasip1",
     };
     let target = RUST_TARGETS.into_iter().find(is_installed).ok_or(missing)?;
+    if target != RUST_TARGETS[0] {
+        let _ = writeln!(
+            io::stderr(),
+            "warning: building for {target}, since {0} is not installed. There `Instant` and `SystemTime` trap and \
+         `eprintln!` prints nothing, so use `arena_sdk::now` and `arena_sdk::log!`. Or run: rustup target add {0}",
+            RUST_TARGETS[0]
+        );
+    }
 
     let arguments =
         ["build", "--release", "--target", target, "--message-format=json-render-diagnostics"];
@@ -119,15 +131,17 @@ pub(crate) fn go(dir: &Path) -> Result<(), KitError> {
 }
 
 pub(crate) fn python(dir: &Path) -> Result<(), KitError> {
-    const WORLD: &str = "arena/wasm/world.wit";
     if !dir.join(WORLD).is_file() {
         let problem = "it lacks the kit's `arena` folder; run `arena new DIR --lang python` and move bot.py there";
         return Err(KitError::Folder { dir: dir.to_owned(), problem: problem.to_owned() });
     }
-    let arguments =
-        ["-q", "-d", WORLD, "-w", "arena-bot", "componentize", "arena.wasm.entry", "-o", OUTPUT];
+    componentize(&mut COMPONENTIZE_PY.find()?, "arena.wasm.entry", dir)
+}
+
+pub(crate) fn componentize(tool: &mut Command, module: &str, dir: &Path) -> Result<(), KitError> {
+    tool.args(["-q", "-d", WORLD, "-w", "arena-bot", "componentize", module, "-o", OUTPUT]);
     // The tool is written in Rust, and its own backtrace would bury the Python one.
-    run(COMPONENTIZE_PY.find()?.args(arguments).env("RUST_BACKTRACE", "0"), dir)
+    run(tool.env("RUST_BACKTRACE", "0"), dir)
 }
 
 pub(crate) fn node(dir: &Path) -> Result<(), KitError> {

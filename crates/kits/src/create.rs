@@ -9,6 +9,7 @@ use flate2::read::GzDecoder;
 use crate::{KitError, Language, at};
 
 /// For each kit, `KIT/common/` and `KIT/GAME/`, both laid out as in the bot's folder.
+/// `python/shared/` has what the scripts' interpreter needs besides the kit.
 const ARCHIVE: &[u8] = include_bytes!("../kits.tar.gz");
 
 impl Language {
@@ -25,33 +26,41 @@ impl Language {
             );
         }
         let (kit, entry_point) = self.kit;
-        let starter = files_under(&format!("{kit}/{game}/")).map_err(at(dir))?;
+        let starter = files_under(&format!("{kit}/{game}/"));
         if starter.is_empty() {
             return refuse(format!("{game} has no starter in {}", self.name));
         }
-        for (name, contents) in
-            files_under(&format!("{kit}/common/")).map_err(at(dir))?.into_iter().chain(starter)
-        {
-            let path = dir.join(if name == entry_point { self.entry_point } else { &name });
-            let written = fs::create_dir_all(path.parent().unwrap_or(dir))
-                .and_then(|()| fs::write(&path, contents));
-            written.map_err(at(&path))?;
+        let mut files = [files_under(&format!("{kit}/common/")), starter].concat();
+        for (name, _) in files.iter_mut().filter(|(name, _)| name == entry_point) {
+            self.entry_point.clone_into(name);
         }
-        Ok(())
+        write_files(dir, files)
     }
 }
 
+pub(crate) fn write_files(dir: &Path, files: Vec<(String, Vec<u8>)>) -> Result<(), KitError> {
+    files.into_iter().try_for_each(|(name, contents)| {
+        let path = dir.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(dir))
+            .and_then(|()| fs::write(&path, contents))
+            .map_err(at(&path))
+    })
+}
+
 /// The archive's files under `prefix`, each with the rest of its name.
-fn files_under(prefix: &str) -> io::Result<Vec<(String, Vec<u8>)>> {
-    let mut files = Vec::new();
-    for entry in tar::Archive::new(GzDecoder::new(ARCHIVE)).entries()? {
-        let mut entry = entry?;
-        let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-        if let Some(name) = path.strip_prefix(prefix) {
-            let mut contents = Vec::new();
-            entry.read_to_end(&mut contents)?;
-            files.push((name.to_owned(), contents));
+pub(crate) fn files_under(prefix: &str) -> Vec<(String, Vec<u8>)> {
+    let read = || {
+        let mut files = Vec::new();
+        for entry in tar::Archive::new(GzDecoder::new(ARCHIVE)).entries()? {
+            let mut entry = entry?;
+            let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            if let Some(name) = path.strip_prefix(prefix) {
+                let mut contents = Vec::new();
+                entry.read_to_end(&mut contents)?;
+                files.push((name.to_owned(), contents));
+            }
         }
-    }
-    Ok(files)
+        io::Result::Ok(files)
+    };
+    read().expect("the embedded archive is sound")
 }

@@ -1,14 +1,17 @@
-//! Creates and builds bots: the work behind `arena new` and `arena build`.
+//! Creates and builds bots: the work behind `arena new` and `arena build`. It also builds the
+//! interpreter for scripts.
 //!
 //! The kits' sources are in the repository's `sdk/`. `cargo xtask kits` packs them into this crate.
 
 mod build;
 mod create;
+mod interpreter;
 mod tool;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use interpreter::{build_interpreter, check_can_build_interpreter, interpreter_edition};
 pub use tool::cargo;
 
 /// What a build makes, inside the bot's folder.

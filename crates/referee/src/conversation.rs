@@ -171,6 +171,8 @@ impl<'a> Conversation<'a> {
                 ", or meant this as its answer, which is not a JSON object:\n  {}",
                 excerpt(&self.stray_line, 80)
             );
+        } else {
+            message += "\nA read of stdin blocks the whole bot, and in Go every goroutine, so answer before you read again";
         }
         message
     }

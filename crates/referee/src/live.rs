@@ -1,6 +1,6 @@
 //! A game in progress.
 
-use arena_envelope::Limits;
+use arena_envelope::{Limits, Params};
 use arena_game::{Description, Game, Outcome, Rules, Seed};
 use arena_player::Player;
 
@@ -12,7 +12,7 @@ use crate::{GameError, GameRecord, Observer, PlayError, Turn, forfeit};
 
 /// Who answers for a seat.
 pub enum Occupant {
-    Bot(Box<dyn Player>),
+    Bot(Box<dyn Player>, Params),
     /// Whoever steps the match, through [`Step::message`] and [`Step::answer`]. It uses no fuel.
     Caller,
 }
@@ -70,7 +70,7 @@ pub fn play<R: Rules>(
     observer: &dyn Observer,
     recorder: &mut Recorder,
 ) -> Result<GameRecord, PlayError> {
-    let occupants = players.into_iter().map(Occupant::Bot).collect();
+    let occupants = players.into_iter().map(|it| Occupant::Bot(it, Params::new())).collect();
     Match::new(rules, position, limits, occupants, observer, recorder)?.play_out()
 }
 
@@ -87,10 +87,15 @@ impl<'a, G: Game> Match<'a, G> {
         recorder: &'a mut Recorder,
     ) -> Result<Self, GameError> {
         let (description, count) = (rules.describe(), occupants.len());
-        let (game, states) = SeatState::open(rules, &description.name, position, limits, count)?;
+        let none = Params::new();
+        let params = occupants
+            .iter()
+            .map(|it| if let Occupant::Bot(_, params) = it { params } else { &none });
+        let (game, states) =
+            SeatState::open(rules, &description.name, position, limits, &Vec::from_iter(params))?;
         let seat = |(index, occupant)| {
             let (player, caller): (Box<dyn Player>, _) = match occupant {
-                Occupant::Bot(player) => (player, None),
+                Occupant::Bot(player, _) => (player, None),
                 Occupant::Caller => {
                     let caller = Caller::default();
                     (Box::new(caller.clone()), Some(caller))

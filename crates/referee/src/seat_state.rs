@@ -2,7 +2,7 @@
 //!
 //! A live game and a replay share this, so a replay rebuilds the very bytes that were sent.
 
-use arena_envelope::{Limits, Message, Rejection, Start};
+use arena_envelope::{Limits, Message, Params, Rejection, Start};
 use arena_game::{Game, Outcome, Rules, Seed};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -52,6 +52,14 @@ enum Notice<E> {
     Game(E),
 }
 
+#[derive(Serialize)]
+struct FirstMessage<'a, M> {
+    #[serde(flatten)]
+    message: M,
+    #[serde(skip_serializing_if = "Params::is_empty")]
+    params: &'a Params,
+}
+
 pub(crate) struct SeatState<G: Game> {
     pub seat: usize,
     /// The last message.
@@ -68,14 +76,15 @@ pub(crate) struct SeatState<G: Game> {
 }
 
 impl<G: Game> SeatState<G> {
-    /// Sets up a game, and a state for each of its seats.
+    /// Sets up a game, and a state for each seat, given the parameters of its bot.
     pub(crate) fn open<R: Rules<Game = G>>(
         rules: &R,
         name: &str,
         position: Seed,
         limits: &Limits,
-        seats: usize,
+        params: &[&Params],
     ) -> Result<(G, Vec<Self>), GameError> {
+        let seats = params.len();
         let game = rules.start(position.derive("world", 0), seats);
         GameError::check(name, &game)?;
         let open = |seat| {
@@ -91,7 +100,7 @@ impl<G: Game> SeatState<G> {
                 fuel_by_turn: Vec::new(),
                 fault: None,
             };
-            state.encode(&Message::Start(Start {
+            let message = Message::Start(Start {
                 protocol: arena_envelope::VERSION,
                 game: name.to_owned(),
                 seat,
@@ -99,7 +108,8 @@ impl<G: Game> SeatState<G> {
                 seed: seat_seed(position, seat).derive("message", 0).to_number(),
                 limits: *limits,
                 setup: game.setup(seat),
-            }));
+            });
+            state.write(&FirstMessage::<Message<_, (), ()>> { message, params: params[seat] });
             state
         };
         let states = (0..seats).map(open).collect();
@@ -165,6 +175,10 @@ impl<G: Game> SeatState<G> {
     }
 
     fn encode(&mut self, message: &Message<G::Setup, G::View, Notice<G::Event>>) -> &[u8] {
+        self.write(message)
+    }
+
+    fn write(&mut self, message: &impl Serialize) -> &[u8] {
         self.line.clear();
         serde_json::to_writer(&mut self.line, message).expect("a game's messages serialise");
         self.line.push(b'\n');

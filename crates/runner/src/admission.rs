@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use arena_host::{AdmissionError, Bot, Builtin, Host, Ruleset, Source};
+use arena_host::{AdmissionError, Bot, Builtin, Host, InterpreterSource, Ruleset, Source};
 use arena_store::{Entrant, Refused, Store};
 use arena_text::printable;
 use arena_tournament::Schedule;
@@ -10,7 +10,7 @@ use arena_tournament::config::{Config, ConfigError, Document, check_name};
 use rayon::prelude::*;
 
 use crate::entries::{Candidate, candidates};
-use crate::{Error, KeptBuiltins, Tournament};
+use crate::{Error, KeptBuiltins, KeptInterpreters, Tournament};
 
 /// A `tournament.toml`.
 #[derive(Clone, Copy)]
@@ -71,7 +71,18 @@ impl Tournament {
         leniency: Leniency,
         warn: &mut dyn FnMut(ConfigError),
     ) -> Result<Self, Error> {
-        let (config, (ruleset, schedule)) = (file.config, file.settings()?);
+        let (config, (mut ruleset, schedule)) = (file.config, file.settings()?);
+        if let Some(store) = store {
+            let (kept, rounds) =
+                (KeptInterpreters::new(store.dir()), [store.manifest()?, store.last_run()?]);
+            let recorded = rounds
+                .into_iter()
+                .flatten()
+                .flat_map(|it| it.entrants)
+                .find_map(|it| it.interpreter);
+            let find = move |host: &Host| kept.first_or_own(host, recorded.as_deref());
+            ruleset = ruleset.with_interpreter(InterpreterSource::new(find));
+        }
         let candidates = candidates(file, warn)?;
         if let Some(native) =
             candidates.iter().find(|it| !it.source.is_sandboxed() && !leniency.allow_exec)
@@ -94,7 +105,7 @@ impl Tournament {
 
         let (mut entries, mut refused, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for (candidate, admission) in
-            candidates.iter().zip(admit_all(host, &ruleset, &candidates, earlier.as_ref(), warn))
+            candidates.iter().zip(admit_all(host, &ruleset, &candidates, earlier.as_ref(), warn)?)
         {
             match admission {
                 Ok(entry) => entries.push(entry),
@@ -146,7 +157,7 @@ pub fn house_bots(
     if let Some(native) = candidates.iter().find(|it| !it.source.is_sandboxed()) {
         return Err(Error::input(native.place(), "a server runs nothing outside the sandbox"));
     }
-    admit_all(host, ruleset, &candidates, earlier, warn).into_iter().map(|it| Ok(it?)).collect()
+    admit_all(host, ruleset, &candidates, earlier, warn)?.into_iter().map(|it| Ok(it?)).collect()
 }
 
 fn admit_all(
@@ -155,7 +166,13 @@ fn admit_all(
     candidates: &[Candidate],
     earlier: Option<&Earlier>,
     warn: &mut dyn FnMut(ConfigError),
-) -> Vec<Result<AdmittedEntry, arena_host::Error>> {
+) -> Result<Vec<Result<AdmittedEntry, arena_host::Error>>, Error> {
+    // Once for all of them, since a build that fails takes as long as one that succeeds.
+    if let Some(script) =
+        candidates.iter().find(|it| it.source.is_script() && ruleset.game.source.is_none())
+    {
+        host.interpreter(ruleset).map_err(|error| error.at(script.place()))?;
+    }
     let mut builds = Vec::new();
     for candidate in candidates {
         let build = earlier.and_then(|it| candidate.earlier_build(ruleset, it));
@@ -165,11 +182,15 @@ fn admit_all(
         }
         builds.push(build);
     }
-    candidates
+    let admitted = candidates
         .par_iter()
         .zip(builds)
         .map(|(it, build)| it.admit(host, ruleset, build.as_ref()))
-        .collect()
+        .collect();
+    if let Some(problem) = host.cache_warning() {
+        warn(ConfigError { origin: "the cache".to_owned(), problem });
+    }
+    Ok(admitted)
 }
 
 impl Candidate {
@@ -187,17 +208,25 @@ impl Candidate {
         ruleset: &Ruleset,
         build: Option<&Builtin>,
     ) -> Result<AdmittedEntry, arena_host::Error> {
-        let Self { name, source, class, clash, .. } = self;
+        let Self { name, source, class, params, clash, .. } = self;
         let problem = check_name(name).err().map(|error| format!("its {error}")).or(clash.clone());
         let bot = match (problem, build) {
             (Some(problem), _) => Err(AdmissionError::Unreadable(problem)),
             (None, Some(build)) => host.admit_builtin(build, class.as_deref(), ruleset),
             (None, None) => host.admit_in_class(source, class.as_deref(), ruleset),
         };
-        let bot = bot.map_err(|error| error.at(self.place()))?;
+        let bot =
+            bot.and_then(|it| it.admit_params(params)).map_err(|error| error.at(self.place()))?;
         let [title, author] = bot.credits();
-        let entrant =
-            Entrant { name: name.clone(), blake3: bot.hash(), class: class.clone(), title, author };
+        let entrant = Entrant {
+            name: name.clone(),
+            blake3: bot.hash(),
+            class: class.clone(),
+            params: params.clone(),
+            interpreter: bot.identity().interpreter,
+            title,
+            author,
+        };
         Ok(AdmittedEntry { entrant, bot })
     }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_host::{Ruleset, is_bot_file};
+use arena_host::{Ruleset, is_bot_file, is_script, read_script};
 use arena_store::{Archive, DATABASE, hash_file};
+use arena_tournament::config::Guards;
 use walkdir::WalkDir;
 
 use crate::Error;
@@ -32,12 +33,21 @@ pub fn ruleset_of(archive: &Archive) -> Result<Ruleset, Error> {
         .map_err(|error| Error::Host(format!("{}: {error}", archive.index().display())))
 }
 
-/// The bots' files under `dir`. It passes over those that cannot be read.
-pub fn files_by_hash(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Error> {
+/// The bots' files and the scripts' folders under `dir`. It passes over those that cannot be read.
+pub fn files_by_hash(dir: &Path, guards: Guards) -> Result<BTreeMap<String, PathBuf>, Error> {
     fs::read_dir(dir)
         .map_err(|error| Error::input(dir.display(), format!("cannot read it: {error}")))?;
+    let hash = |path: &Path| match path.is_dir() {
+        true if is_script(path) => {
+            Some(blake3::hash(&read_script(path, guards.module_mb).ok()?).to_string())
+        }
+        false if path.is_file() && is_bot_file(path) => hash_file(path).ok(),
+        _ => None,
+    };
     let walk = WalkDir::new(dir).follow_links(true).max_depth(MAX_DEPTH + 1).sort_by_file_name();
-    let files =
-        walk.into_iter().flatten().filter(|it| it.file_type().is_file() && is_bot_file(it.path()));
-    Ok(files.filter_map(|it| Some((hash_file(it.path()).ok()?, it.into_path()))).collect())
+    Ok(walk
+        .into_iter()
+        .flatten()
+        .filter_map(|it| Some((hash(it.path())?, it.into_path())))
+        .collect())
 }

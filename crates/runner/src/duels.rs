@@ -68,9 +68,12 @@ impl Duels {
         max_bouts: u32,
         on_batch: impl Fn(Record),
     ) -> Result<Comparison, Error> {
+        let version = |bot: &Bot| {
+            let params = bot.params().iter().map(|(key, value)| format!(",{key}={value}"));
+            bot.hash().into_iter().chain(params).collect::<String>()
+        };
         // Each version meets positions of its own, so that no bot is tuned to one set of them.
-        let hashes: Vec<_> =
-            self.field.bots.iter().map(|bot| bot.hash().unwrap_or_default()).collect();
+        let hashes: Vec<_> = self.field.bots.iter().map(version).collect();
         let seed = blake3::hash(format!("{} {}", config.seed, hashes.join(" ")).as_bytes())
             .to_hex()[..16]
             .to_owned();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_host::{BACKSLASH_ADVICE, Source};
+use arena_host::{BACKSLASH_ADVICE, Params, Source};
 use arena_tournament::config::ConfigError;
 
 use crate::TournamentFile;
@@ -19,6 +19,7 @@ pub(crate) struct Candidate {
     pub name: String,
     pub source: Source,
     pub class: Option<String>,
+    pub params: Params,
     /// Where it was entered, for errors.
     pub origin: String,
     /// Set for a match whose name is already taken.
@@ -80,6 +81,7 @@ pub(crate) fn candidates(
                 name: entry.name.clone(),
                 source,
                 class: entry.class.clone(),
+                params: entry.params.clone(),
                 origin: document.origin(&key).to_owned(),
                 clash: None,
             }),
@@ -109,6 +111,7 @@ pub(crate) fn candidates(
             name,
             source: Source::File(path),
             class: None,
+            params: Params::new(),
             origin: document.origin("entries").to_owned(),
             clash,
         });

@@ -38,7 +38,9 @@ impl Tournament {
             );
         }
         if last.as_ref().is_some_and(|last| last.terms != *self.ruleset.terms()) {
-            notices.push("The rules or the limits are not those of the last run.".to_owned());
+            notices.push(
+                "The rules, the limits or the runtime are not those of the last run.".to_owned(),
+            );
         }
         let entries = match &interrupted {
             Some(run) => {
@@ -73,11 +75,12 @@ impl Tournament {
         };
         for run in store.runs() {
             let run = run?;
+            let ruleset = self.ruleset.on_runtime_of(&run.terms);
             if !run.distinct_bouts().into_keys().all(|id| store.has_replays(id, &run))
-                && run.terms == *self.ruleset.terms()
+                && run.terms == *ruleset.terms()
                 && let Some(bots) = run.entrants.iter().map(bot).collect()
             {
-                let (names, field) = (run.names(), Field::of(&self.ruleset, &run.round, bots));
+                let (names, field) = (run.names(), Field::of(&ruleset, &run.round, bots));
                 let plan = Plan::new(run, field, Some(store))?;
                 restored += plan.missing.len();
                 let unplayed = plan.play_missing(executor, store, |_| {})?;
@@ -109,7 +112,9 @@ impl Tournament {
             .iter()
             .filter(|old| !entered.contains_key(&*old.name) && old.blake3.is_some())
         {
-            if let Some(new) = newcomers().find(|new| new.blake3 == old.blake3) {
+            if let Some(new) =
+                newcomers().find(|new| (&new.blake3, &new.params) == (&old.blake3, &old.params))
+            {
                 return Err(format!(
                     "{0} is the same file as {1}, which is on the hill and would lose its place. Restore the name, or keep \
                      it with a [[bots]] table that has name = {1:?}; to start it again, retire it for one run first",
@@ -120,7 +125,10 @@ impl Tournament {
         let problem = |old: &Entrant| {
             let name = &old.name;
             let what = match entered.get(&**name).map(|it| &it.entrant) {
-                Some(new) if (&new.blake3, &new.class) != (&old.blake3, &old.class) => {
+                Some(new)
+                    if (&new.blake3, &new.class, &new.params)
+                        != (&old.blake3, &old.class, &old.params) =>
+                {
                     "has changed".to_owned()
                 }
                 Some(_) => return None,

@@ -6,7 +6,7 @@ use arena_host::{Executor, GameFiles};
 use arena_store::{BoutId, Manifest, Store};
 use arena_tournament::{Bout, Fixture};
 
-use crate::{Error, Field, KeptBuiltins, Results, Unplayed};
+use crate::{Error, Field, KeptBuiltins, KeptInterpreters, Results, Unplayed};
 
 /// What has to be done for one round.
 pub struct Plan {
@@ -102,6 +102,9 @@ impl Plan {
     ) -> Result<RoundReport, Error> {
         let kept = KeptBuiltins::new(&self.field.ruleset.game, store.dir());
         self.field.bots.iter().filter_map(|bot| bot.builtin()).try_for_each(|it| kept.keep(it))?;
+        if let Some(interpreter) = self.field.bots.iter().find_map(|bot| bot.interpreter()) {
+            KeptInterpreters::new(store.dir()).keep(interpreter).map_err(Error::Host)?;
+        }
         store.set_manifest(&self.manifest)?;
         let unplayed = self.play_missing(executor, store, on_bout)?;
 

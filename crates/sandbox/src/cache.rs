@@ -3,10 +3,12 @@
 //! An entry is the code followed by a hash of it, keyed by the entry's name. Entries appear by
 //! rename, so runs can share the folder. Any failure here just means compiling again.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use arena_disk::{Draft, Durability};
@@ -21,7 +23,8 @@ const SOURCE_EXTENSION: &str = "source";
 pub struct CacheFolder {
     /// Whoever can write there can run native code as this user.
     pub dir: PathBuf,
-    /// Past this many MiB, the entries that were used longest ago are deleted.
+    /// Past this many MiB, the entries that were used longest ago are deleted, unless a
+    /// [`Program`](crate::Program) still needs them.
     pub max_mb: u32,
 }
 
@@ -30,23 +33,60 @@ pub(crate) struct Cache {
     max_bytes: u64,
     /// Covers wasmtime's version, its settings and the CPU's features.
     engine: blake3::Hash,
+    /// How many programs need each entry.
+    held: Mutex<BTreeMap<PathBuf, usize>>,
+}
+
+/// Keeps this process from deleting an entry. A field of bots that is larger than the cache would
+/// otherwise be compiled again and again.
+pub(crate) struct Hold(Arc<Cache>, PathBuf);
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        let mut held = self.0.held();
+        if let Some(count @ 2..) = held.remove(&self.1) {
+            held.insert(self.1.clone(), count - 1);
+        }
+    }
 }
 
 impl Cache {
     pub(crate) fn new(CacheFolder { dir, max_mb }: CacheFolder, engine: &Engine) -> Self {
         let mut hasher = Blake3(blake3::Hasher::new());
         (env!("CARGO_PKG_VERSION"), engine.precompile_compatibility_hash()).hash(&mut hasher);
-        Self { dir, max_bytes: u64::from(max_mb) << 20, engine: hasher.0.finalize() }
+        Self {
+            dir,
+            max_bytes: u64::from(max_mb) << 20,
+            engine: hasher.0.finalize(),
+            held: Mutex::default(),
+        }
     }
 
-    pub(crate) fn read(&self, source: &[u8]) -> Option<Vec<u8>> {
+    /// Here and below, `source` is the hash of a bot's file.
+    pub(crate) fn hold(self: &Arc<Self>, source: blake3::Hash) -> Hold {
+        let (_, path) = self.locate(source);
+        *self.held().entry(path.clone()).or_default() += 1;
+        Hold(self.clone(), path)
+    }
+
+    pub(crate) fn overflow_mb(&self) -> Option<u64> {
+        let bytes: u64 =
+            self.held().keys().flat_map(|path| path.metadata()).map(|it| it.len()).sum();
+        (bytes > self.max_bytes).then(|| bytes.div_ceil(1 << 20))
+    }
+
+    fn held(&self) -> MutexGuard<'_, BTreeMap<PathBuf, usize>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn read(&self, source: blake3::Hash) -> Option<Vec<u8>> {
         let (key, path) = self.locate(source);
         let mut artifact = read_and_touch(&path)?;
         let seal = artifact.split_off(artifact.len().checked_sub(blake3::OUT_LEN)?);
         (blake3::keyed_hash(key.as_bytes(), &artifact) == *seal).then_some(artifact)
     }
 
-    pub(crate) fn write(&self, source: &[u8], artifact: &[u8]) {
+    pub(crate) fn write(&self, source: blake3::Hash, artifact: &[u8]) {
         let (key, path) = self.locate(source);
         let _ =
             self.add(&path, &[artifact, blake3::keyed_hash(key.as_bytes(), artifact).as_bytes()]);
@@ -89,15 +129,15 @@ impl Cache {
         let mut total = 0;
         for (_, bytes, path) in entries.iter().rev() {
             total += bytes;
-            if total > max_bytes {
+            if total > max_bytes && !self.held().contains_key(path) {
                 fs::remove_file(path)?;
             }
         }
         Ok(())
     }
 
-    fn locate(&self, source: &[u8]) -> (blake3::Hash, PathBuf) {
-        let key = blake3::keyed_hash(self.engine.as_bytes(), source);
+    fn locate(&self, source: blake3::Hash) -> (blake3::Hash, PathBuf) {
+        let key = blake3::keyed_hash(self.engine.as_bytes(), source.as_bytes());
         (key, self.dir.join(format!("{key}.{EXTENSION}")))
     }
 }
@@ -122,6 +162,8 @@ impl Hasher for Blake3 {
 
 #[cfg(test)]
 mod tests {
+    use blake3::hash;
+
     use super::*;
 
     fn cache() -> (tempfile::TempDir, Cache) {
@@ -136,33 +178,33 @@ mod tests {
     #[test]
     fn a_damaged_or_misplaced_entry_is_a_miss() {
         let (_dir, cache) = cache();
-        cache.write(b"source", b"code");
-        assert_eq!(cache.read(b"source").as_deref(), Some(&b"code"[..]));
+        cache.write(hash(b"source"), b"code");
+        assert_eq!(cache.read(hash(b"source")).as_deref(), Some(&b"code"[..]));
 
-        let (path, other) = (cache.locate(b"source").1, cache.locate(b"other").1);
+        let (path, other) = (cache.locate(hash(b"source")).1, cache.locate(hash(b"other")).1);
         fs::copy(&path, other).unwrap();
-        assert_eq!(cache.read(b"other"), None);
+        assert_eq!(cache.read(hash(b"other")), None);
         let whole = fs::read(&path).unwrap();
         for damaged in [&whole[..5], &whole[1..], &[b"C", &whole[1..]].concat()] {
             fs::write(&path, damaged).unwrap();
-            assert_eq!(cache.read(b"source"), None);
+            assert_eq!(cache.read(hash(b"source")), None);
         }
     }
 
     #[test]
     fn eviction_keeps_what_was_used_last_and_other_files() {
         let (_dir, cache) = cache();
-        for source in [b"a", b"b"] {
+        for source in [hash(b"a"), hash(b"b")] {
             cache.write(source, &[0; 100]);
             let file = File::options().append(true).open(cache.locate(source).1).unwrap();
             file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
         }
         fs::write(cache.dir.join("notes.txt"), [0; 1000]).unwrap();
-        cache.read(b"a").unwrap();
+        cache.read(hash(b"a")).unwrap();
         cache.evict(200).unwrap();
         assert!(
-            cache.read(b"a").is_some()
-                && cache.read(b"b").is_none()
+            cache.read(hash(b"a")).is_some()
+                && cache.read(hash(b"b")).is_none()
                 && cache.dir.join("notes.txt").exists()
         );
     }

@@ -13,7 +13,7 @@ use arena_text::{excerpt, without_bom};
 use cpu_time::ProcessTime;
 use wasmtime::Engine;
 
-use crate::inspect::{MAX_MESSAGE_BYTES, creates_resources};
+use crate::inspect::{MAX_MESSAGE_BYTES, creates_resources, missing_feature};
 use crate::watchdog::backstop;
 use crate::{LoadError, Refusal, engine};
 
@@ -114,7 +114,8 @@ fn precompile(engine: &Engine, source: &[u8]) -> Result<Vec<u8>, String> {
     } else {
         engine.precompile_component(&binary)
     };
-    artifact.map_err(|error| explain(&error))
+    artifact
+        .map_err(|error| missing_feature(&binary).map_or_else(|| explain(&error), str::to_owned))
 }
 
 fn compile_in_child(

@@ -11,9 +11,9 @@ pub(crate) const HOST_CALL: u64 = 1000;
 pub(crate) const LIST_ITEM: u64 = 100;
 /// Each entry of the list that is passed to preview 2's `poll`.
 pub(crate) const POLLABLE: u64 = 500;
-/// Each byte read from stdin.
+/// Each byte read from stdin or a file.
 pub(crate) const BYTE_READ: u64 = 2;
-/// Each byte written to stdout or stderr.
+/// Each byte written to stdout or stderr, and each byte of a name that is looked up.
 pub(crate) const BYTE_WRITTEN: u64 = 16;
 /// Each random byte.
 pub(crate) const RANDOM_BYTE: u64 = 4;

@@ -6,11 +6,12 @@ use std::task::{Context, Poll, Waker};
 use arena_player::{HostError, Output, Player, RunState};
 use wasmtime::AsContextMut;
 
+use crate::linked::Linked;
 use crate::port::{Port, Wait};
 use crate::watchdog::Watchdog;
-use crate::{GuestLimits, Program, fees, state, stop};
+use crate::{GuestLimits, Launch, Runtime, fees, state, stop};
 
-/// One instance of a [`Program`], for one seat of one game.
+/// One instance of a [`Program`](crate::Program), for one seat of one game.
 pub struct Guest {
     life: Life,
     port: Port,
@@ -24,11 +25,20 @@ enum Life {
 }
 
 impl Guest {
-    pub(crate) fn new(program: Program, seed: [u8; 32], limits: GuestLimits) -> Self {
-        let port = Port::new(Watchdog::new(limits.watchdog));
-        let mut store = state::new_store(program.engine(), port.clone(), seed, limits.memory_mb);
+    pub(crate) fn new(
+        program: Linked,
+        seed: [u8; 32],
+        limits: GuestLimits,
+        launch: Launch,
+    ) -> Self {
+        let port = Port::new(limits.runtime, Watchdog::new(limits.watchdog));
+        let mut store =
+            state::new_store(program.engine(), port.clone(), seed, limits.memory_mb, launch);
+        if limits.runtime >= Runtime::V2 {
+            state::begin_free_instantiation(&store, limits.memory_mb);
+        }
         let life = Life::Running(Box::pin(async move {
-            let result = program.run_main(&mut store).await;
+            let result = program.run_main(&mut store, limits.runtime).await;
             state::read_fuel(&store.as_context_mut());
             stop::explain(result, store.data().limiter.refused.as_deref())
         }));
@@ -59,7 +69,7 @@ impl Guest {
                         RunState::Blocked
                     });
                 }
-                Wait { until: Some(when), .. } => shared.clock.sleep_until(when),
+                Wait { until: Some(when), .. } => shared.sleep_until(when),
                 // The hook cannot tell a fuel yield from a call, and charged for one.
                 Wait { .. } => {
                     shared.meter.fees = shared.meter.fees.saturating_sub(fees::HOST_CALL)
@@ -72,7 +82,7 @@ impl Guest {
 impl Player for Guest {
     fn grant(&mut self, tick: u32, fuel: u64) {
         let mut shared = self.port.lock();
-        shared.clock.tick = tick;
+        shared.tick = tick;
         shared.meter.grant(fuel);
     }
 
@@ -96,7 +106,7 @@ impl Player for Guest {
         let mut shared = self.port.lock();
         shared.watchdog.begin_run();
         if let Some(when) = self.timeout.take().filter(|_| !shared.stdin.is_ready()) {
-            shared.clock.sleep_until(when);
+            shared.sleep_until(when);
         }
         drop(shared);
 

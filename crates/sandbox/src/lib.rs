@@ -11,46 +11,56 @@ mod cache;
 mod compile;
 mod engine;
 mod fees;
+mod files;
+mod filesystem;
 mod guest;
 mod inspect;
 mod limiter;
+mod linked;
+mod loader;
 mod port;
 mod preview1;
 mod preview2;
 mod program;
 mod refusal;
+mod runtime;
 mod state;
 mod stop;
 mod watchdog;
 
+use std::sync::Arc;
 use std::time::Duration;
-
-use wasmtime::Engine;
 
 pub use cache::CacheFolder;
 pub use compile::{CompileLimits, Compiler, serve_compilation};
+pub use files::Files;
 pub use guest::Guest;
 pub use program::Program;
 pub use refusal::{LoadError, Refusal};
+pub use runtime::Runtime;
 
 use crate::cache::Cache;
-use crate::program::Linkers;
+use crate::loader::Loader;
 
 /// The engine, the host functions and the cache of compiled code.
-pub struct Sandbox {
-    engine: Engine,
-    linkers: Linkers,
-    compiler: Compiler,
-    cache: Option<Cache>,
-}
+pub struct Sandbox(Arc<Loader>);
 
-/// What one [`Guest`] may use, besides fuel.
+/// What one [`Guest`] runs on, and what it may use besides fuel.
 #[derive(Clone, Copy, Debug)]
 pub struct GuestLimits {
+    pub runtime: Runtime,
     /// All linear memories together, in MiB.
     pub memory_mb: u32,
     /// CPU time over the whole game. Past it [`run`](arena_player::Player::run) is a host error.
     pub watchdog: Duration,
+}
+
+/// What an interpreter is given, to make it one script. An ordinary bot gets the default: nothing.
+#[derive(Clone, Default)]
+pub struct Launch {
+    /// Those after the program's name.
+    pub arguments: &'static [&'static str],
+    pub files: Option<Arc<Files>>,
 }
 
 impl Sandbox {
@@ -61,19 +71,24 @@ impl Sandbox {
     /// When wasmtime does not support this machine.
     pub fn new(compiler: Compiler, cache: Option<CacheFolder>) -> Result<Self, LoadError> {
         let engine = engine::new().map_err(LoadError::host)?;
-        let linkers = Linkers::new(&engine).map_err(LoadError::host)?;
+
         let cache = cache.map(|folder| Cache::new(folder, &engine));
-        Ok(Self { engine, linkers, compiler, cache })
+        Ok(Self(Loader::new(engine, compiler, cache).map_err(LoadError::host)?.into()))
+    }
+
+    /// The MiB that the cache takes for the programs that exist, if that is over its limit.
+    pub fn cache_overflow_mb(&self) -> Option<u64> {
+        self.0.disk.as_ref()?.overflow_mb()
     }
 
     /// Puts a bot's own file in the cache, for a host that would have to fetch it again.
     pub fn keep_source(&self, source: &[u8]) {
-        self.cache.iter().for_each(|cache| cache.write_source(source));
+        self.0.disk.iter().for_each(|cache| cache.write_source(source));
     }
 
     /// What [`Sandbox::keep_source`] kept with this hash, if it is still there and whole.
     pub fn kept_source(&self, hash: blake3::Hash) -> Option<Vec<u8>> {
-        self.cache.as_ref()?.read_source(hash)
+        self.0.disk.as_ref()?.read_source(hash)
     }
 
     /// Compiles and links a module or component, binary or text. Nothing in it runs.
@@ -82,21 +97,6 @@ impl Sandbox {
     ///
     /// [`LoadError::Refused`] says what its author should change.
     pub fn load(&self, source: &[u8], limits: &CompileLimits) -> Result<Program, LoadError> {
-        limits.check_size(source.len() as u64)?;
-        inspect::check_format(source)?;
-        let artifact = match self.cache.as_ref().and_then(|cache| cache.read(source)) {
-            Some(artifact) => artifact,
-            None => {
-                let artifact = self.compiler.compile(&self.engine, source, limits)?;
-                self.cache.iter().for_each(|cache| cache.write(source, &artifact));
-                artifact
-            }
-        };
-        #[expect(unsafe_code, reason = "wasmtime cannot check compiled code")]
-        // SAFETY: the bytes come from this program's own compiler, directly or through a private
-        // cache entry whose hash matched. They are never a contestant's.
-        unsafe {
-            self.linkers.link(&artifact)
-        }
+        Program::new(&self.0, source, limits)
     }
 }

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use arena_player::{Output, RunState};
 
-use crate::fees;
 use crate::watchdog::Watchdog;
+use crate::{Runtime, fees};
 
 /// The most that one step of a write or of `random_get` handles, and the most output that waits.
 pub(crate) const CHUNK: usize = 64 << 10;
@@ -25,8 +25,12 @@ const EPOCH_NANOS: u64 = 1_000_000_000;
 pub(crate) struct Port(Arc<Mutex<Shared>>);
 
 pub(crate) struct Shared {
+    runtime: Runtime,
     pub meter: Meter,
-    pub clock: Clock,
+    /// The tick that is being played.
+    pub tick: u32,
+    /// Nanoseconds of sleep so far.
+    slept: u64,
     pub stdin: Stdin,
     pub output: Output,
     pub wait: Wait,
@@ -49,12 +53,24 @@ pub(crate) struct Meter {
     /// By wasm instructions, as of the last call out.
     pub burnt: u64,
     pub fees: u64,
+    /// This much of what is burnt is not charged.
+    pub credit: u64,
     deadline: u64,
 }
 
 impl Meter {
     pub(crate) fn used(&self) -> u64 {
-        self.burnt.saturating_add(self.fees)
+        self.burnt.saturating_sub(self.credit).saturating_add(self.fees)
+    }
+
+    /// Of the current allowance.
+    pub(crate) fn left(&self) -> u64 {
+        self.deadline.saturating_sub(self.used())
+    }
+
+    /// From now on all that is burnt is charged.
+    pub(crate) fn end_credit(&mut self) {
+        self.credit = self.credit.min(self.burnt);
     }
 
     pub(crate) fn grant(&mut self, fuel: u64) {
@@ -63,23 +79,6 @@ impl Meter {
 
     pub(crate) fn charge(&mut self, count: usize, price: u64) {
         self.fees = self.fees.saturating_add(price.saturating_mul(count as u64));
-    }
-}
-
-/// Virtual time: ticks played plus time slept.
-#[derive(Default)]
-pub(crate) struct Clock {
-    pub tick: u32,
-    slept: u64,
-}
-
-impl Clock {
-    pub(crate) fn now(&self) -> u64 {
-        (EPOCH_NANOS + u64::from(self.tick) * TICK_NANOS).saturating_add(self.slept)
-    }
-
-    pub(crate) fn sleep_until(&mut self, when: u64) {
-        self.slept = self.slept.saturating_add(when.saturating_sub(self.now()));
     }
 }
 
@@ -112,10 +111,23 @@ pub(crate) enum Sink {
 }
 
 impl Shared {
+    /// The guest's clocks, in nanoseconds: ticks played, time slept and fuel used.
+    pub(crate) fn now(&self) -> u64 {
+        let worked = if self.runtime >= Runtime::V2 { self.meter.used() } else { 0 };
+        (EPOCH_NANOS + u64::from(self.tick) * TICK_NANOS)
+            .saturating_add(self.slept)
+            .saturating_add(worked)
+    }
+
+    pub(crate) fn sleep_until(&mut self, when: u64) {
+        self.slept = self.slept.saturating_add(when.saturating_sub(self.now()));
+    }
+
     /// Takes up to `limit` bytes from stdin.
     pub(crate) fn read(&mut self, limit: usize) -> &[u8] {
         let (start, length) = (self.stdin.read, limit.min(self.stdin.unread()));
         self.stdin.read += length;
+        self.meter.end_credit();
         self.meter.charge(length, fees::BYTE_READ);
         &self.stdin.bytes[start..][..length]
     }
@@ -136,7 +148,7 @@ impl Shared {
 
     /// Whether the clock has reached `when`. If not, notes that the guest waits for that.
     pub(crate) fn poll_timer(&mut self, when: u64) -> Poll<()> {
-        if self.clock.now() >= when {
+        if self.now() >= when {
             return Poll::Ready(());
         }
         self.wait.until = Some(self.wait.until.map_or(when, |other| other.min(when)));
@@ -159,9 +171,18 @@ impl Shared {
 }
 
 impl Port {
-    pub(crate) fn new(watchdog: Watchdog) -> Self {
-        let (meter, clock, stdin, output, wait) = Default::default();
-        Self(Arc::new(Mutex::new(Shared { meter, clock, stdin, output, wait, watchdog })))
+    pub(crate) fn new(runtime: Runtime, watchdog: Watchdog) -> Self {
+        let (meter, tick, slept, stdin, output, wait) = Default::default();
+        Self(Arc::new(Mutex::new(Shared {
+            runtime,
+            meter,
+            tick,
+            slept,
+            stdin,
+            output,
+            wait,
+            watchdog,
+        })))
     }
 
     pub(crate) fn lock(&self) -> MutexGuard<'_, Shared> {
@@ -185,7 +206,7 @@ impl wasmtime_wasi::HostMonotonicClock for Port {
     }
 
     fn now(&self) -> u64 {
-        self.lock().clock.now()
+        self.lock().now()
     }
 }
 
@@ -195,6 +216,6 @@ impl wasmtime_wasi::HostWallClock for Port {
     }
 
     fn now(&self) -> Duration {
-        Duration::from_nanos(self.lock().clock.now())
+        Duration::from_nanos(self.lock().now())
     }
 }

@@ -8,18 +8,23 @@ use std::ops::Range;
 use std::task::Poll;
 
 use rand_chacha::rand_core::Rng;
-use wasmtime::{Caller, Engine, Extern, Linker, Result, format_err};
+use wasmtime::{
+    Caller, Engine, Extern, ExternType, InstancePre, Linker, Module, Result, Val, format_err,
+};
 use wasmtime_wasi::I32Exit;
 
-use crate::fees;
 use crate::port::{CHUNK, Shared, Sink};
 use crate::state::State;
+use crate::{Runtime, fees, inspect};
 
 pub(crate) const MODULE: &str = "wasi_snapshot_preview1";
+/// Has the one function that is not WASI's.
+pub(crate) const OWN_MODULE: &str = "arena";
 
 const SUCCESS: u32 = 0;
 const BAD_DESCRIPTOR: u32 = 8;
 const INVALID: u32 = 28;
+const IS_A_PIPE: u32 = 70;
 
 /// The most buffers or subscriptions in one call, like POSIX's `IOV_MAX`.
 const MAX_LIST: u32 = 1024;
@@ -36,11 +41,58 @@ pub(crate) fn linker(engine: &Engine) -> Result<Linker<State>> {
         .func_wrap_async(MODULE, "fd_write", |caller, args| Box::new(fd_write(caller, args)))?
         .func_wrap_async(MODULE, "poll_oneoff", |caller, args| Box::new(poll_oneoff(caller, args)))?
         .func_wrap_async(MODULE, "random_get", |caller, args| Box::new(random_get(caller, args)))?
+        .func_wrap(OWN_MODULE, "fuel_left", |caller: Caller<'_, State>| {
+            caller.data().port.lock().meter.left()
+        })?
         // The original makes a status above 125 an error of its own.
         .func_wrap(MODULE, "proc_exit", |status: i32| -> Result<()> {
             Err(I32Exit(status).into())
         })?;
     Ok(linker)
+}
+
+/// A WASI function that the sandbox lacks traps when it is called, since a library may import one
+/// that the bot never uses.
+pub(crate) fn link(
+    shared: &Linker<State>,
+    module: &Module,
+    runtime: Runtime,
+) -> Result<InstancePre<State>> {
+    let mut linker = shared.clone();
+    linker.allow_shadowing(false);
+    for import in module.imports().filter(|it| it.module() == MODULE) {
+        let (name, ExternType::Func(signature)) = (import.name(), import.ty()) else { continue };
+        let trap = inspect::call_of_missing(name);
+        // That fails for each function that the sandbox has.
+        let is_missing = linker
+            .func_new(MODULE, name, signature.clone(), move |_, _, _| Err(format_err!("{trap}")))
+            .is_ok();
+        if runtime >= Runtime::V2 && !is_missing && error_without_files(name, 0).is_some() {
+            let name_again = name.to_owned();
+            linker
+                .allow_shadowing(true)
+                .func_new(MODULE, name, signature, move |_, arguments, results| {
+                    let error = error_without_files(
+                        &name_again,
+                        arguments.first().and_then(Val::i32).unwrap_or(-1),
+                    );
+                    results.fill(Val::I32(error.unwrap_or_default() as i32));
+                    Ok(())
+                })?
+                .allow_shadowing(false);
+        }
+    }
+    linker.instantiate_pre(module)
+}
+
+/// The error of a function that needs a file. The originals first copy their buffers, and so fail
+/// otherwise when one is large.
+fn error_without_files(function: &str, descriptor: i32) -> Option<u32> {
+    match (function, descriptor) {
+        ("fd_pread", 0) | ("fd_pwrite", 1 | 2) => Some(IS_A_PIPE),
+        ("fd_pread" | "fd_pwrite", _) => Some(BAD_DESCRIPTOR),
+        _ => function.starts_with("path_").then_some(BAD_DESCRIPTOR),
+    }
 }
 
 async fn fd_read(
@@ -115,7 +167,7 @@ async fn poll_oneoff(
     }
     let (mut memory, state) = split(&mut caller)?;
     state.port.lock().meter.charge(count as usize, fees::LIST_ITEM);
-    let began = state.port.lock().clock.now();
+    let began = state.port.lock().now();
     let subscriptions = &memory.0[memory.range(list.into(), count * SUBSCRIPTION_BYTES)?];
     let ready: Vec<[u8; EVENT_BYTES]> = poll_fn(|_| {
         let mut shared = state.port.lock();

@@ -8,8 +8,9 @@ use std::future::poll_fn;
 use bytes::Bytes;
 use rand_chacha::rand_core::Rng;
 use tokio::io::{AsyncRead, AsyncWrite};
-use wasmtime::component::{Linker, Resource};
-use wasmtime::{Engine, Result, StoreContextMut, ensure};
+use wasmtime::component::types::ComponentItem;
+use wasmtime::component::{Component, InstancePre, Linker, Resource, ResourceType};
+use wasmtime::{Engine, Result, StoreContextMut, ensure, format_err};
 use wasmtime_wasi::cli::{IsTerminal, StdinStream, StdoutStream};
 use wasmtime_wasi::p2::bindings::io::poll::Host as _;
 use wasmtime_wasi::p2::bindings::sockets::ip_name_lookup::ResolveAddressStream;
@@ -19,12 +20,14 @@ use wasmtime_wasi::p2::{
 };
 use wasmtime_wasi::{WasiCtxView, WasiView};
 
-use crate::fees;
 use crate::port::{Port, Sink};
 use crate::state::State;
+use crate::{fees, filesystem, inspect};
 
 /// The version that `wasmtime-wasi` defines. Imports of any other 0.2 resolve to it.
-const VERSION: &str = "0.2.12";
+pub(crate) const VERSION: &str = "0.2.12";
+/// The one interface that is not WASI's.
+pub(crate) const OWN_INTERFACE: &str = "arena:host/fuel";
 /// The most that one write may hold, as for WASI's own blocking writes.
 const WRITE_PERMIT: usize = 4096;
 const MAX_RANDOM_BYTES: u64 = 1 << 20;
@@ -41,12 +44,13 @@ pub(crate) fn linker(engine: &Engine) -> Result<Linker<State>> {
     let mut linker = Linker::new(engine);
     wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
     linker.allow_shadowing(true);
+    filesystem::add_to_linker(&mut linker)?;
     let interface = |name: &str| format!("wasi:{name}@{VERSION}");
 
     let mut clock = linker.instance(&interface("clocks/monotonic-clock"))?;
     clock.func_wrap("subscribe-instant", |store, (when,)| subscribe_timer(store, when))?;
     clock.func_wrap("subscribe-duration", |store: Context, (duration,): (u64,)| {
-        let when = store.data().port.lock().clock.now().saturating_add(duration);
+        let when = store.data().port.lock().now().saturating_add(duration);
         subscribe_timer(store, when)
     })?;
     linker
@@ -59,7 +63,45 @@ pub(crate) fn linker(engine: &Engine) -> Result<Linker<State>> {
     linker
         .instance(&interface("sockets/ip-name-lookup"))?
         .func_wrap("resolve-addresses", refuse_lookup)?;
+    linker
+        .instance(OWN_INTERFACE)?
+        .func_wrap("left", |store: Context, ()| Ok((store.data().port.lock().meter.left(),)))?;
     Ok(linker)
+}
+
+/// A WASI function that the sandbox lacks traps when it is called, since a language's engine may
+/// import many that the bot never uses.
+pub(crate) fn link(shared: &Linker<State>, component: &Component) -> Result<InstancePre<State>> {
+    if let Ok(linked) = shared.instantiate_pre(component) {
+        return Ok(linked);
+    }
+    let (mut linker, mut resources, engine) = (shared.clone(), Vec::new(), component.engine());
+    for (name, import) in component.component_type().imports(engine) {
+        let ComponentItem::ComponentInstance(interface) = import.ty else { continue };
+        // Under the exact name it would hide the sandbox's own version.
+        let defined_as = match name.split_once("@0.2.") {
+            Some((unversioned, patch)) if !patch.contains('-') => {
+                format!("{unversioned}@{VERSION}")
+            }
+            _ => name.to_owned(),
+        };
+        let mut instance = linker.allow_shadowing(false).instance(&defined_as)?;
+        for (item, export) in interface.exports(engine) {
+            // Each definition fails if the sandbox has that item.
+            match export.ty {
+                ComponentItem::ComponentFunc(_) if name != OWN_INTERFACE => {
+                    let trap = inspect::call_of_missing(&format!("{name}#{item}"));
+                    let _ = instance.func_new(item, move |_, _, _, _| Err(format_err!("{trap}")));
+                }
+                ComponentItem::Resource(resource) if !resources.contains(&resource) => {
+                    resources.push(resource);
+                    let _ = instance.resource(item, ResourceType::host::<()>(), |_, _| Ok(()));
+                }
+                _ => {}
+            }
+        }
+    }
+    linker.instantiate_pre(component)
 }
 
 fn subscribe_timer(mut store: Context, when: u64) -> Result<(Resource<DynPollable>,)> {

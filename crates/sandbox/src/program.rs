@@ -1,116 +1,73 @@
-//! A compiled bot, in either of WASI's two forms.
+use std::sync::Arc;
 
-use wasmtime::component::Component;
-use wasmtime::{Engine, InstancePre, Linker, Module, Precompiled, Store};
-use wasmtime_wasi::I32Exit;
-use wasmtime_wasi::p2::bindings::CommandPre;
+use arena_player::HostError;
 
-use crate::state::State;
-use crate::{Guest, GuestLimits, LoadError, inspect, preview1, preview2};
+use crate::cache::Hold;
+use crate::linked::Linked;
+use crate::loader::Loader;
+use crate::{CompileLimits, Guest, GuestLimits, Launch, LoadError, inspect};
 
-/// A bot that is compiled and linked. Cloning it is cheap.
-#[derive(Clone)]
-pub struct Program(Linked);
-
-#[derive(Clone)]
-enum Linked {
-    Module(InstancePre<State>),
-    Component(CommandPre<State>),
-}
-
-/// The host functions of both previews.
-pub(crate) struct Linkers {
-    modules: Linker<State>,
-    components: wasmtime::component::Linker<State>,
-}
-
-impl Linkers {
-    pub(crate) fn new(engine: &Engine) -> wasmtime::Result<Self> {
-        Ok(Self { modules: preview1::linker(engine)?, components: preview2::linker(engine)? })
-    }
-
-    /// # Safety
-    ///
-    /// `artifact` must be the unchanged output of this program's own compiler.
-    #[expect(unsafe_code, reason = "wasmtime cannot check compiled code")]
-    pub(crate) unsafe fn link(&self, artifact: &[u8]) -> Result<Program, LoadError> {
-        let engine = self.modules.engine();
-        Ok(Program(
-            if matches!(Engine::detect_precompiled(artifact), Some(Precompiled::Component)) {
-                // SAFETY: the caller vouches for the bytes.
-                let component =
-                    unsafe { Component::deserialize(engine, artifact) }.map_err(LoadError::host)?;
-                inspect::check_component(&component)?;
-                let linked = self.components.instantiate_pre(&component).and_then(CommandPre::new);
-                Linked::Component(linked.map_err(|error| inspect::explain_link_error(&error))?)
-            } else {
-                // SAFETY: the caller vouches for the bytes.
-                let module =
-                    unsafe { Module::deserialize(engine, artifact) }.map_err(LoadError::host)?;
-                inspect::check_module(&module)?;
-                Linked::Module(
-                    self.modules
-                        .instantiate_pre(&module)
-                        .map_err(|error| inspect::explain_link_error(&error))?,
-                )
-            },
-        ))
-    }
+/// A bot that has been compiled and linked. It is small, since its code is in memory only while
+/// there is room.
+pub struct Program {
+    /// Of its file.
+    pub hash: blake3::Hash,
+    /// Whether it is a preview 2 component, and not a preview 1 module.
+    pub is_component: bool,
+    /// Whether it imports a way to open a file. It finds none, but many runtimes import one anyway.
+    pub imports_files: bool,
+    /// Whether it imports a way to use the network. Every attempt fails.
+    pub imports_sockets: bool,
+    loader: Arc<Loader>,
+    limits: CompileLimits,
+    _hold: Option<Hold>,
 }
 
 impl Program {
+    pub(crate) fn new(
+        loader: &Arc<Loader>,
+        source: &[u8],
+        limits: &CompileLimits,
+    ) -> Result<Self, LoadError> {
+        limits.check_size(source.len() as u64)?;
+        inspect::check_format(source)?;
+        let hash = blake3::hash(source);
+        let hold = loader.disk.as_ref().map(|cache| cache.hold(hash));
+        let linked = loader.fetch(hash, limits, || Ok(source))?;
+        Ok(Self {
+            hash,
+            is_component: matches!(linked, Linked::Component(_)),
+            imports_files: linked.imports_any("path_", "wasi:filesystem/"),
+            imports_sockets: linked.imports_any("sock_", "wasi:sockets/"),
+            loader: loader.clone(),
+            limits: *limits,
+            _hold: hold,
+        })
+    }
+
     /// A fresh instance whose random streams come from `seed`. It starts on its first `run`.
-    pub fn start(&self, seed: [u8; 32], limits: GuestLimits) -> Guest {
-        Guest::new(self.clone(), seed, limits)
-    }
-
-    /// Whether it is a preview 2 component, and not a preview 1 module.
-    pub fn is_component(&self) -> bool {
-        matches!(self.0, Linked::Component(_))
-    }
-
-    /// Whether it imports a way to open a file. It finds none, but many runtimes import one anyway.
-    pub fn imports_files(&self) -> bool {
-        self.imports_any("path_", "wasi:filesystem/")
-    }
-
-    /// Whether it imports a way to use the network. Every attempt fails.
-    pub fn imports_sockets(&self) -> bool {
-        self.imports_any("sock_", "wasi:sockets/")
-    }
-
-    pub(crate) fn engine(&self) -> &Engine {
-        match &self.0 {
-            Linked::Module(linked) => linked.module().engine(),
-            Linked::Component(linked) => linked.engine(),
-        }
-    }
-
-    pub(crate) async fn run_main(&self, store: &mut Store<State>) -> wasmtime::Result<()> {
-        match &self.0 {
-            Linked::Module(linked) => {
-                let instance = linked.instantiate_async(&mut *store).await?;
-                instance
-                    .get_typed_func::<(), ()>(&mut *store, "_start")?
-                    .call_async(store, ())
-                    .await
-            }
-            Linked::Component(linked) => {
-                let command = linked.instantiate_async(&mut *store).await?;
-                Ok(command.wasi_cli_run().call_run(store).await?.map_err(|()| I32Exit(1))?)
-            }
-        }
-    }
-
-    fn imports_any(&self, function_prefix: &str, interface_prefix: &str) -> bool {
-        match &self.0 {
-            Linked::Module(linked) => {
-                linked.module().imports().any(|import| import.name().starts_with(function_prefix))
-            }
-            Linked::Component(linked) => {
-                let signature = linked.instance_pre().component().component_type();
-                signature.imports(self.engine()).any(|(name, _)| name.starts_with(interface_prefix))
-            }
-        }
+    ///
+    /// `source` gives the bot's file again. It is called only if the compiled code has been lost.
+    pub fn start(
+        &self,
+        seed: [u8; 32],
+        limits: GuestLimits,
+        launch: Launch,
+        source: impl FnOnce() -> Result<Vec<u8>, String>,
+    ) -> Result<Guest, HostError> {
+        let source = || {
+            source().ok().filter(|it| blake3::hash(it) == self.hash).ok_or_else(|| {
+                LoadError::host(
+                    "its compiled code is no longer in the cache, and its file has changed or gone",
+                )
+            })
+        };
+        let linked = self.loader.fetch(self.hash, &self.limits, source);
+        Ok(Guest::new(
+            linked.map_err(|error| HostError::System(error.to_string()))?,
+            seed,
+            limits,
+            launch,
+        ))
     }
 }

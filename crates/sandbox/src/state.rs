@@ -1,17 +1,18 @@
 //! A guest's `Store`: its WASI context, its limits and its metering.
 
 use std::future::poll_fn;
+use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use wasmtime::{CallHook, CallHookHandler, Engine, Memory, Store, StoreContextMut};
+use wasmtime::{AsContextMut, CallHook, CallHookHandler, Engine, Memory, Store, StoreContextMut};
 use wasmtime_wasi::p1::WasiP1Ctx;
 use wasmtime_wasi::{WasiCtx, WasiView};
 
-use crate::fees;
 use crate::limiter::Limiter;
 use crate::port::{Port, Sink};
 use crate::preview2::{Input, Writer};
+use crate::{Files, Launch, fees};
 
 /// The store is filled once and only ever read, because writing fuel from a hook races with the
 /// copy that compiled code keeps in a register. [`Meter`](crate::port::Meter) does the rationing.
@@ -19,7 +20,7 @@ const TANK: u64 = 1 << 62;
 /// Fuel between two calls of the hook in code that calls nothing, and so the usual overshoot.
 const YIELD_INTERVAL: u64 = 100_000;
 /// Bytes that `wasmtime-wasi` may copy out of the guest in one call.
-const MAX_LIFTED_BYTES: usize = 8 << 10;
+pub(crate) const MAX_LIFTED_BYTES: usize = 8 << 10;
 /// Streams, pollables and the like that a component may hold at once.
 const MAX_HANDLES: usize = 4096;
 /// Reading the real clock costs about as much as the rest of the hook.
@@ -32,6 +33,7 @@ pub(crate) struct State {
     pub limiter: Limiter,
     /// The export `memory`, once a host function has looked it up.
     pub memory: Option<Memory>,
+    pub files: Option<Arc<Files>>,
     calls: u32,
 }
 
@@ -40,11 +42,13 @@ pub(crate) fn new_store(
     port: Port,
     seed: [u8; 32],
     memory_mb: u32,
+    Launch { arguments, files }: Launch,
 ) -> Store<State> {
-    // No folder is opened and no variable is set, so the rest of WASI has nothing to reach.
+    // No real folder is opened and no variable is set, so the rest of WASI has nothing to reach.
     let mut random = ChaCha8Rng::from_seed(seed);
     let mut wasi = WasiCtx::builder()
         .arg("bot")
+        .args(arguments)
         .stdin(Input(port.clone()))
         .stdout(Writer(port.clone(), Sink::Stdout))
         .stderr(Writer(port.clone(), Sink::Stderr))
@@ -60,13 +64,32 @@ pub(crate) fn new_store(
     wasi.ctx().table.set_max_capacity(MAX_HANDLES);
     let limiter = Limiter::new(memory_mb);
     let mut store =
-        Store::new(engine, State { wasi, port, random, limiter, memory: None, calls: 0 });
+        Store::new(engine, State { wasi, port, random, limiter, memory: None, files, calls: 0 });
     store.limiter(|state| &mut state.limiter);
     store.set_hostcall_fuel(MAX_LIFTED_BYTES);
     store.call_hook_async(FuelHook);
     store.set_fuel(TANK).expect("the engine consumes fuel");
     store.fuel_async_yield_interval(Some(YIELD_INTERVAL)).expect("the engine consumes fuel");
     store
+}
+
+/// Makes the next instantiation free, up to about the cost of filling all of the guest's memory.
+///
+/// Wasmtime charges for copying data segments, which it does only where the system cannot map them.
+pub(crate) fn begin_free_instantiation(store: &Store<State>, memory_mb: u32) {
+    store.data().port.lock().meter.credit = u64::from(memory_mb + 1) << 20;
+}
+
+/// Also starts the interval between two yields afresh, since that decides where a guest is paused.
+pub(crate) fn end_instantiation(store: &mut Store<State>) {
+    read_fuel(&store.as_context_mut());
+    let mut shared = store.data().port.lock();
+    if shared.meter.credit > 0 {
+        let burnt = shared.meter.burnt.saturating_sub(shared.meter.credit);
+        (shared.meter.burnt, shared.meter.credit) = (burnt, 0);
+        drop(shared);
+        store.set_fuel(TANK - burnt).expect("the engine consumes fuel");
+    }
 }
 
 /// Brings the meter up to date with the store.

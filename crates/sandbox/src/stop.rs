@@ -41,7 +41,7 @@ pub(crate) fn explain(
     })
 }
 
-/// A guest has no files or sockets, so an error from the operating system is the host's own.
+/// A guest has no real files or sockets, so an error from the operating system is the host's own.
 pub(crate) fn is_system_failure(error: &wasmtime::Error) -> bool {
     error.is::<wasmtime::OutOfMemory>()
         || error

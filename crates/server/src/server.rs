@@ -48,7 +48,7 @@ impl Server {
         data.sweep()?;
         let setup = opening.apply(house, &data)?;
         data.keep_served_file(file.document.bytes())?;
-        let ruleset = opening::ruleset_of(&setup)?;
+        let ruleset = opening::ruleset_in(&data, &setup)?;
 
         let ladder = data.read(|tables| ladder::load(tables, &setup, &ruleset.game))?;
         let board = Board::new(&ruleset, &setup, ladder.snapshot(), &data)?;

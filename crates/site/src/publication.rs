@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_host::{Ruleset, notes_path};
+use arena_host::{Ruleset, bundle_extension, notes_path, read_script};
 use arena_runner::report::RunJson;
-use arena_runner::{Error, KeptBuiltins, REPAIR_ADVICE, Results, files_by_hash};
+use arena_runner::{Error, KeptBuiltins, KeptInterpreters, REPAIR_ADVICE, Results, files_by_hash};
 use arena_store::{Archive, SITE_INDEX, Store, hash_file};
 use serde_json::json;
 
@@ -85,13 +85,28 @@ impl Publication {
                 files.insert(name, Content::Copy(path, Some(hash.clone())));
             }
         }
-        let mut found = disclosure.bots.as_deref().map(files_by_hash).transpose()?;
+        let guards = archive.manifest.guards;
+        let mut found =
+            disclosure.bots.as_deref().map(|it| files_by_hash(it, guards)).transpose()?;
         for hash in archive.manifest.entrants.iter().flat_map(|entrant| &entrant.blake3) {
             if let Some((hash, path)) = found.as_mut().and_then(|it| it.remove_entry(hash)) {
-                let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+                let (extension, content) = if path.is_dir() {
+                    let bundle = read_script(&path, guards.module_mb)
+                        .map_err(|it| Error::input(path.display(), it))?;
+                    (bundle_extension(&bundle).into(), Content::Data(bundle))
+                } else {
+                    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+                    (extension, Content::Copy(path, Some(hash.clone())))
+                };
                 let name = format!("{MODULES}/{hash}.{}", extension.display());
-                site.modules.insert(hash.clone(), name.clone());
-                files.insert(name, Content::Copy(path, Some(hash)));
+                site.modules.insert(hash, name.clone());
+                files.insert(name, content);
+            }
+        }
+        for hash in archive.manifest.interpreters() {
+            let path = KeptInterpreters::new(archive.dir()).path(hash);
+            if let Some((name, path)) = KeptInterpreters::file_name(hash).zip(path) {
+                files.insert(name, Content::Copy(path, Some(hash.to_owned())));
             }
         }
 
@@ -179,8 +194,9 @@ impl Publication {
 }
 
 fn read_checked(path: &Path, hash: Option<&str>) -> Result<Vec<u8>, Error> {
-    let problem =
-        |problem: String| Error::input(path.display(), format!("{problem}; {REPAIR_ADVICE}"));
+    let is_replay = path.extension().is_some_and(|it| it == "replay" || it == "notes");
+    let advice = if is_replay { REPAIR_ADVICE } else { "restore it" };
+    let problem = |problem: String| Error::input(path.display(), format!("{problem}; {advice}"));
     let unreadable = |error| problem(format!("cannot read it: {error}"));
     if !path.is_file() {
         return Err(problem("it is missing".to_owned()));

@@ -31,6 +31,8 @@ pub use manifest::{Entrant, Manifest, PublicValue, Refused, terms_digest};
 pub const DATABASE: &str = "results.db";
 /// Within a results folder, a site or a data folder: the built-in bots that have played there.
 pub const BUILTIN_FOLDER: &str = "builtin";
+/// Within the same: the interpreter that the scripts ran on.
+pub const INTERPRETER_FOLDER: &str = "python";
 const REPLAYS: &str = "replays";
 const LOCK: &str = "lock";
 /// Ends the name of a replay that the first release was still writing.

@@ -1,8 +1,9 @@
 //! What a results folder is the results of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use arena_referee::replay::{Header, Terms};
+use arena_envelope::Params;
+use arena_referee::replay::{Header, Participant, Terms};
 use arena_tournament::config::Guards;
 use arena_tournament::hill::PastRun;
 use arena_tournament::{Fixture, PastRound, Round, Standing};
@@ -37,11 +38,24 @@ pub struct Entrant {
     /// The class that the organiser gave it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
+    /// For a script, the hash of the interpreter that it runs on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interpreter: Option<String>,
     /// What its source calls it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
+}
+
+impl Entrant {
+    /// As a stored replay knows it, which is under no name.
+    pub fn identity(&self) -> Participant {
+        let Self { blake3, params, interpreter, .. } = self.clone();
+        Participant { name: None, blake3, params, interpreter }
+    }
 }
 
 /// Something that nobody could know before the deadline.
@@ -105,6 +119,11 @@ impl Manifest {
         )
     }
 
+    /// The hashes of the interpreters that its scripts ran on. Ordinarily there is at most one.
+    pub fn interpreters(&self) -> BTreeSet<&str> {
+        self.entrants.iter().filter_map(|it| it.interpreter.as_deref()).collect()
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.entrants.iter().map(|entrant| entrant.name.clone()).collect()
     }
@@ -118,8 +137,16 @@ impl Manifest {
         let draw = self.round.draw();
         move |fixture| {
             let identity = |entrant: usize| {
-                let Entrant { name, blake3, class, .. } = &self.entrants[entrant];
-                (blake3.as_ref().ok_or(name), class)
+                let Entrant { name, blake3, class, params, interpreter, .. } =
+                    &self.entrants[entrant];
+                // A bot with none of these keeps the id that the first release gave it.
+                let variant = match interpreter {
+                    Some(interpreter) => Some(crate::to_json(&(interpreter, params))),
+                    None => class
+                        .clone()
+                        .or_else(|| (!params.is_empty()).then(|| crate::to_json(params))),
+                };
+                (blake3.as_ref().ok_or(name), variant)
             };
             let seatings = (0..self.round.games_per_bout())
                 .map(|game| (fixture.seating(game).into_iter().map(identity).collect(), game));
@@ -137,16 +164,18 @@ impl Manifest {
         Header::new(
             &self.terms,
             self.round.draw().position(fixture.position),
-            seated.map(|it| it.blake3.clone()),
+            seated.map(Entrant::identity),
         )
     }
 
-    /// The names of entrants whose files are the same, in groups.
+    /// The names of entrants whose files and parameters are the same, in groups.
     pub fn identical_entrants(&self) -> Vec<Vec<&str>> {
         let mut by_hash: Vec<&Entrant> =
             self.entrants.iter().filter(|entrant| entrant.blake3.is_some()).collect();
-        by_hash.sort_by_key(|entrant| &entrant.blake3);
-        let groups = by_hash.chunk_by(|a, b| a.blake3 == b.blake3).filter(|group| group.len() > 1);
+        by_hash.sort_by_cached_key(|it| (&it.blake3, crate::to_json(&it.params)));
+        let groups = by_hash
+            .chunk_by(|a, b| (&a.blake3, &a.params) == (&b.blake3, &b.params))
+            .filter(|group| group.len() > 1);
         let mut groups: Vec<Vec<&str>> =
             groups.map(|group| group.iter().map(|entrant| &*entrant.name).collect()).collect();
         groups.sort();

@@ -5,6 +5,7 @@
 #include "orts_orders.h"
 #include "orts_paths.h"
 #include "orts_world.h"
+#include "session.h"
 #include "support.h"
 
 #ifdef __cplusplus

@@ -35,6 +35,19 @@ typedef void ArenaHandler(void *context, const ArenaJson *message, ArenaAnswer *
 void arena_serve(FILE *input, FILE *output, ArenaHandler *on_start, ArenaHandler *on_tick,
                  void *context);
 
+/// The fuel that the bot may still use before it is paused and misses this tick. Natively it is an
+/// estimate, which counts one unit for each nanosecond since the last message.
+long long arena_fuel_left(void);
+
+/// The parameter `key` that the bot was given, as in `bot.wasm,depth=3`, or null.
+const ArenaJson *arena_param(const char *key);
+
+/// The same, or else `fallback`. A parameter of another type ends the bot with a message.
+int arena_param_int(const char *key, int fallback);
+double arena_param_number(const char *key, double fallback);
+bool arena_param_bool(const char *key, bool fallback);
+const char *arena_param_string(const char *key, const char *fallback);
+
 #ifdef __cplusplus
 }
 #endif

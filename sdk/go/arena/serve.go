@@ -4,6 +4,7 @@ package arena
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"math"
@@ -40,7 +41,7 @@ type Session interface {
 
 // Serve answers the host until stdin ends. It panics if a message cannot be read.
 func Serve(session Session) {
-	if err := serve(session, os.Stdin, os.Stdout); err != nil {
+	if err := serve(session, io.MultiReader(bytes.NewReader(firstLine()), stdin), os.Stdout); err != nil {
 		panic(err)
 	}
 }
@@ -50,6 +51,7 @@ func serve(session Session, in io.Reader, out io.Writer) error {
 	lines.Buffer(make([]byte, 1<<16), math.MaxInt)
 	var answer []byte
 	for lines.Scan() {
+		noteMessage()
 		var err error
 		if answer, err = session.Respond(lines.Bytes(), answer[:0]); err != nil {
 			return fmt.Errorf("cannot read the host's message: %w", err)

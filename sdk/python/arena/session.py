@@ -4,9 +4,11 @@ import json
 import random
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from dataclasses import dataclass, fields
 from typing import Any, Protocol, TypeVar
+
+from .host import messages
 
 Json = dict[str, Any]
 Record = TypeVar("Record")
@@ -49,9 +51,8 @@ def serve(begin: Callable[[Start], Session]) -> None:
     """Answers the host until stdin ends. It seeds `random`, and sends `print` to the log."""
     host, encode = sys.stdout, json.JSONEncoder(separators=(",", ":")).encode
     session = None
-    with redirect_stdout(sys.stderr):
-        for line in sys.stdin:
-            message = json.loads(line)
+    with redirect_stdout(sys.stderr), closing(messages()) as incoming:
+        for message in incoming:
             if message["type"] == "start":
                 random.seed(message["seed"])
                 session = begin(parse(Start, message))

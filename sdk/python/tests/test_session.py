@@ -5,7 +5,7 @@ import unittest
 from math import inf, nan
 from unittest.mock import patch
 
-from arena import orts
+from arena import fuel_left, orts, param
 from arena.orts import Point
 
 from .support import SETUP
@@ -59,6 +59,21 @@ class SessionTest(unittest.TestCase):
         ]
         self.assertEqual(first["draw"], shapes)
         self.assertNotIn("draw", second)
+
+    def test_a_parameter_has_the_type_of_its_default(self):
+        def bot(world, orders):
+            print(param("depth", 1), param("rate", 0.5), param("other", "none"))
+
+        self.assertEqual(play(bot, params={"depth": 3, "rate": 2})[1], "3 2.0 none\n")
+        with self.assertRaisesRegex(TypeError, "depth is 'deep'"):
+            play(bot, params={"depth": "deep"})
+
+    def test_fuel_runs_down_with_the_real_clock(self):
+        def bot(world, orders):
+            print(fuel_left(), fuel_left())
+
+        with patch("time.perf_counter_ns", side_effect=[0, 100, 400, 2000, 2000]):
+            self.assertEqual(play(bot, limits={"fuel_per_tick": 1000})[1], "700 0\n")
 
     def test_another_game_is_refused(self):
         with self.assertRaisesRegex(ValueError, "the game is chess"):

@@ -6,7 +6,9 @@
 //!
 //! [`grid`] has Dijkstra maps, for any game that is played on cells.
 
+mod clock;
 pub mod delivery;
+mod input;
 pub mod orts;
 mod platform;
 pub mod restocker;
@@ -16,6 +18,8 @@ pub mod transit;
 
 pub use arena_grid as grid;
 pub use arena_protocol as protocol;
+pub use clock::{fuel_left, now};
+pub use input::param;
 pub use rng::Rng;
 pub use serde_json;
 pub use session::{Seat, Session, TypedSession, serve};

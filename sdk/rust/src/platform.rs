@@ -1,10 +1,10 @@
 //! Standard streams on every target.
 
 #[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
-pub(crate) use std::io::{stderr, stdin, stdout};
+pub(crate) use std::io::{Stdin, stderr, stdin, stdout};
 
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
-pub(crate) use bare::{stderr, stdin, stdout};
+pub(crate) use bare::{Stream as Stdin, stderr, stdin, stdout};
 
 /// On `wasm32-unknown-unknown` the standard library has no streams and no entry point.
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]

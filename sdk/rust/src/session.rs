@@ -1,12 +1,12 @@
 //! The run loop, for any game.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 
 use arena_protocol::{Answer, Start};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::platform;
+use crate::{input, platform};
 
 /// A bot's side of one game, as a function from lines to lines.
 pub trait Session {
@@ -80,10 +80,9 @@ impl<S: Seat, F: FnOnce(Start<S::Setup>) -> S> Session for TypedSession<S, F> {
 ///
 /// When a message cannot be read, which means that the host plays another game.
 pub fn serve(mut session: impl Session) {
-    let (mut stdin, mut stdout) =
-        (BufReader::with_capacity(1 << 16, platform::stdin()), platform::stdout());
-    let (mut message, mut answer) = (String::new(), Vec::new());
-    while stdin.read_line(&mut message).is_ok_and(|length| length > 0) {
+    let mut stdout = platform::stdout();
+    let (mut message, mut answer) = (input::first_line().to_owned(), Vec::new());
+    while !message.is_empty() {
         if let Err(error) = session.respond(&message, &mut answer) {
             panic!("cannot read the host's message ({error}); is this bot for another game?");
         }
@@ -93,8 +92,8 @@ pub fn serve(mut session: impl Session) {
                 return;
             }
         }
-        message.clear();
         answer.clear();
+        input::read_line(&mut message);
     }
 }
 

@@ -2,5 +2,5 @@
 
 export { Rng } from "./rng.ts";
 export type { Answer, Drawing, Limits, Session, Start, Tick } from "./session.ts";
-export { serve } from "./session.ts";
+export { fuelLeft, param, serve } from "./session.ts";
 export { Sketch } from "./sketch.ts";

@@ -3,6 +3,10 @@
 /** `bot.ts` or `bot.js`. */
 declare module "arena:bot" {}
 
+declare module "arena:host/fuel" {
+  export function left(): bigint;
+}
+
 declare module "wasi:cli/stdin@0.2.0" {
   export function getStdin(): { blockingRead(length: bigint): Uint8Array };
 }

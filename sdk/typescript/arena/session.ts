@@ -20,6 +20,7 @@ export interface Start<Setup = unknown> {
   seed: number;
   limits: Limits;
   setup: Setup;
+  params?: Record<string, unknown>;
 }
 
 export interface Tick<View = unknown, Event = unknown> {
@@ -49,7 +50,7 @@ export interface Session {
   tick(message: Tick): Answer;
 }
 
-/** Blocking standard streams. */
+/** Blocking standard streams, and the fuel gauge of the sandbox. */
 export interface Streams {
   /** Some of stdin, or `undefined` at its end. */
   read(): Uint8Array | undefined;
@@ -57,9 +58,31 @@ export interface Streams {
   write(text: string): void;
   /** Writes to stderr. */
   log(text: string): void;
+  fuelLeft?(): number;
 }
 
 let served: Session | undefined;
+let params: Record<string, unknown> = {};
+let gauge = (): number => 0;
+
+/**
+ * The fuel that the bot may still use before it is paused and misses this tick. Under Node it is
+ * an estimate, which counts one unit for each nanosecond since the last message.
+ */
+export function fuelLeft(): number {
+  return gauge();
+}
+
+/** The parameter `key` that the bot was given, as in `bot.wasm,depth=3`, or else `fallback`. */
+export function param(key: string, fallback: number): number;
+export function param(key: string, fallback: string): string;
+export function param(key: string, fallback: boolean): boolean;
+export function param<Value extends object>(key: string, fallback: Value): Value;
+export function param(key: string, fallback: unknown): unknown {
+  const value = Object.hasOwn(params, key) ? params[key] : fallback;
+  if (typeof value === typeof fallback) return value;
+  throw new TypeError(`the parameter ${key} is ${JSON.stringify(value)}, not a ${typeof fallback}`);
+}
 
 /** Makes `session` answer the host, once the bot's module has finished loading. */
 export function serve(session: Session): void {
@@ -69,10 +92,19 @@ export function serve(session: Session): void {
 /** Answers the host until stdin ends. `loadBot` must lead to a call of `serve`. */
 export async function play(streams: Streams, loadBot: () => Promise<unknown>): Promise<void> {
   const nextLine = lineReader(streams);
+  let limits: Limits | undefined;
+  let deadline = 0;
+  gauge = streams.fuelLeft ?? (() => Math.max(0, deadline - Date.now() * 1e6));
   for (let line = nextLine(); line !== undefined; line = nextLine()) {
     if (!line.trim()) continue;
     const message: Start | Tick | { type: "end" } = JSON.parse(line);
+    if (!streams.fuelLeft) {
+      if (message.type === "start") limits = message.limits;
+      const allowance = message.type === "start" ? limits?.fuel_at_start : limits?.fuel_per_tick;
+      deadline = Date.now() * 1e6 + (allowance ?? 0);
+    }
     if (message.type === "start") {
+      params = message.params ?? {};
       const rng = new Rng(message.seed, 1);
       Math.random = () => rng.random();
       // Loading this late gives the bot's top-level code the seed and the log too.

@@ -1,5 +1,6 @@
 /** The entry point in the sandbox. */
 
+import { left } from "arena:host/fuel";
 import { getStderr } from "wasi:cli/stderr@0.2.0";
 import { getStdin } from "wasi:cli/stdin@0.2.0";
 import { getStdout } from "wasi:cli/stdout@0.2.0";
@@ -35,7 +36,12 @@ function writer(stream: ReturnType<typeof getStdout>): (text: string) => void {
 
 export const run = {
   async run(): Promise<void> {
-    const streams = { read: reader(), write: writer(getStdout()), log: writer(getStderr()) };
+    const streams = {
+      read: reader(),
+      write: writer(getStdout()),
+      log: writer(getStderr()),
+      fuelLeft: (): number => Number(left()),
+    };
     // A thrown value that is no Error becomes the failure status; an Error would be a trap.
     if (!(await main(streams))) throw "failed";
   },

@@ -7,6 +7,7 @@ mod fuel;
 mod kits;
 mod peers;
 mod results;
+mod scripts;
 mod server;
 mod site;
 mod speed;
@@ -35,6 +36,8 @@ pub(crate) enum Table {
     Fuel,
     /// Needs every kit's toolchain
     Kits,
+    /// Needs componentize-py
+    Scripts,
     /// Builds pMARS, and needs public warriors in ARENA_TEST_DATA
     Corewar,
 }
@@ -54,6 +57,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
         Table::Corewar => corewar::print(&bench),
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),
+        Table::Scripts => scripts::print(&bench),
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -74,14 +74,14 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-struct Server {
+pub(super) struct Server {
     child: Child,
     address: String,
     data: PathBuf,
 }
 
 impl Server {
-    fn start(bench: &Bench, name: &str, settings: &str) -> Result<Self> {
+    pub(super) fn start(bench: &Bench, name: &str, settings: &str) -> Result<Self> {
         let file = bench.write(&format!("{name}.toml"), settings)?;
         let data = file.with_extension("data");
         let mut command = Command::new(release_binary());
@@ -100,12 +100,24 @@ impl Server {
         Ok(serde_json::from_slice(&command.output()?.stdout)?)
     }
 
+    /// Gives their token.
+    pub(super) fn add_user(&self, name: &str) -> Result<String> {
+        let user = self.admin(&format!("add-user {name}"))?;
+        Ok(user["token"].as_str().context("no token")?.to_owned())
+    }
+
+    /// Gives the verdict.
+    pub(super) fn submit(&self, token: &str, bot: &Path) -> Result<Value> {
+        let mut command = Command::new(release_binary());
+        command.arg("submit").arg(bot).args(["--json", "--server", &self.address]);
+        Ok(serde_json::from_slice(&command.env("ARENA_TOKEN", token).output()?.stdout)?)
+    }
+
     /// Gives their tokens. The games wait until all have entered.
     fn enter_everyone(&self, one_bot: &str, other_bot: &str) -> Result<Vec<String>> {
         self.admin("pause")?;
         let enter = |index: usize| {
-            let user = self.admin(&format!("add-user contestant-{index}"))?;
-            let token = user["token"].as_str().context("no token")?.to_owned();
+            let token = self.add_user(&format!("contestant-{index}"))?;
             self.upload(&token, [one_bot, other_bot][index % 2], index).map(|_| token)
         };
         let tokens = (0..CONTESTANTS).map(enter).collect::<Result<_>>()?;

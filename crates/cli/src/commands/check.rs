@@ -10,7 +10,7 @@ use crate::terminal::{self, counted, hanging, rounded};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A .wasm, .wat or .red file, builtin:NAME, or exec:COMMAND
+    /// A .wasm, .wat, .py or .red file, a folder that holds bot.py, builtin:NAME, or exec:COMMAND
     bot: String,
     #[command(flatten)]
     ruleset: RulesetArgs,
@@ -21,9 +21,10 @@ pub(crate) struct Args {
 
 pub(crate) fn execute(args: Args) -> Result<()> {
     let (ruleset, seats) = args.ruleset.load_with_seats(&args.bot)?;
-    let source = setup::source(&args.bot);
-    let check =
-        setup::host("")?.check(&source, &ruleset, seats).map_err(|it| it.at(source.to_string()))?;
+    let (source, params) = setup::source(&args.bot)?;
+    let check = setup::host("")?
+        .check(&source, &params, &ruleset, seats)
+        .map_err(|it| it.at(source.to_string()))?;
     if args.json {
         let names = [
             source.default_name(),
@@ -34,7 +35,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             "status": if check.refusal.is_none() { "accepted" } else { "refused" },
             "reason": check.refusal,
             "module": check.module.as_ref().map(|module| {
-                json!({"bytes": module.bytes, "blake3": module.hash.to_string(), "component": module.is_component})
+                json!({"bytes": module.bytes, "blake3": module.hash.to_string(), "component": module.is_component, "interpreter": module.interpreter})
             }),
             "trial": check.trial.as_ref().map(|trial| GameJson::new(trial, names)),
             "notes": check.notes,
@@ -55,7 +56,11 @@ fn describe(source: &Source, check: &Check, ruleset: &Ruleset) -> String {
             "It is {summary}. Replays hold its assembled code, so it is public once it plays."
         ));
     } else if let (Some(module), Some(trial)) = (&check.module, &check.trial) {
-        let form = if module.is_component { "preview 2 component" } else { "preview 1 module" };
+        let form = match module {
+            _ if module.interpreter.is_some() => "Python script",
+            _ if module.is_component => "WASI preview 2 component",
+            _ => "WASI preview 1 module",
+        };
         let ticks = counted(trial.ticks as usize, &ruleset.game.tick);
         let company = match (trial.seats.len(), &check.opponent) {
             (1, _) => "alone".to_owned(),
@@ -65,7 +70,7 @@ fn describe(source: &Source, check: &Check, ruleset: &Ruleset) -> String {
             }
             (_, None) => "against itself".to_owned(),
         };
-        paragraphs.push(format!("It is a WASI {form}, and played {ticks} {company}."));
+        paragraphs.push(format!("It is a {form}, and played {ticks} {company}."));
 
         let (fuel, limits) = (trial.seats[0].fuel, ruleset.limits);
         let rows = [

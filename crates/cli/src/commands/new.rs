@@ -40,11 +40,15 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let (dir, rival) =
         (args.dir.display(), &game.builtins.get(1).unwrap_or(&game.builtins[0]).name);
     let opponents = format!(" builtin:{rival}").repeat(game.usual_seats() - 1);
+    let (build, bot) = match args.lang.name {
+        "python" => (String::new(), args.dir.clone()),
+        _ => (format!("  arena build {dir}\n"), args.dir.join(arena_kits::OUTPUT)),
+    };
     Ok(terminal::print(format!(
-        "Wrote a bot for {}. Its strategy is in {}. Next:\n\n  arena build {dir}\n  arena play {}{opponents} --game {}",
+        "Wrote a bot for {}. Its strategy is in {}. Next:\n\n{build}  arena play {}{opponents} --game {}",
         game.name,
         args.dir.join(args.lang.entry_point).display(),
-        args.dir.join(arena_kits::OUTPUT).display(),
+        bot.display(),
         game.name,
     ))?)
 }

@@ -18,7 +18,7 @@ use crate::viewing;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// One bot a seat: a .wasm, .wat or .red file, builtin:NAME, or with no sandbox exec:COMMAND or icfp:PORT
+    /// One bot a seat: a .wasm, .wat, .py or .red file, a folder that holds bot.py, builtin:NAME, or with no sandbox exec:COMMAND or icfp:PORT
     #[arg(required = true, value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]
@@ -64,7 +64,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 
     let printer = LogPrinter { names: &names, only: args.log.flatten() };
     let seat =
-        |(name, bot): (&String, &Bot)| Participant { name: Some(name.clone()), blake3: bot.hash() };
+        |(name, bot): (&String, &Bot)| Participant { name: Some(name.clone()), ..bot.identity() };
     let header = Header {
         arena_replay: replay::VERSION,
         terms: ruleset.terms().clone(),

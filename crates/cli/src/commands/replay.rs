@@ -2,16 +2,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use arena_host::{Builtin, Replay, Source, notes_path};
+use arena_host::{Builtin, InterpreterSource, Replay, Source, notes_path};
 use arena_referee::replay::{Exchange, Finding, Listener, ReplayError};
 use arena_referee::{Fault, Observer};
-use arena_runner::KeptBuiltins;
 use arena_runner::report::GameJson;
+use arena_runner::{KeptBuiltins, KeptInterpreters};
 use arena_text::excerpt;
 use serde_json::{Value, json};
 
 use super::play;
 use crate::bot_log::LogPrinter;
+use crate::client::Client;
 use crate::failure::{Failed, bad_input};
 use crate::json;
 use crate::terminal::{self, counted, hanging};
@@ -51,11 +52,14 @@ pub(crate) enum Args {
     /// Feed a seat's game to a bot again, and report the first answer that differs
     Rerun {
         file: PathBuf,
-        /// A .wasm or .wat file, builtin:NAME, or exec:COMMAND
+        /// A .wasm, .wat or .py file, a folder that holds bot.py, builtin:NAME, or exec:COMMAND
         bot: String,
         /// [default: the first seat that this bot's file sat in, or else 0]
         #[arg(long, value_name = "N")]
         seat: Option<usize>,
+        /// For a script, fetch the Python interpreter from the contest at this address
+        #[arg(long, value_name = "URL")]
+        server: Option<String>,
         /// Show the bot's log on stderr
         #[arg(long)]
         log: bool,
@@ -70,7 +74,9 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         Args::View { file, export, with_logs } => view(&file, export.as_deref(), with_logs),
         Args::Verify { file, json } => verify(&file, json),
         Args::Show { file, seat, tick, .. } => show(&file, seat, tick),
-        Args::Rerun { file, bot, seat, log, json } => rerun(&file, &bot, seat, log, json),
+        Args::Rerun { file, bot, seat, server, log, json } => {
+            rerun(&file, &bot, seat, server.as_deref(), log, json)
+        }
     }
 }
 
@@ -169,6 +175,7 @@ fn rerun(
     file: &Path,
     bot: &str,
     seat: Option<usize>,
+    server: Option<&str>,
     shows_log: bool,
     as_json: bool,
 ) -> Result<()> {
@@ -179,11 +186,20 @@ fn rerun(
             let admitted = host.admit_builtin(&build, None, &replay.ruleset);
             (build.name, admitted.map_err(|error| error.at(bot.to_owned()))?)
         }
-        None => setup::admit(&host, &replay.ruleset, bot)?,
+        None => {
+            let interpreter = match server {
+                Some(url) => Client::new(url)?.into_interpreter_source(),
+                None => interpreter_that_played(file, &replay),
+            };
+            setup::admit(&host, &replay.ruleset.clone().with_interpreter(interpreter), bot)?
+        }
     };
     let own_seat =
         replay.header.seats.iter().position(|it| it.blake3.is_some() && it.blake3 == bot.hash());
-    let seat = seat.or(own_seat).unwrap_or(0);
+    let same_seat = replay.header.seats.iter().position(|it| {
+        (&it.blake3, &it.params) == (&bot.hash(), bot.params()) && !it.params.is_empty()
+    });
+    let seat = seat.or(same_seat).or(own_seat).unwrap_or(0);
     check_seat(&replay, seat)?;
     let names = vec![name.clone(); seat + 1];
     let printer = LogPrinter { names: &names, only: None };
@@ -230,6 +246,25 @@ fn build_that_played(file: &Path, replay: &Replay, bot: &str) -> Option<Builtin>
     let Source::Builtin(name) = Source::parse(bot, Path::new("")) else { return None };
     let kept = KeptBuiltins::new(&replay.ruleset.game, &file.with_file_name(".."));
     replay.header.seats.iter().find_map(|seat| kept.find_named(&name, seat.blake3.as_ref()?))
+}
+
+/// That of the replay's scripts, if it is in their results folder or in the cache.
+fn interpreter_that_played(file: &Path, replay: &Replay) -> InterpreterSource {
+    let kept = KeptInterpreters::new(&file.with_file_name(".."));
+    let hash = replay.header.seats.iter().find_map(|seat| seat.interpreter.clone());
+    InterpreterSource::new(move |host| {
+        if let Some(interpreter) = hash.as_ref().and_then(|it| kept.find_or_cached(host, it)) {
+            return Ok(interpreter);
+        }
+        let own = host.own_interpreter()?;
+        if hash.as_ref().is_some_and(|it| *it != own.hash()) {
+            terminal::warn(
+                "the game ran on another build of the Python interpreter, so the script may play \
+                 differently here; --server URL fetches a contest's",
+            );
+        }
+        Ok(own)
+    })
 }
 
 fn open(file: &Path) -> Result<Result<Replay, ReplayError>> {

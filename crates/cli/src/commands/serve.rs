@@ -10,7 +10,7 @@ use crate::cluster::{self, ClusterArgs};
 use crate::failure::bad_input;
 use crate::logging::LogArgs;
 use crate::setup::{self, JobsArg};
-use crate::{signals, terminal};
+use crate::{interpreter, signals, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -46,7 +46,13 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             format!("{error}; give a free address, such as 127.0.0.1:8081"),
         )
     })?;
-    let server = Server::open(&file, &args.data, setup::plain_host()?, listener)?;
+    let host = setup::plain_host()?;
+    if ruleset.game.source.is_none()
+        && let Err(error) = interpreter::check_available(&host, &args.data)
+    {
+        tracing::warn!("Python scripts cannot be checked here, since {error}");
+    }
+    let server = Server::open(&file, &args.data, host, listener)?;
     let address = server.address()?;
     signals::on_stop(server.stopper())?;
     choice.with_executor(&args.data.join(cluster::ID_FILE), cluster::log, |executor| {

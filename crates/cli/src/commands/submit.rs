@@ -1,10 +1,12 @@
 use std::fs;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use arena_host::{Source, resolve};
+use arena_host::{Source, bundle_extension, read_script, resolve};
+use arena_tournament::config::Guards;
 use serde_json::{Value, json};
 use ureq::unversioned::multipart::{Form, Part};
 
@@ -19,7 +21,7 @@ const OUTAGE: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A .wasm, .wat or .red file, or builtin:NAME
+    /// A .wasm, .wat, .py or .red file, a folder that holds bot.py, or builtin:NAME
     bot: String,
     /// The contest's address
     #[arg(long, value_name = "URL", env = "ARENA_SERVER")]
@@ -59,14 +61,28 @@ fn submit(args: &Args, client: &Client) -> Result<(Value, bool)> {
             "it is not set; set it to the token that you were given",
         ));
     }
-    let source = crate::setup::source(&args.bot);
-    if !source.is_sandboxed() {
+    let (source, params) = crate::setup::source(&args.bot)?;
+    if !params.is_empty() {
+        return Err(bad_input(
+            source,
+            "an upload has no parameters; make those values the defaults in its code",
+        ));
+    } else if !source.is_sandboxed() {
         return Err(bad_input(source, "a server runs nothing outside the sandbox; give a file"));
     }
-    let game = resolve(client.get("contest")?["game"].as_str().unwrap_or_default()).ok();
+    let contest = client.get("contest")?;
+    let game = resolve(contest["game"].as_str().unwrap_or_default()).ok();
 
     let builtin = game.as_ref().and_then(|it| it.builtin(&source.default_name()));
     let bot = match &source {
+        Source::File(dir) if dir.is_dir() && source.is_script() => {
+            let module_mb =
+                contest["limits"]["module_mb"].as_u64().and_then(|it| it.try_into().ok());
+            let bundle = read_script(dir, module_mb.unwrap_or(Guards::default().module_mb));
+            let bundle = bundle.map_err(|problem| bad_input(&source, problem))?;
+            let name = format!("bot.{}", bundle_extension(&bundle));
+            Some(Part::owned_reader(Cursor::new(bundle)).file_name(&name))
+        }
         Source::File(path) => Some(open(path)?),
         _ => builtin.map(|it| Part::bytes(&it.module)),
     };

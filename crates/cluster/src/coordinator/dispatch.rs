@@ -4,7 +4,7 @@ use std::io::{BufReader, Seek};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use arena_host::{Bot, BoutSpec, Interruption};
+use arena_host::{Bot, BoutSpec, Interruption, ModuleInfo};
 use arena_player::HostError;
 use arena_referee::GameRecord;
 use arena_text::excerpt;
@@ -61,8 +61,8 @@ impl<'a> Dispatch<'a> {
         bout: &'a BoutSpec,
     ) -> Result<Self, Interruption> {
         let module = |bot: &&Bot| {
-            let module = bot.module()?;
-            Some(Module { blake3: module.hash.to_string(), class: module.class.clone() })
+            let ModuleInfo { hash, class, interpreter, .. } = bot.module()?.clone();
+            Some(Module { blake3: hash.to_string(), class, interpreter })
         };
         let bots = bout.bots.iter().map(module).collect::<Option<_>>().ok_or_else(|| {
             Interruption::Fatal("a bot outside the sandbox cannot play on a cluster".to_owned())
@@ -75,6 +75,7 @@ impl<'a> Dispatch<'a> {
             conditions: blake3::hash(&conditions).to_string(),
             position: bout.position,
             bots,
+            params: bout.bots.iter().map(|bot| bot.params().clone()).collect(),
             games: bout.games,
         };
         let payload = serde_json::to_vec(&job).expect("a job serialises");
@@ -157,6 +158,10 @@ impl<'a> Dispatch<'a> {
         self.upload(&self.job.conditions, again, || Ok(self.conditions.clone())).await?;
         for (bot, module) in self.bout.bots.iter().zip(&self.job.bots) {
             self.upload(&module.blake3, again, || bot.contents()).await?;
+            if let Some(interpreter) = bot.interpreter() {
+                self.upload(&interpreter.hash(), again, || Ok(interpreter.module().to_vec()))
+                    .await?;
+            }
         }
         let subject = self.job.run.job_subject();
         Ok(self.jetstream.publish(subject, self.payload.clone().into()).await?.await?.sequence)

@@ -1,7 +1,8 @@
 //! Fetches what a job needs, and plays it. Everything here blocks.
 
 use arena_host::{
-    Bot, BotCache, BoutSpec, Executor, GameFiles, Host, Interruption, LocalExecutor, Ruleset,
+    AdmissionError, Bot, BotCache, BoutSpec, Executor, GameFiles, Host, Interpreter, Interruption,
+    LocalExecutor, Ruleset,
 };
 
 use arena_referee::GameRecord;
@@ -16,7 +17,7 @@ use crate::objects;
 use crate::report::Failure;
 
 const MAX_CONDITIONS_BYTES: u64 = 64 << 20;
-/// How many runs' conditions are kept.
+/// How many runs' conditions and interpreters are kept.
 const MAX_RULESETS: usize = 16;
 
 pub(super) struct JobRunner {
@@ -26,6 +27,8 @@ pub(super) struct JobRunner {
     rulesets: Cache<String, Ruleset>,
     /// Also by conditions, since the rules decide how source is assembled.
     bots: BotCache<(Module, String)>,
+    /// By hash.
+    interpreters: Cache<String, Interpreter>,
     /// In MiB: what is free, and all that there is.
     memory: Option<(Semaphore, u32)>,
 }
@@ -53,6 +56,7 @@ impl JobRunner {
             jetstream,
             rulesets: Cache::new(MAX_RULESETS),
             bots: BotCache::default(),
+            interpreters: Cache::new(MAX_RULESETS),
             memory,
         }
     }
@@ -71,7 +75,9 @@ impl JobRunner {
             ))
             .into());
         }
-        let bots = (0..job.bots.len()).map(|index| self.bot(job, index, ruleset));
+        let bots = (0..job.bots.len()).map(|index| {
+            self.bot(job, index, ruleset).map(|it| it.with_params(&job.params[index]))
+        });
         let bots = bots.collect::<Result<Vec<_>, _>>()?;
         let _memory = self.memory.as_ref().map(|(free, all)| {
             let needed = ruleset.game_mb(bots.len()).min((*all).into()) as u32;
@@ -107,21 +113,40 @@ impl JobRunner {
             |cause: String| format!("the bot with the hash {:.12}: {cause}", module.blake3);
         let failure = |cause| Failure::Other(describe(cause));
         self.bots.fetch(&(module.clone(), job.conditions.clone()), || {
-            let contents = match self.host.cached_module(&module.blake3) {
-                Some(contents) => contents,
-                None => {
-                    let max_bytes = u64::from(ruleset.limits.guards.module_mb) << 20;
-                    let contents = self.download(job, &module.blake3, max_bytes, failure)?;
-                    self.host.cache_module(&contents);
-                    contents
+            let contents =
+                self.fetch(job, &module.blake3, ruleset.limits.guards.module_mb, failure)?;
+            let bot = match &module.interpreter {
+                Some(hash) => {
+                    let interpreter = self.interpreters.get_or_insert_with(hash, || {
+                        self.fetch(job, hash, Interpreter::MAX_MB, failure).map(Interpreter::new)
+                    })?;
+                    self.host
+                        .admit_script(&contents, &ruleset.clone().with_interpreter(interpreter))
                 }
+                None => self.host.admit_module(&contents, module.class.as_deref(), ruleset),
             };
-            let bot = self.host.admit_module(&contents, module.class.as_deref(), ruleset);
-            Ok(bot.map_err(|error| Failure::Play {
-                bot: Some(index),
-                cause: describe(error.to_string()),
+            Ok(bot.map_err(|error| match error {
+                // Every script would fail in the same way here.
+                AdmissionError::Interpreter(_) => failure(error.to_string()),
+                _ => Failure::Play { bot: Some(index), cause: describe(error.to_string()) },
             })?)
         })
+    }
+
+    /// As [`JobRunner::download`], through this machine's cache.
+    fn fetch(
+        &self,
+        job: &Job,
+        hash: &str,
+        max_mb: u32,
+        failure: impl Fn(String) -> Failure,
+    ) -> Result<Vec<u8>, JobError> {
+        if let Some(contents) = self.host.cached_module(hash) {
+            return Ok(contents);
+        }
+        let contents = self.download(job, hash, u64::from(max_mb) << 20, failure)?;
+        self.host.cache_module(&contents);
+        Ok(contents)
     }
 
     fn download(

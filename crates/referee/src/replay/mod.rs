@@ -8,6 +8,7 @@ mod playback;
 mod rerun;
 mod terms;
 
+use arena_envelope::Params;
 use arena_game::{Checksum, Seed};
 
 use serde::{Deserialize, Serialize};
@@ -38,14 +39,8 @@ pub struct Header {
 }
 
 impl Header {
-    /// That of a stored game, which knows its bots only by their `hashes`, in seat order.
-    pub fn new(
-        terms: &Terms,
-        position: Seed,
-        hashes: impl Iterator<Item = Option<String>>,
-    ) -> Self {
-        let seats = hashes.map(|blake3| Participant { name: None, blake3 }).collect();
-        Self { arena_replay: VERSION, terms: terms.clone(), position, seats }
+    pub fn new(terms: &Terms, position: Seed, seats: impl Iterator<Item = Participant>) -> Self {
+        Self { arena_replay: VERSION, terms: terms.clone(), position, seats: seats.collect() }
     }
 }
 
@@ -57,6 +52,11 @@ pub struct Participant {
     pub name: Option<String>,
     /// Of its file; `None` for a native process.
     pub blake3: Option<String>,
+    #[serde(default, skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
+    /// For a script, the hash of the interpreter that it ran on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interpreter: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -76,8 +76,13 @@ impl<'a, G: Game> Playback<'a, G> {
     ) -> Result<(Self, Vec<Turn>), ReplayError> {
         let (count, Description { name, seats, .. }) = (header.seats.len(), rules.describe());
         ensure(seats.contains(&count), 0, "the game does not have that many seats")?;
-        let (game, states) =
-            SeatState::open(rules, &name, header.position, &header.terms.limits, count)?;
+        let (game, states) = SeatState::open(
+            rules,
+            &name,
+            header.position,
+            &header.terms.limits,
+            &Vec::from_iter(header.seats.iter().map(|it| &it.params)),
+        )?;
         let mut playback = Self { name, game, states, reader, listener };
         let mut turns = Vec::new();
         for state in &playback.states {

@@ -45,7 +45,8 @@ pub(super) fn of_settings(old: &Setup, file: &Setup, now: &Setup) -> Result<Vec<
 fn settings(setup: &Setup) -> Result<BTreeMap<String, Value>> {
     let tree = json!({
         "name": setup.name,
-        "seats": setup.schedule.seats,
+        "runtime": setup.terms.runtime,
+    "seats": setup.schedule.seats,
         "positions": setup.schedule.positions,
         "max_groups": setup.schedule.max_groups,
         "bots": {"number": setup.numbers},

@@ -1,7 +1,9 @@
 //! The bots in the contest's file, which play beside the contestants'.
 
-use arena_host::{Host, Ruleset};
-use arena_runner::{AdmittedEntry, Earlier, KeptBuiltins, TournamentFile, house_bots};
+use arena_host::{Host, Ruleset, bundle_extension};
+use arena_runner::{
+    AdmittedEntry, Earlier, KeptBuiltins, KeptInterpreters, TournamentFile, house_bots,
+};
 use arena_store::Entrant;
 use arena_store::data::{Data, Subfolder, Submission, SubmissionStatus, Tables};
 use jiff::Timestamp;
@@ -64,6 +66,9 @@ pub(super) fn seat(
     let builtins = KeptBuiltins::new(&ruleset.game, data.dir());
     for AdmittedEntry { entrant, bot } in house {
         bot.builtin().into_iter().try_for_each(|it| builtins.keep(it))?;
+        if let Some(interpreter) = bot.interpreter() {
+            KeptInterpreters::new(data.dir()).keep(interpreter).map_err(Error::host)?;
+        }
         let same = earlier
             .iter()
             .filter(|it| it.entrant.as_ref() == Some(entrant))
@@ -79,8 +84,11 @@ pub(super) fn seat(
             tables.save_submission(&mut Submission { is_active: true, ..same.clone() })?;
             continue;
         }
-        let mut draft = data.draft(ruleset.game.extension())?;
-        draft.append(&bot.contents().map_err(Error::host)?)?;
+        let contents = bot.contents().map_err(Error::host)?;
+        let extension =
+            bot.interpreter().map_or(ruleset.game.extension(), |_| bundle_extension(&contents));
+        let mut draft = data.draft(extension)?;
+        draft.append(&contents)?;
         let module = draft.seal()?;
         data.keep(draft, Subfolder::Modules, &module)?;
         let namesakes =

@@ -1,8 +1,8 @@
 //! Brings a data folder into line with the contest's file.
 
 use arena_game::SettingError;
-use arena_host::{Host, Ruleset};
-use arena_runner::{AdmittedEntry, TournamentFile};
+use arena_host::{Host, InterpreterSource, Ruleset};
+use arena_runner::{AdmittedEntry, KeptInterpreters, TournamentFile};
 use arena_store::data::{Data, FileChanges, Finale, Setup, State, Tables};
 use arena_tournament::config::ServerSettings;
 use jiff::Timestamp;
@@ -29,7 +29,15 @@ impl Opening {
         host: &Host,
         data: Option<&Data>,
     ) -> Result<(Self, House)> {
-        let (config, (ruleset, schedule)) = (file.config, file.settings()?);
+        let (config, (mut ruleset, schedule)) = (file.config, file.settings()?);
+        // An upgrade of arena then changes nothing in a contest that is under way.
+        let state = data.map(|it| it.read(|tables| tables.state())).transpose()?;
+        if let Some(old) = state.and_then(|it| it.setup).filter(|_| config.runtime.is_none()) {
+            ruleset = ruleset.on_runtime_of(&old.terms);
+        }
+        if let Some(data) = data {
+            ruleset = ruleset.with_interpreter(interpreter_of(data)?);
+        }
         let deadline = config.server.deadline.as_deref().map(clock::parse_deadline).transpose();
         let deadline =
             deadline.map_err(|it| file.document.blame(SettingError::new("server.deadline", it)))?;
@@ -139,6 +147,23 @@ impl Opening {
 pub(crate) fn ruleset_of(setup: &Setup) -> Result<Ruleset> {
     Ruleset::from_terms(&setup.terms, setup.guards)
         .map_err(|it| Error::host(format!("the data folder: {it}")))
+}
+
+/// As [`ruleset_of`], for admitting bots.
+pub(crate) fn ruleset_in(data: &Data, setup: &Setup) -> Result<Ruleset> {
+    Ok(ruleset_of(setup)?.with_interpreter(interpreter_of(data)?))
+}
+
+/// The first script settles the contest's interpreter, once that is known to load.
+fn interpreter_of(data: &Data) -> Result<InterpreterSource> {
+    let active = data.read(|tables| tables.active_submissions())?;
+    let recorded = active.into_iter().find_map(|it| it.entrant?.interpreter);
+    let kept = KeptInterpreters::new(data.dir());
+    Ok(InterpreterSource::new(move |host| {
+        let interpreter = kept.first_or_own(host, recorded.as_deref())?;
+        host.compile_interpreter(&interpreter)?;
+        kept.keep(&interpreter).map(|()| interpreter)
+    }))
 }
 
 fn check_same_contest(data: &Data, old: &Setup, new: &Setup) -> Result<()> {

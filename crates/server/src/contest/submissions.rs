@@ -122,7 +122,9 @@ pub(crate) fn decide(tables: &Tables, setup: &Setup, id: u32, check: Check) -> R
             }
         };
         let blake3 = Some(submission.module.blake3.clone());
-        submission.entrant = Some(Entrant { name, blake3, class: None, title, author });
+        let interpreter = check.module.and_then(|it| it.interpreter);
+        submission.entrant =
+            Some(Entrant { name, blake3, interpreter, title, author, ..Entrant::default() });
         submission.is_active = submission.received >= owner.chose_at;
         if submission.is_active && setup.format == Format::RoundRobin {
             set_all_aside(tables, &mut owner, submission.received)?;

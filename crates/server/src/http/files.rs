@@ -6,6 +6,7 @@ use std::path::Path as FilePath;
 
 use arena_host::notes_path;
 use arena_referee::replay::Notes;
+use arena_runner::KeptInterpreters;
 use arena_site::viewer::{ASSETS, LIVE_ASSETS};
 use arena_store::data::{Finale, LiveBout, Subfolder, Tables, User};
 use arena_tournament::{Fixture, export};
@@ -111,6 +112,18 @@ pub(super) async fn module(
     let submission = app.read(|tables| submissions::by_id(tables, id))?;
     let name = format!("bot-{id}.{}", submission.module.extension);
     download(&app.data.upload_path(Subfolder::Modules, &submission.module), &name, headers).await
+}
+
+pub(super) async fn interpreter(State(app): Shared, headers: HeaderMap) -> Result<Response> {
+    if app.ruleset.game.source.is_some() {
+        return Err(Error::no("file: this game takes no scripts"));
+    }
+    let interpreter = block_in_place(|| app.host.interpreter(&app.ruleset)).map_err(|error| {
+        tracing::warn!("a contestant asked for the interpreter, and {error}");
+        Error::Conflict("the server has no Python interpreter; tell the organiser".to_owned())
+    })?;
+    let path = KeptInterpreters::new(app.data.dir()).path(&interpreter.hash());
+    download(&path.ok_or_else(|| Error::no("file"))?, "python.wasm", headers).await
 }
 
 pub(super) async fn source(

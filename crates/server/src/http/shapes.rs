@@ -1,5 +1,6 @@
 //! The JSON of the API. Outside programs read these, so fields are only ever added.
 
+use arena_runner::KeptInterpreters;
 use arena_runner::report::GameJson;
 use arena_store::PublicValue;
 use arena_store::data::{self, LiveBout, Occasion, Setup, SubmissionStatus, Tables};
@@ -39,6 +40,8 @@ pub(super) struct ContestJson {
     rules: Value,
     rules_version: u32,
     runtime: String,
+    /// The BLAKE3 hash of the Python interpreter. Null until the first script has needed one.
+    interpreter: Option<String>,
     limits: LimitSettings,
     server: ServerSettings,
     phase: Phase,
@@ -72,6 +75,7 @@ impl ContestJson {
             rules: app.ruleset.settings(),
             rules_version: terms.rules_version,
             runtime: terms.runtime,
+            interpreter: KeptInterpreters::new(app.data.dir()).first_hash(),
             limits: LimitSettings { bot: terms.limits, guards },
             server: ServerSettings {
                 deadline: state.deadline.map(|it| it.to_string()),

@@ -1,8 +1,10 @@
 //! Reads an upload to disk as it arrives, within limits of size and time.
 
+use std::path::Path;
 use std::sync::PoisonError;
 use std::time::Duration;
 
+use arena_host::script_extension;
 use arena_store::data::{Lock, Subfolder, Submission, UploadDraft};
 use arena_text::excerpt;
 use axum::extract::multipart::{Field, MultipartError};
@@ -140,7 +142,9 @@ impl<'a> Reader<'a> {
                 "csrf" => parts.csrf = self.text(field).await?,
                 "name" => parts.name = self.text(field).await?,
                 "bot" => {
-                    let extension = self.app.ruleset.game.extension();
+                    let name = Path::new(field.file_name().unwrap_or_default());
+                    let extension =
+                        script_extension(name).unwrap_or(self.app.ruleset.game.extension());
                     parts.bot = self.file(field, extension, self.module_bytes, "the bot").await?;
                 }
                 "source" => {

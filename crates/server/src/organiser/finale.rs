@@ -7,7 +7,7 @@ use arena_host::{AdmissionError, Executor, Host, Ruleset, Source, TRIES, retry};
 use arena_runner::{AdmittedEntry, KeptBuiltins, Plan, RoundReport, Tournament, open_archive};
 use arena_site::{Disclosure, Publication};
 use arena_store::data::{Competitor, Finale, Lock, Setup, State, Subfolder, Submission, Tables};
-use arena_store::{PublicValue, Refused, Store};
+use arena_store::{Entrant, PublicValue, Refused, Store};
 use arena_tournament::{Draw, Format, MAX_BOUTS};
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -58,7 +58,7 @@ impl Organiser {
         let _lock = self.lock_final()?;
         let setup = self.setup()?;
         self.check_closed()?;
-        let ruleset = opening::ruleset_of(&setup)?;
+        let ruleset = opening::ruleset_in(&self.data, &setup)?;
         let Frozen { entries, refused, numbers, public_value } = loop {
             for submission in self.data.read(|tables| tables.pending_submissions())? {
                 admission::admit(&self.data, &setup, host, &ruleset, &submission)?;
@@ -125,8 +125,13 @@ impl Organiser {
             None => host.admit_in_class(&file, entrant.class.as_deref(), ruleset),
         };
         match retry(TRIES, AdmissionError::is_hosts, admit) {
-            Ok(bot) => Ok(AdmittedEntry { entrant, bot }),
-            Err(error) if error.is_stall() => Err(Error::host(format!("submission {id}: {error}"))),
+            Ok(bot) => Ok(AdmittedEntry {
+                bot: bot.clone().with_params(&entrant.params),
+                entrant: Entrant { interpreter: bot.identity().interpreter, ..entrant },
+            }),
+            Err(error) if error.is_stall() || matches!(error, AdmissionError::Interpreter(_)) => {
+                Err(Error::host(format!("submission {id}: {error}")))
+            }
             Err(error) => {
                 let reason = format!("it can no longer be loaded: {error}");
                 self.data.write(|tables| submissions::suspend(tables, id, &reason))?;

@@ -15,8 +15,10 @@ pub(crate) fn admit(
     submission: &Submission,
 ) -> Result<Submission> {
     let source = Source::File(data.upload_path(Subfolder::Modules, &submission.module));
-    let check =
-        retry(TRIES, CheckError::may_pass, || host.check(&source, ruleset, setup.schedule.seats));
+    let params = submission.entrant.clone().unwrap_or_default().params;
+    let check = retry(TRIES, CheckError::may_pass, || {
+        host.check(&source, &params, ruleset, setup.schedule.seats)
+    });
     data.write(|tables| match check {
         Ok(check) => submissions::decide(tables, setup, submission.id, check),
         // It stays pending.

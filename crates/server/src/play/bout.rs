@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use arena_host::{
-    AdmissionError, Bot, BoutError, BoutSpec, Executor, GameFiles, PlayedBout, Source, TRIES,
-    play_bout, retry,
+    AdmissionError, Bot, BoutError, BoutSpec, Executor, GameFiles, PlayedBout, SCRIPT_EXTENSIONS,
+    Source, TRIES, play_bout, retry,
 };
 use arena_referee::GameRecord;
+use arena_referee::replay::Participant;
 use arena_runner::KeptBuiltins;
 use arena_store::data::{Competitor, LiveBout, Occasion, Subfolder, Tables};
 use arena_store::{LiveBoutId, terms_digest};
@@ -52,9 +53,10 @@ pub(super) fn play(
 fn load_bots(app: &App, competitors: &[Competitor]) -> Result<Vec<Bot>, BoutError> {
     let load = |(bot, competitor)| {
         retry(TRIES, AdmissionError::is_hosts, || fetch(app, competitor)).map_err(|error| {
-            match error.is_stall() {
-                true => BoutError::GivenUp(error.to_string()),
-                false => BoutError::Suspend {
+            match error {
+                AdmissionError::Interpreter(_) => BoutError::Fatal(error.to_string()),
+                _ if error.is_stall() => BoutError::GivenUp(error.to_string()),
+                _ => BoutError::Suspend {
                     bot,
                     cause: format!("it can no longer be loaded: {error}"),
                 },
@@ -67,12 +69,14 @@ fn load_bots(app: &App, competitors: &[Competitor]) -> Result<Vec<Bot>, BoutErro
 fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
     let Competitor { entrant, submission, .. } = competitor;
     let source = match (submission, &entrant.blake3) {
-        (Some(_), Some(hash)) => Source::File(
-            app.data
-                .subfolder(Subfolder::Modules)
-                .join(hash)
-                .with_extension(app.ruleset.game.extension()),
-        ),
+        (Some(_), Some(hash)) => {
+            let file = |extension| {
+                app.data.subfolder(Subfolder::Modules).join(hash).with_extension(extension)
+            };
+            let scripts = entrant.interpreter.iter().flat_map(|_| SCRIPT_EXTENSIONS);
+            let script = scripts.map(file).find(|it| it.exists());
+            Source::File(script.unwrap_or_else(|| file(app.ruleset.game.extension())))
+        }
         _ => Source::parse(&entrant.name, Path::new("")),
     };
     // On the pool, since a cluster has far more bouts under way than this machine could compile for.
@@ -82,7 +86,9 @@ fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
             app.host.admit_in_class(&source, entrant.class.as_deref(), &app.ruleset)
         })
     };
-    app.bots.fetch(&(source.clone(), entrant.class.clone()), admit)
+    app.bots
+        .fetch(&(source.clone(), entrant.class.clone()), admit)
+        .map(|it| it.with_params(&entrant.params))
 }
 
 fn store(
@@ -95,7 +101,8 @@ fn store(
     let (builtins, mut competitors) =
         (KeptBuiltins::new(&app.ruleset.game, app.data.dir()), pending.competitors.clone());
     for (competitor, bot) in competitors.iter_mut().zip(bots) {
-        competitor.entrant.blake3 = bot.hash();
+        let Participant { blake3, interpreter, .. } = bot.identity();
+        (competitor.entrant.blake3, competitor.entrant.interpreter) = (blake3, interpreter);
         bot.builtin().into_iter().try_for_each(|it| builtins.keep(it))?;
     }
     app.data.sync(Subfolder::Replays)?;

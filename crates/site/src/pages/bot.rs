@@ -19,7 +19,7 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
         ]),
         None => summary.push(("Points", html! { (points(standing.points)) })),
     }
-    let Entrant { blake3, title, author, .. } = &here.manifest.entrants[entrant];
+    let Entrant { blake3, params, title, author, .. } = &here.manifest.entrants[entrant];
     if let Some(rating) = standing.rating {
         summary.push(("Won–tied–lost", html! { (record(&standing.record)) }));
         summary
@@ -61,6 +61,7 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
         } @else {
             h2 { "Source" }
         }
+        @if !params.is_empty() { p { "Its parameters are " code.hash { (isolated(&serde_json::json!(params).to_string())) } } }
         @match blake3 {
             Some(hash) => {
                 p { "The BLAKE3 hash of its file is " code.hash { (hash) } }

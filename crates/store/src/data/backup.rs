@@ -14,7 +14,7 @@ use super::{
     log_files,
 };
 use crate::schema::SERVER;
-use crate::{BUILTIN_FOLDER, StoreError, io, sql};
+use crate::{BUILTIN_FOLDER, INTERPRETER_FOLDER, StoreError, io, sql};
 
 /// What a backup calls the contest's file.
 const CONTEST_FILE: &str = "tournament.toml";
@@ -77,7 +77,12 @@ fn open_checked(path: &Path) -> Result<Connection, StoreError> {
 /// The folders that hold what the database names.
 fn folders() -> impl Iterator<Item = &'static str> {
     let subfolders = [Subfolder::Modules, Subfolder::Sources, Subfolder::Replays];
-    subfolders.map(Subfolder::name).into_iter().chain([BUILTIN_FOLDER, FINAL_RESULTS, FINAL_SITE])
+    subfolders.map(Subfolder::name).into_iter().chain([
+        BUILTIN_FOLDER,
+        INTERPRETER_FOLDER,
+        FINAL_RESULTS,
+        FINAL_SITE,
+    ])
 }
 
 /// `database` is that of the folder `from`. `contest_file` is that file's name in `from` and in `to`.

@@ -3,10 +3,12 @@
 mod document;
 mod limits;
 mod overlay;
+mod params;
 mod server;
 
 use std::collections::BTreeMap;
 
+use arena_envelope::Params;
 use arena_game::{SettingError, check_range};
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
@@ -16,6 +18,7 @@ use serde_json::{Map, Value};
 pub use document::{ConfigError, Document, MAX_FILE_BYTES};
 pub use limits::{Guards, LimitSettings};
 pub use overlay::{read_over, suggest};
+pub use params::parse_params;
 pub use server::ServerSettings;
 
 use crate::{Draw, Format};
@@ -38,6 +41,8 @@ pub struct Config {
     pub entries: Option<String>,
     /// The organiser's share of the draw, as text.
     pub seed: String,
+    /// `None` for the latest.
+    pub runtime: Option<u32>,
     pub limits: LimitSettings,
     pub server: ServerSettings,
     /// The `[rules]` table, for the game to read.
@@ -60,6 +65,8 @@ pub struct Entry {
     #[serde(deserialize_with = "number_or_text")]
     #[schemars(with = "Option<Value>", extend("type" = ["string", "number"]))]
     pub class: Option<String>,
+    /// What the bot finds as `params` in its first message. They are part of its identity.
+    pub params: Params,
 }
 
 fn number_or_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
@@ -87,6 +94,8 @@ struct File<L = Map<String, Value>, S = Map<String, Value>, R = Map<String, Valu
     /// A number or any text. Keep it long and secret until entries close.
     #[schemars(extend("type" = ["string", "number"]))]
     seed: Value,
+    /// An earlier version of the runtime to play on; by default the latest.
+    runtime: Option<u32>,
     limits: L,
     server: S,
     /// The game's own settings.
@@ -122,6 +131,7 @@ impl Default for File {
             max_groups: 200,
             entries: None,
             seed: Value::Null,
+            runtime: None,
             limits: Map::new(),
             server: Map::new(),
             rules: Map::new(),
@@ -191,6 +201,7 @@ impl Config {
             max_groups: file.max_groups,
             entries: file.entries,
             seed,
+            runtime: file.runtime,
             limits,
             server,
             rules: file.rules.into(),
@@ -216,6 +227,8 @@ fn read_entry(
         ));
     }
     check_name(&entry.name)?;
+    entry.params =
+        params::check_params(entry.params).map_err(|it| SettingError::new("params", it))?;
     if let Some(earlier) = names.insert(entry.name.to_lowercase(), entry.name.clone()) {
         return Err(SettingError::new(
             "name",

@@ -1,1 +1,1 @@
-"""What componentize-py needs to turn `bot.py` into `bot.wasm`. A native run uses none of it."""
+"""What runs `bot.py` inside the sandbox. A native run uses none of it."""

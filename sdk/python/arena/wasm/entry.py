@@ -5,18 +5,17 @@ The sandbox restores that memory and calls `Run.run`.
 """
 
 import gc
-import os
-import random
-import sys
-import traceback
 from pathlib import Path
-from types import ModuleType
 
+from .output import write_whole
+from .run import run_main
 from .snapshot import prepare
+from .thaw import thaw, watch
 
 FOLDER = Path(__file__).parents[2]
-SCRIPT = FOLDER / "bot.py"
-CODE = prepare(SCRIPT)
+write_whole()
+watch()
+CODE = prepare(FOLDER / "bot.py")
 
 # Otherwise a full collection walks the whole snapshot, at the price of a missed tick.
 gc.collect()
@@ -27,29 +26,5 @@ class Run:
     """The export `wasi:cli/run`."""
 
     def run(self) -> None:
-        # Otherwise every game would draw the numbers that were saved in the snapshot.
-        random.seed()
-        status = _run_script()
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(status)
-
-
-def _run_script() -> int:
-    main = sys.modules["__main__"] = ModuleType("__main__")
-    main.__file__ = str(SCRIPT)
-    sys.argv = [SCRIPT.name]
-    try:
-        exec(CODE, vars(main))
-    except SystemExit as request:
-        if request.code is None or isinstance(request.code, int):
-            return request.code or 0
-        print(request.code, file=sys.stderr)
-        return 1
-    except BaseException as error:
-        frames = error.__traceback__ and error.__traceback__.tb_next
-        report = "".join(traceback.format_exception(type(error), error, frames))
-        # The folder's name at build time means nothing to the bot's author.
-        sys.stderr.write(report.replace(f'File "{FOLDER}/', 'File "'))
-        return 1
-    return 0
+        thaw()
+        run_main(CODE, [f"{FOLDER}/"])

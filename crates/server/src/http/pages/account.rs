@@ -97,7 +97,7 @@ impl Account<'_> {
             h2 { "Upload a bot" }
             form.panel.fields method="post" action="/me/upload" enctype="multipart/form-data" {
                 (csrf_field(self.visitor))
-                label { span { "Bot " small { "(." (game.extension()) ")" } } input type="file" name="bot" required; }
+                label { span { "Bot " small { "(." (game.extension()) @if game.source.is_none() { " or .py" } ")" } } input type="file" name="bot" required; }
                 label {
                     span { "Source archive " small { @if needs_source { "(required)" } @else { "(optional)" } } }
                     input type="file" name="source" required[needs_source];

@@ -1,0 +1,177 @@
+//! Python scripts. Each runs in a fresh instance of a shared [`Interpreter`], and sees its own
+//! files there.
+
+mod bundle;
+mod compile;
+mod interpreter;
+
+use std::sync::Arc;
+
+use arena_player::HostError;
+use arena_sandbox::{CompileLimits, Files, Guest, GuestLimits, Launch, Program, Runtime};
+use arena_text::excerpt;
+use arena_tournament::config::Guards;
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+
+pub use self::bundle::{
+    SCRIPT_EXTENSIONS, bundle_extension, is_script, read_script, script_extension,
+};
+use self::compile::{CompileError, compile};
+pub use self::interpreter::{Interpreter, InterpreterSource};
+use crate::bot::guest_limits;
+use crate::{AdmissionError, Host, Ruleset};
+
+/// The file that runs. A script that is one file has this name in the sandbox.
+pub(crate) const MAIN_FILE: &str = "bot.py";
+/// Of the scripts' files that are in memory, besides those of scripts which are running.
+const MAX_BYTES: u64 = 256 << 20;
+/// How many interpreters are kept loaded.
+const MAX_INTERPRETERS: usize = 8;
+
+/// A script that compiles.
+pub(crate) struct Script {
+    pub interpreter: Interpreter,
+    program: Arc<Program>,
+    hash: blake3::Hash,
+    cache: Arc<ScriptCache>,
+}
+
+/// What a host's scripts share.
+pub(crate) struct ScriptCache {
+    programs: Cache<blake3::Hash, Arc<Program>>,
+    /// Sources and compiled files, by the hashes of the script and of its interpreter.
+    files: Cache<[blake3::Hash; 2], Arc<Files>, BySize>,
+}
+
+#[derive(Clone)]
+struct BySize;
+
+impl<K> Weighter<K, Arc<Files>> for BySize {
+    fn weight(&self, _key: &K, files: &Arc<Files>) -> u64 {
+        // Any script is kept, since it would otherwise be compiled for every game.
+        files.bytes().clamp(16 << 10, MAX_BYTES / 2)
+    }
+}
+
+impl Default for ScriptCache {
+    fn default() -> Self {
+        // So few items make one shard, which then has room for the largest script.
+        Self {
+            programs: Cache::new(MAX_INTERPRETERS),
+            files: Cache::with_weighter(32, MAX_BYTES, BySize),
+        }
+    }
+}
+
+impl Host {
+    /// The interpreter that scripts run on under `ruleset`, compiled and ready.
+    pub fn interpreter(&self, ruleset: &Ruleset) -> Result<Interpreter, AdmissionError> {
+        let interpreter = match &ruleset.interpreter {
+            Some(source) => source.get(self),
+            None => self.own_interpreter(),
+        };
+        let interpreter = interpreter.map_err(AdmissionError::Interpreter)?;
+        self.load_interpreter(&interpreter).map_err(AdmissionError::Interpreter)?;
+        Ok(interpreter)
+    }
+
+    /// Compiles `interpreter`, unless the cache has its code.
+    pub fn compile_interpreter(&self, interpreter: &Interpreter) -> Result<(), String> {
+        self.load_interpreter(interpreter).map(drop)
+    }
+
+    fn load_interpreter(&self, interpreter: &Interpreter) -> Result<Arc<Program>, String> {
+        if let Some(program) = self.scripts.programs.get(&interpreter.hash) {
+            return Ok(program);
+        }
+        interpreter.check()?;
+        // A contest's guards are meant for its bots, and may be far too tight for this.
+        let Guards { compile_seconds, compile_mb, .. } = Guards::default();
+        let limits = CompileLimits {
+            module_mb: Interpreter::MAX_MB,
+            seconds: 5 * compile_seconds,
+            memory_mb: compile_mb,
+        };
+        let program = self.sandbox.load(interpreter.module(), &limits);
+        let program = Arc::new(program.map_err(|error| format!("it cannot be loaded: {error}"))?);
+        self.scripts.programs.insert(interpreter.hash, program.clone());
+        Ok(program)
+    }
+}
+
+impl Script {
+    /// `name` is what its author calls a script that is one file.
+    pub(crate) fn admit(
+        host: &Host,
+        bundle: &[u8],
+        name: &str,
+        ruleset: &Ruleset,
+    ) -> Result<Self, AdmissionError> {
+        let interpreter = host.interpreter(ruleset)?;
+        let program = host.load_interpreter(&interpreter).map_err(AdmissionError::Interpreter)?;
+        let script =
+            Self { interpreter, program, hash: blake3::hash(bundle), cache: host.scripts.clone() };
+        match script.files(guest_limits(&ruleset.limits, Runtime::LATEST), || Ok(bundle.to_vec())) {
+            Ok(_) => Ok(script),
+            Err(CompileError::Syntax { path, line, text }) => {
+                let path = if bundle_extension(bundle) == "py" { name } else { &path };
+                Err(AdmissionError::Refused(format!("{}, line {line}: {text}", excerpt(path, 200))))
+            }
+            Err(CompileError::Refused(reason)) => Err(AdmissionError::Refused(reason)),
+            Err(CompileError::Host(error)) => Err(AdmissionError::Compiling(error)),
+        }
+    }
+
+    /// `bundle` gives the script's file again. It is called only if that has left the cache.
+    pub(crate) fn start(
+        &self,
+        seed: [u8; 32],
+        limits: GuestLimits,
+        bundle: impl FnOnce() -> Result<Vec<u8>, String>,
+    ) -> Result<Guest, HostError> {
+        let files = self.files(limits, bundle).map_err(|error| match error {
+            CompileError::Host(error) => error,
+            CompileError::Syntax { text, .. } | CompileError::Refused(text) => {
+                HostError::System(text)
+            }
+        })?;
+        self.launch(seed, limits, &[MAIN_FILE], files)
+    }
+
+    fn files(
+        &self,
+        limits: GuestLimits,
+        bundle: impl FnOnce() -> Result<Vec<u8>, String>,
+    ) -> Result<Arc<Files>, CompileError> {
+        let key = [self.hash, self.interpreter.hash];
+        if let Some(files) = self.cache.files.get(&key) {
+            return Ok(files);
+        }
+        let sources =
+            bundle().and_then(|it| bundle::unpack(it.into())).map_err(CompileError::Refused)?;
+        // With one seed and one runtime, the compiled files are the same everywhere.
+        let (seed, limits) = ([0; 32], GuestLimits { runtime: Runtime::V2, ..limits });
+        let compiler = self.launch(
+            seed,
+            limits,
+            &["--compile"],
+            Arc::new(sources.clone().into_iter().collect()),
+        );
+        let compiled = compile(compiler.map_err(CompileError::Host)?)?;
+        let files = Arc::new(sources.into_iter().chain(compiled).collect());
+        self.cache.files.insert(key, Arc::clone(&files));
+        Ok(files)
+    }
+
+    fn launch(
+        &self,
+        seed: [u8; 32],
+        limits: GuestLimits,
+        arguments: &'static [&'static str],
+        files: Arc<Files>,
+    ) -> Result<Guest, HostError> {
+        let launch = Launch { arguments, files: Some(files) };
+        self.program.start(seed, limits, launch, || Ok(self.interpreter.module().to_vec()))
+    }
+}

@@ -1,0 +1,1 @@
+"""The program that all scripts share. `arena` builds it once, with no contestant's code in it."""
