@@ -63,7 +63,7 @@ async function signIn(page: Page, token: string): Promise<void> {
 
 async function upload(page: Page, contents: string): Promise<void> {
   const file = { name: "bot.wat", mimeType: "text/plain", buffer: Buffer.from(contents) };
-  await page.getByLabel("Bot (.wasm)").setInputFiles(file);
+  await page.getByLabel("Bot (.wasm or .py)").setInputFiles(file);
   await page.getByRole("button", { name: "Upload" }).click();
 }
 
