@@ -10,7 +10,9 @@ use super::Bench;
 use super::server::Server;
 
 const SCRIPTS: usize = 200;
-const POSITIONS: u32 = 200;
+const POSITIONS: u32 = 100;
+/// It only starts and answers.
+const BARE: &str = "import sys\nfor line in sys.stdin:\n    print('{}', flush=True)\n";
 
 pub(super) fn print(bench: &Bench) -> Result<()> {
     let dir = bench.scratch.path().join("script");
@@ -30,7 +32,8 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
     });
     rows.push(("From saving `bot.py` to the end of the first tick".to_owned(), median(edits)?));
 
-    let [script, module] = [dir.display().to_string(), "builtin:random".to_owned()].map(|source| {
+    let sources = [bench.write("bare.py", BARE)?, dir.clone(), "builtin:random".into()];
+    let [bare, script, module] = sources.map(|it| it.display().to_string()).map(|source| {
         let bots = format!(
             "bots = [{{name = 'a', source = '{source}'}}, {{name = 'b', source = 'builtin:idle'}}]"
         );
@@ -45,7 +48,7 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
     });
     rows.push((
         "One more game of one tick, stored".to_owned(),
-        format!("{:.1} ms; with `builtin:random` in its place, {:.1} ms", script?, module?),
+        format!("{:.1} ms with a script that only answers, {:.1} ms with the starter, and {:.1} ms with `builtin:random`", bare?, script?, module?),
     ));
 
     let field = bench.scratch.path().join("field");
