@@ -41,7 +41,7 @@ pub trait Rules: Default + Serialize + DeserializeOwned + Send + Sync + 'static 
 
     /// These settings under an earlier `version` of the rules, which stored games were played by.
     ///
-    /// A game that raises its [version](Description::version) keeps the version in a field that
+    /// A game that raises its [version](Description::rules_version) keeps the version in a field that
     /// serde skips, and sets that here. `None` means that it cannot play that version.
     fn at_earlier_version(self, _version: u32) -> Option<Self> {
         None
