@@ -123,6 +123,7 @@ fn try_out(kit: Kit) {
     if !["cpp", "javascript"].contains(&kit.language) {
         try_other_games(kit.language, &folder);
         try_searching(&kit, &folder);
+        try_game_programs(kit.language, &folder);
     }
 }
 
@@ -179,6 +180,37 @@ fn try_other_games(language: &str, folder: &Folder) {
         );
         assert!(seat["score"].as_f64() > Some(least_score), "{played}");
     }
+}
+
+/// Builds Nim as `arena game new` writes it, and plays it with the starter for any game.
+fn try_game_programs(language: &str, folder: &Folder) {
+    let fresh = Folder::new();
+    fresh.arena(&format!("game new nim --lang {language}")).ok();
+    let game = fresh.path(if language == "python" { "nim" } else { "nim/game.wasm" });
+    let game = game.display();
+    if language != "python" {
+        // The first bot's dependencies are built and installed, which would take minutes.
+        for shared in
+            ["target", "node_modules"].map(|it| folder.path(it)).iter().filter(|it| it.is_dir())
+        {
+            Ran::from(
+                Command::new("cp").arg("-a").args([shared, &fresh.path("nim")]).output().unwrap(),
+            )
+            .ok();
+        }
+        fresh.arena("build nim").ok();
+    }
+    let report = fresh.arena(&format!("game check {game} --games 40 --json")).json();
+    assert_eq!(report["warnings"], Value::Array(Vec::new()));
+    fresh.arena(&format!("play {game} builtin:idle")).fails(2, &["a game, and not a bot"]);
+
+    fresh.arena(&format!("new bot --lang {language} --game {game}")).ok();
+    fresh.files("bot").into_iter().for_each(|(name, contents)| _ = folder.write(&name, contents));
+    folder.arena("build").ok();
+    let play = format!("play bot.wasm builtin:random --game {game}");
+    let played = folder.arena(&format!("{play} --json")).json();
+    assert!(played["reason"].to_string().contains("took the last stone"), "{played}");
+    folder.arena(&format!("{play} --set rules.most=0")).fails(2, &["most"]);
 }
 
 #[test]

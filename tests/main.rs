@@ -21,6 +21,7 @@ mod misbehaving;
 mod params;
 #[cfg(unix)]
 mod pipes;
+mod programs;
 mod publishing;
 mod rebuilt;
 mod redcode;

@@ -7,7 +7,7 @@
 use std::fs;
 use std::path::Path;
 
-use arena_host::{Runtime, resolve};
+use arena_host::{Runtime, built_in_game};
 use serde_json::Value;
 
 use crate::folder::{Folder, list, repository};
@@ -96,7 +96,7 @@ fn stored_bouts_are_not_played_again_unless_the_rules_or_the_runtime_have_change
         let then: Value =
             serde_json::from_slice(&fs::read(folder.path("site/audit.json")).unwrap()).unwrap();
         let then = &then["manifest"]["terms"];
-        let version_now = resolve(then["game"].as_str().unwrap()).unwrap().rules_version;
+        let version_now = built_in_game(then["game"].as_str().unwrap()).unwrap().rules_version;
         let is_excused = |bout: &Value| match bout["reason"].as_str().unwrap() {
             "the runtime version changed" => then["runtime"] != Runtime::LATEST.to_string(),
             "the rules changed" => then["rules_version"].as_u64().unwrap() < version_now.into(),

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Read, Write};
 
 use arena_orts::Orts;
-use arena_referee::replay::{Reader, play_back};
+use arena_referee::replay::{Playback, Reader};
 use flate2::Compression;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -241,7 +241,7 @@ fn no_damage_to_a_replay_panics_the_reader() {
         let (header, reader) = Reader::open(Cursor::new(bytes)).ok()?;
         let rules: Orts = serde_json::from_value(header.terms.rules.clone()).ok()?;
         arena_game::Rules::validate(&rules).ok()?;
-        play_back(&rules, &header, reader, None).ok()
+        Playback::open(&rules, &header, reader, None).ok()?.0.play_out().ok()
     };
     let original = read(text.clone()).unwrap();
     let outcome = TestRunner::new(config).run(&edits, |edits| {

@@ -2,6 +2,7 @@
 
 use super::rig::{Broker, assert_as_local, short};
 use crate::folder::{Folder, list};
+use crate::programs::{fragile_game, short_game, spoiler};
 use crate::serving::server::{SHORT, Server, all_played, talker, wait_for};
 use crate::wat;
 
@@ -35,6 +36,7 @@ fn tournaments_of_every_game_and_format_share_a_broker_and_equal_local_runs() {
             "",
         ),
         (SHORT, "builtin:idle file=file.py folder", ""),
+        ("game = 'game.wat'\npositions = 2", "builtin:idle builtin:random crash.wat", ""),
         ("game = 'transit'\npositions = 2", "builtin:default builtin:tycoon", ""),
         ("game = 'restocker'\npositions = 3", "builtin:naive builtin:planner", ""),
     ];
@@ -47,6 +49,7 @@ fn tournaments_of_every_game_and_format_share_a_broker_and_equal_local_runs() {
             .write("file.py", "pass")
             .write("folder/bot.py", "import more")
             .write("folder/more.py", "pass")
+            .write("game.wat", short_game())
             .write("talker.wat", talker("hello"))
             .write("crash.wat", wat::module("", "unreachable"));
         (broker.run(folder.tournament(settings, bots), flags), folder, flags)
@@ -57,6 +60,20 @@ fn tournaments_of_every_game_and_format_share_a_broker_and_equal_local_runs() {
         ran.ok();
         folder.arena("verify remote").ok();
     }
+    broker.assert_clean();
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_game_that_breaks_down_on_a_worker_is_reported_as_it_is_here() {
+    let (broker, folder) = (Broker::start(), Folder::new());
+    folder.write("game.wat", fragile_game()).write("spoiler.wat", spoiler());
+    folder
+        .tournament("game = 'game.wat'\npositions = 8", "builtin:idle builtin:random spoiler.wat");
+    let _worker = broker.worker(&Folder::new(), "");
+    let ran = broker.run(&folder, "--recheck 100").wait();
+    ran.fails(1, &["canned", "unreachable", "To see it again", "spoiler"]);
+    assert_eq!(ran.stdout, folder.arena("run --json").stdout);
     broker.assert_clean();
 }
 

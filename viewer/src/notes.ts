@@ -2,7 +2,7 @@ import { download } from "./download.ts";
 import { countWhile } from "./numbers.ts";
 import { pacer } from "./pacing.ts";
 import { messageOf } from "./text.ts";
-import type { Drawing, Note, Remark } from "./types.ts";
+import type { Note, Remark, Shape } from "./types.ts";
 
 export interface LogLine {
   seat: number;
@@ -21,7 +21,7 @@ export class Notes {
   /** Why the rest cannot be read. What came before stays good. */
   error: string | null = null;
   /** By seat, in order of tick. */
-  private readonly sketches: { tick: number; draw: Drawing[] }[][];
+  private readonly sketches: { tick: number; draw: Shape[] }[][];
 
   constructor(seats: number) {
     this.sketches = Array.from({ length: seats }, () => []);
@@ -31,7 +31,7 @@ export class Notes {
     return this.sketches.some((sketches) => sketches.length > 0);
   }
 
-  drawingsAt(tick: number, seat: number): Drawing[] {
+  drawingsAt(tick: number, seat: number): Shape[] {
     const sketches = this.sketches[seat] ?? [];
     return sketches[countWhile(sketches, (sketch) => sketch.tick <= tick) - 1]?.draw ?? [];
   }

@@ -17,7 +17,7 @@ export class Player extends EventTarget {
   /** How far the glide has come. It is 1 on arrival, and whenever paused. */
   fraction = 1;
   isPlaying = false;
-  speed = FIRST_SPEED;
+  speed: number;
   /** Whose view is shown; null sees everything. */
   seat: number | null = null;
   /** The key of the selected object. */
@@ -35,6 +35,7 @@ export class Player extends EventTarget {
   constructor(readonly replay: Replay) {
     super();
     this.frame = replay.frame(0, null);
+    this.speed = replay.renderer.firstSpeed ?? FIRST_SPEED;
   }
 
   get tick(): number {

@@ -64,7 +64,9 @@ export class Replay {
       Engine.start(source.engine),
       download(source.replay),
     ]);
-    return new Replay(engine, engine.open(file), source.names ?? []);
+    const replay = new Replay(engine, engine.open(file), source.names ?? []);
+    await replay.renderer.ready;
+    return replay;
   }
 
   get isLoading(): boolean {

@@ -8,6 +8,8 @@
 /** The answer to `open`. `Stage` is the game's own: what never changes, such as the terrain. */
 export interface Opening<Stage = unknown> {
   game: string;
+  /** Whether the game is a program, whose replay holds its pictures. */
+  is_program: boolean;
   /** By seat. */
   seats: { name?: string; blake3: string | null }[];
   /** The limit, or null in a game whose entrants use no fuel. */
@@ -51,12 +53,15 @@ export interface GameResult {
   checksum: string;
   /** By seat. */
   seats: { rank: number; score: number; outright: boolean }[];
+  /** Why it ended, if the game says. `{0}` stands for the name of seat 0. */
+  reason?: string;
 }
 
 /** The answer to `scene`: the state before `tick` is played, which is what bots saw on it. */
 export interface Frame<Scene = unknown> {
   tick: number;
-  checksum: string;
+  /** Null for a game program, which the browser does not play. */
+  checksum: string | null;
   scene: Scene;
 }
 
@@ -64,12 +69,24 @@ export interface Frame<Scene = unknown> {
 export type Note = { seat: number; tick: number } & (
   | { log: string }
   | { warning: string }
-  | { draw: Drawing[] }
+  | { draw: Shape[] }
 );
 
-/** In the game's own coordinates. `color` is any text, and is meant to be a CSS colour. */
-export type Drawing = { x: number; y: number; color?: string } & (
-  | { shape: "line"; x2: number; y2: number }
-  | { shape: "circle"; radius: number }
-  | { shape: "text"; text: string }
+/**
+ * A part of a game program's picture or of a bot's drawing, in the game's own coordinates.
+ * `color` is any text, and is meant to be a CSS colour.
+ */
+export type Shape = {
+  color?: string | null;
+  seat?: number | null;
+  id?: unknown;
+  facts?: Record<string, unknown> | null;
+  seen_by?: number[] | null;
+} & (
+  | { shape: "rect"; x: number; y: number; width: number; height: number }
+  | { shape: "circle"; x: number; y: number; radius: number }
+  | { shape: "line"; x: number; y: number; x2: number; y2: number }
+  | { shape: "polygon"; points: [number, number][] }
+  | { shape: "text"; x: number; y: number; text: string; size?: number | null }
+  | { shape: "image"; x: number; y: number; width: number; height: number; image: string }
 );

@@ -20,6 +20,7 @@ import { promptCaption } from "./ui/prompt.ts";
 import { resultBanner } from "./ui/result.ts";
 import { scoreboard } from "./ui/scoreboard.ts";
 import { Toast } from "./ui/toast.ts";
+import { transcript } from "./ui/transcript.ts";
 import { transport } from "./ui/transport.ts";
 
 interface Source extends ReplaySource {
@@ -78,6 +79,7 @@ function assemble(root: HTMLElement, player: Player, notes: Notes) {
   };
   board.overlay(
     commands,
+    ...(renderer.exchanges ? [place(transcript(player))] : []),
     place(resultBanner(player)),
     place(outcomeCaption(player)),
     ...(renderer.prompt ? [place(promptCaption(player))] : []),
@@ -89,7 +91,7 @@ function assemble(root: HTMLElement, player: Player, notes: Notes) {
   const right = side("right", charts(player), logPanel(player, notes));
   if (renderer.breakdown) left.prepend(place(gradePanel(player)));
   // The legend takes the room of a log that will stay empty.
-  (renderer.hasNotes ? left : right).append(legend(renderer));
+  if (renderer.legend.length > 0) (renderer.hasNotes ? left : right).append(legend(renderer));
   root.classList.toggle("v-crowded", player.replay.names.length > FEW_SEATS);
   const aspect = renderer.bounds.width / renderer.bounds.height;
   root.classList.toggle("v-panorama", aspect >= PANORAMA);

@@ -1,4 +1,4 @@
-"""Prints how many calls or turns a second another arena makes with trivial bots."""
+"""Prints how many calls, turns or games a second another arena makes with trivial bots."""
 
 import sys
 import tempfile
@@ -58,5 +58,18 @@ def crawl_turns() -> float:
     return turns / (time.perf_counter() - began)
 
 
+def connectx_games() -> float:
+    """Between its own random agents, in one environment that is reset for each game."""
+    from kaggle_environments import make
+
+    environment = make("connectx")
+    games, began = 0, time.perf_counter()
+    while time.perf_counter() - began < SECONDS:
+        environment.run(["random", "random"])
+        games += 1
+    return games / (time.perf_counter() - began)
+
+
 if __name__ == "__main__":
-    print({"unswbc": unswbc_calls, "crawl": crawl_turns}[sys.argv[1]]())
+    peers = {"unswbc": unswbc_calls, "crawl": crawl_turns, "connectx": connectx_games}
+    print(peers[sys.argv[1]]())

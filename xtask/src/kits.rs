@@ -19,9 +19,17 @@ const RUST_KIT: &[(&str, &str)] = &[
     ("crates/envelope/src", "rust/common/arena/envelope/src"),
     ("crates/grid/src", "rust/common/arena/grid/src"),
     ("crates/protocol/src", "rust/common/arena/protocol/src"),
+    ("crates/game/src", "rust/game/arena/game/src"),
+    ("sdk/rust-game/src", "rust/game/arena/game-kit/src"),
+    ("sdk/rust-game/kit", "rust/game"),
 ];
 /// These are laid out as a bot is, with a folder of starters on top.
 const OTHER_KITS: [&str; 4] = ["c", "go", "python", "typescript"];
+/// The Rust game is an example of its kit's crate, so that the workspace compiles it.
+const RUST_GAME: [(&str, &str); 2] = [
+    ("sdk/rust-game/examples/nim/main.rs", "rust/game/src/main.rs"),
+    ("sdk/rust-game/examples/nim/rules.md", "rust/game/src/rules.md"),
+];
 
 pub(crate) fn pack() -> Result<()> {
     let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
@@ -33,7 +41,7 @@ fn tarball() -> Result<Vec<u8>> {
     let starter = |name: String| {
         (
             format!("sdk/rust/examples/{name}"),
-            format!("rust/{}/src/main.rs", name.trim_end_matches(".rs")),
+            format!("rust/starters/{}/src/main.rs", name.trim_end_matches(".rs")),
         )
     };
     let mut files: Vec<_> = files_under("sdk/rust/examples")?.into_iter().map(starter).collect();
@@ -49,12 +57,19 @@ fn tarball() -> Result<Vec<u8>> {
             |name: &String| !name.starts_with("tests/") && !name.ends_with("_test.go");
         for name in files_under(&format!("sdk/{kit}"))?.into_iter().filter(is_for_users) {
             let place = match name.split_once('/') {
-                Some(("starters", place)) => place.to_owned(),
+                Some(("starters", _)) => name.clone(),
                 Some(("interpreter", _)) => format!("shared/{name}"),
                 _ => format!("common/{name}"),
             };
             files.push((format!("sdk/{kit}/{name}"), format!("{kit}/{place}")));
         }
+        let place = |name| (format!("sdk/games/{kit}/{name}"), format!("{kit}/game/{name}"));
+        files.extend(files_under(&format!("sdk/games/{kit}"))?.into_iter().map(place));
+    }
+    files.extend(RUST_GAME.map(|(from, to)| (from.to_owned(), to.to_owned())));
+    for kit in OTHER_KITS.into_iter().chain(["rust"]) {
+        let place = |name| (format!("sdk/games/{name}"), format!("{kit}/game/{name}"));
+        files.extend(["README.md", ".gitignore"].map(place));
     }
 
     let mut tar = tar::Builder::new(Vec::new());

@@ -16,6 +16,7 @@ const LEFTOVERS: &[&str] = &[
     "package-lock.json",
     ".build",
     "bot.wasm",
+    "game.wasm",
     ".DS_Store",
 ];
 

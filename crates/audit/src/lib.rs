@@ -10,10 +10,11 @@ mod round;
 mod schedule;
 mod site;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use arena_host::{Host, Ruleset};
+use arena_host::{GameFile, Host, Ruleset};
 use arena_runner::{Error, ruleset_of};
 use arena_store::Archive;
 
@@ -23,7 +24,9 @@ use crate::round::RoundAudit;
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
     /// Play every game again, with the built-in bots and the files under this folder.
-    pub bots: Option<(&'a Host, &'a Path)>,
+    pub bots: Option<&'a Path>,
+    /// The file that the game must be.
+    pub game: Option<&'a GameFile>,
     /// The hash that the seed must have.
     pub commitment: Option<&'a str>,
 }
@@ -33,6 +36,8 @@ pub struct Options<'a> {
 pub struct Findings {
     /// How many distinct games were checked.
     pub games: usize,
+    /// The hashes of the game programs that they were played through.
+    pub game_hashes: BTreeSet<String>,
     /// The results are verified if there are none.
     pub problems: Vec<Problem>,
     /// What could not be checked.
@@ -65,10 +70,11 @@ pub fn commitment(secret: &str) -> String {
     blake3::hash(secret.as_bytes()).to_string()
 }
 
-/// Checks what [`arena_runner::open_archive`] gives.
+/// Checks what [`arena_runner::open_archive`] gives. `ruleset` is its [own](ruleset_of).
 ///
 /// `on_bout` is called after each bout, with how many of its round are checked and how many there are.
 pub fn verify(
+    host: &Host,
     ruleset: Ruleset,
     archive: Archive,
     options: Options,
@@ -76,7 +82,8 @@ pub fn verify(
 ) -> Result<Findings, Error> {
     let (mut findings, mut previous) = (Findings::default(), None);
     let mut check = |ruleset: &Ruleset, archive: &Archive| {
-        let audit = RoundAudit::new(ruleset, archive, options.bots)?;
+        let audit = RoundAudit::new(host, ruleset, archive, options.bots)?;
+        findings.game_hashes.extend(ruleset.terms().game_hash().map(str::to_owned));
         findings.games += audit.games();
         findings.problems.extend(audit.run(&on_bout)?);
         findings.problems.extend(schedule::check(ruleset, archive, previous.as_ref()));
@@ -86,7 +93,7 @@ pub fn verify(
     let rounds = archive.manifest.round.number();
     for earlier in (1..rounds).map_while(|number| archive.earlier_run(number).transpose()) {
         let earlier = earlier?;
-        check(&ruleset_of(&earlier)?, &earlier)?;
+        check(&ruleset_of(host, &earlier, options.game)?, &earlier)?;
     }
     check(&ruleset, &archive)?;
 

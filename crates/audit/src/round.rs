@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use arena_host::{Host, LocalExecutor, Replay, Ruleset, Source};
-use arena_runner::{Error, Field, KeptBuiltins, KeptInterpreters, Results, files_by_hash};
-use arena_store::{Archive, BoutId, Entrant, INTERPRETER_FOLDER, Store, StoredBout, hash_file};
+use arena_host::{GameFiles, Host, LocalExecutor, Replay, Ruleset, Source, StoredFiles};
+use arena_runner::{Error, Field, KeptBuiltins, KeptGames, Results, files_by_hash};
+use arena_store::{Archive, BoutId, Entrant, Store, StoredBout, hash_file};
 use arena_tournament::Fixture;
 use rayon::prelude::*;
 
@@ -23,11 +23,12 @@ pub(crate) struct RoundAudit<'a> {
 
 impl<'a> RoundAudit<'a> {
     pub(crate) fn new(
+        host: &Host,
         ruleset: &'a Ruleset,
         archive: &'a Archive,
-        bots: Option<(&Host, &Path)>,
+        bots: Option<&Path>,
     ) -> Result<Self, Error> {
-        let field = bots.map(|(host, dir)| find_bots(ruleset, archive, host, dir)).transpose()?;
+        let field = bots.map(|dir| find_bots(ruleset, archive, host, dir)).transpose()?;
         Ok(Self { archive, ruleset, bouts: archive.manifest.distinct_bouts(), field })
     }
 
@@ -62,7 +63,12 @@ impl<'a> RoundAudit<'a> {
         };
         let again = match &self.field {
             Some(field) => {
-                Some(field.play(&LocalExecutor, fixture, Vec::new())?.map_err(|unplayed| {
+                // A game program draws only when a replay is kept, and it drew the first time.
+                let scratch = tempfile::tempdir()
+                    .map_err(|it| Error::Host(format!("cannot make a temporary folder: {it}")))?;
+                let files = (0..stored.games.len())
+                    .map(|game| GameFiles::at(scratch.path().join(game.to_string())));
+                Some(field.play(&LocalExecutor, fixture, files.collect())?.map_err(|unplayed| {
                     Error::Host(unplayed.explain(&manifest.names()).unwrap_or_default())
                 })?)
             }
@@ -104,7 +110,8 @@ impl<'a> RoundAudit<'a> {
         {
             return Err("it is the replay of another game".to_owned());
         }
-        if replay.play_back(None).map_err(|error| error.to_string())? != stored.games[game].public()
+        if replay.play_back(self.ruleset, None).map_err(|error| error.to_string())?
+            != stored.games[game].public()
         {
             return Err(format!("its result is not the one in {index}"));
         }
@@ -159,12 +166,8 @@ fn find_bots(
     );
     let mut rulesets = BTreeMap::from([(None, ruleset.clone())]);
     for hash in archive.manifest.interpreters() {
-        let interpreter = KeptInterpreters::new(archive.dir()).find_or_cached(host, hash).ok_or_else(|| {
-            Error::Host(format!(
-                "{}: the interpreter that the scripts ran on, whose hash is {hash:.64}, is missing or damaged",
-                archive.dir().join(INTERPRETER_FOLDER).display()
-            ))
-        })?;
+        let interpreter =
+            KeptGames::new(archive.dir()).interpreter(host, hash).map_err(Error::Host)?;
         rulesets.insert(Some(hash), ruleset.clone().with_interpreter(interpreter));
     }
     let admit = |Entrant { name, blake3, class, params, interpreter, .. }: &Entrant| {

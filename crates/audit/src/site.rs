@@ -6,7 +6,7 @@ use std::path::Path;
 use arena_host::Ruleset;
 use arena_runner::Error;
 use arena_site::{EDITION, FileKind, MODULES, Publication};
-use arena_store::{Archive, BUILTIN_FOLDER, INTERPRETER_FOLDER, hash_file};
+use arena_store::{Archive, BUILTIN_FOLDER, GAME_FOLDER, INTERPRETER_FOLDER, hash_file};
 use arena_text::excerpt;
 use rayon::prelude::*;
 
@@ -66,22 +66,20 @@ pub(crate) fn check(
     Ok(())
 }
 
-/// Each published bot or interpreter that is named after a hash, and does not have that hash.
+/// Each published bot, game or interpreter that is named after a hash, and does not have that hash.
 fn changed_bots(archive: &Archive) -> Vec<Problem> {
-    let folders = [MODULES, BUILTIN_FOLDER, INTERPRETER_FOLDER]
+    let folders = [MODULES, BUILTIN_FOLDER, GAME_FOLDER, INTERPRETER_FOLDER]
         .map(|name| fs::read_dir(archive.dir().join(name)));
     let mut paths: Vec<_> =
         folders.into_iter().flatten().flatten().flatten().map(|it| it.path()).collect();
     paths.sort();
     paths.retain(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let claimed = archive
-            .manifest
-            .entrants
-            .iter()
-            .flat_map(|it| it.blake3.iter().chain(&it.interpreter))
-            .find(|&it| name.contains(it));
-        claimed.is_some_and(|hash| !path.is_file() || hash_file(path).ok().as_ref() != Some(hash))
+        let bots = archive.manifest.entrants.iter().filter_map(|it| it.blake3.as_deref());
+        let mut hashes =
+            bots.chain(archive.manifest.interpreters()).chain(archive.manifest.terms.game_hash());
+        let claimed = hashes.find(|&it| name.contains(it));
+        claimed.is_some_and(|hash| !path.is_file() || hash_file(path).ok().as_deref() != Some(hash))
     });
     paths.into_iter().map(|path| Problem::new(path, "it has been changed")).collect()
 }

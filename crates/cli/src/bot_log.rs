@@ -1,8 +1,8 @@
-//! Shows bots' logs as a game is played.
+//! Shows the logs of the bots and of the game as it is played.
 
 use std::io::{self, Write};
 
-use arena_referee::{Incident, Observer};
+use arena_referee::{GameIncident, Incident, Observer};
 use arena_text::printable;
 
 pub(crate) struct LogPrinter<'a> {
@@ -19,6 +19,12 @@ impl Observer for LogPrinter<'_> {
         {
             let line = format!("tick {tick:>4}  {seat}:{}  {text}\n", printable(&self.names[seat]));
             let _ = io::stderr().write_all(line.as_bytes());
+        }
+    }
+
+    fn observe_game(&self, tick: u32, incident: GameIncident<'_>) {
+        if let (None, GameIncident::Log(line)) = (self.only, incident) {
+            let _ = io::stderr().write_all(format!("tick {tick:>4}  game  | {line}\n").as_bytes());
         }
     }
 }

@@ -3,11 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
-use arena_host::{GameInfo, Host, Interpreter, InterpreterSource, Runtime, resolve};
-use arena_runner::KeptInterpreters;
+use anyhow::{Result, anyhow};
 use arena_text::excerpt;
-use arena_tournament::config::Document;
 use serde_json::Value;
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -15,7 +12,6 @@ use ureq::unversioned::multipart::Form;
 use ureq::{Agent, Body, RequestBuilder};
 
 use crate::failure::bad_input;
-use crate::terminal;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 /// The largest bot at the slowest pace that a server allows.
@@ -85,65 +81,11 @@ impl Client {
         self.read(request.config().timeout_global(Some(TRANSFER_TIMEOUT)).build().send(form))
     }
 
-    /// The contest's game, rules and limits, as a tournament file would give them.
-    pub(crate) fn settings(&self) -> Result<Document> {
-        let contest = self.get("contest")?;
-        let game = contest["game"]
-            .as_str()
-            .ok_or_else(|| anyhow!("{}: it is not an arena server", self.url))?;
-        let runtime = contest["runtime"].as_str().and_then(Runtime::named);
-        let is_ours = |game: Arc<GameInfo>| {
-            contest["rules_version"] == game.rules_version && runtime.is_some()
-        };
-        if !resolve(game).is_ok_and(is_ours) {
-            terminal::warn(format_args!(
-                "{} runs another version of arena, so games may go differently there",
-                self.url
-            ));
-        }
-        let settings = ["game", "positions", "seats", "rules", "limits"]
-            .map(|key| (key.to_owned(), contest[key].clone()));
-        Ok(Document::of_table(
-            &self.url,
-            settings
-                .into_iter()
-                .chain(runtime.map(|it| ("runtime".to_owned(), (it as u32).into())))
-                .collect(),
-        ))
-    }
-
-    /// The contest's Python interpreter, which is downloaded once and then kept in the cache.
-    pub(crate) fn into_interpreter_source(self) -> InterpreterSource {
-        InterpreterSource::new(move |host| self.interpreter(host).map_err(|it| format!("{it:#}")))
-    }
-
-    fn interpreter(&self, host: &Host) -> Result<Interpreter> {
-        let (contest, cache) = (self.get("contest")?, KeptInterpreters::in_cache(host));
-        let Some(hash) = contest.get("interpreter").map(Value::as_str) else {
-            bail!(
-                "{}: it runs an earlier arena, which takes no scripts; use `arena build`",
-                self.url
-            );
-        };
-        if let Some(interpreter) = hash.and_then(|hash| cache.as_ref()?.find(hash)) {
-            return Ok(interpreter);
-        }
-        terminal::tell(
-            "Fetching and compiling the contest's Python interpreter. This is done once.",
-        );
-        let request = self.signed(self.agent.get(format!("{}/api/v1/interpreter", self.url)));
+    /// A file of the API's, of at most `max_mb`.
+    pub(crate) fn download(&self, path: &str, max_mb: u32) -> Result<Vec<u8>> {
+        let request = self.signed(self.agent.get(format!("{}/api/v1/{path}", self.url)));
         let response = request.config().timeout_global(Some(TRANSFER_TIMEOUT)).build().call();
-        let interpreter =
-            Interpreter::new(self.read_body(response, u64::from(Interpreter::MAX_MB) << 20)?);
-        if hash.is_some_and(|it| it != interpreter.hash()) {
-            bail!(
-                "{}: the interpreter that it sent does not have the hash that it names",
-                self.url
-            );
-        } else if let Some(Err(problem)) = cache.map(|it| it.keep(&interpreter)) {
-            terminal::warn(problem);
-        }
-        Ok(interpreter)
+        self.read_body(response, u64::from(max_mb) << 20)
     }
 
     fn signed<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {

@@ -1,7 +1,7 @@
 //! What `compare` and `gauntlet` share.
 
 use anyhow::Result;
-use arena_host::Ruleset;
+use arena_host::{Host, Ruleset};
 use arena_runner::Duels;
 use arena_tournament::Bout;
 use arena_tournament::config::Config;
@@ -11,13 +11,13 @@ use crate::terminal::{counted, hanging};
 
 /// Admits the bots that the command line names.
 pub(crate) fn admit<'a>(
+    host: &Host,
     config: &Config,
     ruleset: Ruleset,
     arguments: impl IntoIterator<Item = &'a String>,
 ) -> Result<Duels> {
     Duels::new(config, ruleset, |ruleset| {
-        let host = setup::host("")?;
-        arguments.into_iter().map(|argument| setup::admit(&host, ruleset, argument)).collect()
+        arguments.into_iter().map(|argument| setup::admit(host, ruleset, argument)).collect()
     })
 }
 

@@ -13,6 +13,8 @@ use crate::terminal::{self, counted, hanging, rounded};
 const MAX_CROSS_TABLE: usize = 12;
 const MAX_AUTHOR_BYTES: usize = 20;
 const MAX_UNPLAYED_LISTED: usize = 100;
+/// Each has a traceback, and most repeat the first.
+const MAX_GAME_ERRORS_IN_FULL: usize = 2;
 
 pub(crate) fn describe(manifest: &Manifest, results: &Results, dir: &Path) -> String {
     let games = results.bouts.iter().map(|bout| bout.games.len()).sum();
@@ -56,14 +58,21 @@ pub(crate) fn entry_notes(manifest: &Manifest) -> impl Iterator<Item = String> {
 }
 
 pub(crate) fn describe_unplayed(unplayed: &[Unplayed], names: &[String]) -> String {
-    let mut causes: Vec<String> = unplayed.iter().filter_map(|it| it.explain(names)).collect();
+    let bots = |it: &Unplayed| {
+        Vec::from_iter(it.fixture.entrants.iter().map(|&it| &*names[it])).join(" against ")
+    };
+    let (game_errors, others): (Vec<_>, Vec<_>) = unplayed.iter().partition(|it| it.is_game_error);
+    let mut causes: Vec<String> = others.iter().filter_map(|it| it.explain(names)).collect();
     causes.sort();
     causes.dedup();
+    let in_full = game_errors.iter().take(MAX_GAME_ERRORS_IN_FULL);
+    causes.extend(in_full.filter_map(|it| Some(format!("{}: {}", bots(it), it.cause.as_ref()?))));
     let mut text =
         format!("{}\nThe results lack {}:", causes.join("\n"), counted(unplayed.len(), "bout"));
-    for Unplayed { fixture, .. } in unplayed.iter().take(MAX_UNPLAYED_LISTED) {
-        let bots: Vec<&str> = fixture.entrants.iter().map(|&entrant| &*names[entrant]).collect();
-        text += &format!("\n  {} on position {}", bots.join(" against "), fixture.position);
+    for it in unplayed.iter().take(MAX_UNPLAYED_LISTED) {
+        text += &format!("\n  {} on position {}", bots(it), it.fixture.position);
+        let cause = it.cause.iter().filter(|_| it.is_game_error).flat_map(|it| it.lines().take(1));
+        text.extend(cause.map(|it| format!(": {}", excerpt(it, 120))));
     }
     if unplayed.len() > MAX_UNPLAYED_LISTED {
         text += "\n  and more; `arena run --dry-run --json` lists them all";

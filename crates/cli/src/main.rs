@@ -7,6 +7,7 @@ mod bot_log;
 mod client;
 mod cluster;
 mod commands;
+mod contest;
 mod duels;
 mod failure;
 mod interpreter;
@@ -14,6 +15,7 @@ mod json;
 mod leaderboard;
 mod logging;
 mod replay_file;
+mod replay_game;
 mod setup;
 mod signals;
 mod terminal;
@@ -25,8 +27,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    admin, build, check, compare, completions, games, gauntlet, init, new, play, publish, redcode,
-    replay, run, schema, serve, submit, verify, worker,
+    admin, build, check, compare, completions, game, games, gauntlet, init, new, play, publish,
+    redcode, replay, run, schema, serve, submit, verify, worker,
 };
 
 /// Sandboxed bot competitions: submit a bot, run a tournament, read the leaderboard.
@@ -47,9 +49,12 @@ enum Command {
     Play(play::Args),
     /// List the games and their built-in bots
     Games(games::Args),
+    /// Create or test a game of your own
+    #[command(subcommand)]
+    Game(game::Args),
     /// Create a starter bot
     New(new::Args),
-    /// Compile a bot to DIR/bot.wasm
+    /// Compile a bot to DIR/bot.wasm, or a game to DIR/game.wasm
     Build(build::Args),
     /// Run the admission test on a bot, and explain a failure
     Check(check::Args),
@@ -93,6 +98,7 @@ fn main() -> ExitCode {
         Command::Init(args) => init::execute(args),
         Command::Play(args) => play::execute(args),
         Command::Games(args) => games::execute(args),
+        Command::Game(args) => game::execute(args),
         Command::New(args) => new::execute(args),
         Command::Build(args) => build::execute(args),
         Command::Check(args) => check::execute(args),

@@ -3,10 +3,12 @@
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arena_host::{
-    Bot, Host, InterpreterSource, Params, Ruleset, Source, game_of_source, split_params,
+    Bot, GameInfo, GameOptions, Host, InterpreterSource, Params, Ruleset, Source, game_of_source,
+    split_params,
 };
 use arena_sandbox::Compiler;
 use arena_text::excerpt;
@@ -22,7 +24,7 @@ pub(crate) const COMPILE_COMMAND: &str = "compile-module";
 /// The flags that choose a game, its rules and its limits.
 #[derive(clap::Args)]
 pub(crate) struct RulesetArgs {
-    /// The game [default: orts, or corewar for a .red file]
+    /// A built-in game, a .wasm, .wat or .py file, a folder that holds game.py, or exec:COMMAND [default: orts, or corewar for a .red file]
     #[arg(long, value_name = "G")]
     game: Option<String>,
     /// Take the game, rules, limits and positions from a tournament file
@@ -41,43 +43,81 @@ pub(crate) struct RulesetArgs {
 
 impl RulesetArgs {
     /// If nothing else names the game, the extension of `bot` may.
-    pub(crate) fn load(&self, bot: &str) -> Result<(Config, Ruleset)> {
-        self.read(bot).map(|(config, ruleset, _)| (config, ruleset))
+    pub(crate) fn load(&self, host: &Host, bot: &str) -> Result<(Config, Ruleset)> {
+        self.read(host, bot).map(|(config, ruleset, _)| (config, ruleset))
     }
 
     /// As [`RulesetArgs::load`], with the number of seats that the contest's games have.
-    pub(crate) fn load_with_seats(&self, bot: &str) -> Result<(Ruleset, usize)> {
-        let (config, ruleset, document) = self.read(bot)?;
+    pub(crate) fn load_with_seats(&self, host: &Host, bot: &str) -> Result<(Ruleset, usize)> {
+        let (config, ruleset, document) = self.read(host, bot)?;
         let seats = ruleset.seats(&config).map_err(|error| document.blame(error))?;
         Ok((ruleset, seats))
     }
 
-    fn read(&self, bot: &str) -> Result<(Config, Ruleset, Document)> {
+    fn read(&self, host: &Host, bot: &str) -> Result<(Config, Ruleset, Document)> {
         let client = self.server.as_deref().map(Client::new).transpose()?;
-        let (mut document, implied) = match (&self.config, &client) {
+        let contest = client.as_ref().map(Client::contest).transpose()?;
+        let (mut document, implied) = match (&self.config, &contest) {
             (Some(path), _) => (read_document(path)?, None),
-            (_, Some(client)) => (client.settings()?, None),
+            (_, Some(contest)) => (contest.settings(), None),
             _ => (Document::default(), game_of_source(Path::new(split_params(bot).0))),
         };
         if let Some(game) = self.game.as_deref().or(implied.map(|game| &*game.name)) {
             document.set("game", game, "--game");
         }
-        for setting in &self.settings {
-            let origin = format!("--set {setting}");
-            let Some((key, value)) = setting.split_once('=') else {
-                return Err(bad_input(origin, "write KEY=VALUE, such as rules.max_ticks=2000"));
-            };
-            document.set(key, value, &origin);
-        }
+        apply_settings(&mut document, &self.settings)?;
         let mut config = Config::read(&document)?;
         if let Some(seed) = &self.seed {
             config.seed.clone_from(seed);
         }
-        let mut ruleset = Ruleset::new(&config, &document)?;
-        if let Some(client) = client {
-            ruleset = ruleset.with_interpreter(client.into_interpreter_source());
-        }
+        // What a file or a server says never runs outside the sandbox.
+        let is_from_flag = document.origin("game").starts_with("--");
+        let ruleset = match client.zip(contest) {
+            Some((client, contest)) if !is_from_flag => {
+                Ruleset::new(client.game_of(host, &contest)?, &config, &document)?
+                    .with_interpreter(client.into_interpreter_source())
+            }
+            server => {
+                let interpreter = server.map(|(client, _)| client.into_interpreter_source());
+                Ruleset::read(
+                    host,
+                    &config,
+                    &document,
+                    GameOptions { allows_exec: is_from_flag, interpreter },
+                )?
+            }
+        };
+        warn_if_stale(Path::new(ruleset.game.argument()));
         Ok((config, ruleset, document))
+    }
+}
+
+/// Lays each `--set KEY=VALUE` over `document`.
+pub(crate) fn apply_settings(document: &mut Document, settings: &[String]) -> Result<()> {
+    for setting in settings {
+        let origin = format!("--set {setting}");
+        let Some((key, value)) = setting.split_once('=') else {
+            return Err(bad_input(origin, "write KEY=VALUE, such as rules.max_ticks=2000"));
+        };
+        document.set(key, value, &origin);
+    }
+    Ok(())
+}
+
+/// The game that `--game` names.
+pub(crate) fn game(
+    host: &Host,
+    name: &str,
+    interpreter: Option<InterpreterSource>,
+) -> Result<Arc<GameInfo>> {
+    let options = GameOptions { allows_exec: true, interpreter };
+    Ok(host.resolve(name, Path::new(""), &options).map_err(|error| error.at("--game"))?)
+}
+
+pub(crate) fn warn_if_stale(module: &Path) {
+    if let Some(newer) = arena_kits::newer_source(module) {
+        let (module, name) = (module.display(), newer.file_name().unwrap_or_default().display());
+        terminal::warn(format_args!("{module} is older than its {name}; run `arena build`"));
     }
 }
 
@@ -142,11 +182,8 @@ pub(crate) fn source(argument: &str) -> Result<(Source, Params)> {
     let source = Source::parse(place, Path::new(""));
     let params =
         parse_params(params).map_err(|it| bad_input(&source, format!("its parameters {it}")))?;
-    if let Source::File(module) = &source
-        && let Some(newer) = arena_kits::newer_source(module)
-    {
-        let name = newer.file_name().unwrap_or_default().display();
-        terminal::warn(format_args!("{source} is older than its {name}; run `arena build`"));
+    if let Source::File(module) = &source {
+        warn_if_stale(module);
     }
     Ok((source, params))
 }

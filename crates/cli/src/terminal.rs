@@ -58,6 +58,11 @@ pub(crate) fn table(
     table.trim_fmt()
 }
 
+/// As one word of a shell's command.
+pub(crate) fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
 /// Indents every line after the first.
 pub(crate) fn hanging(text: &str) -> String {
     text.replace('\n', "\n    ")

@@ -29,6 +29,8 @@ pub(crate) enum Failure {
     Watchdog { bot: usize },
     /// It failed in play, or while the bot was being loaded.
     Play { bot: Option<usize>, cause: String },
+    /// The game broke down in this one of the job's games.
+    Game { rotation: usize, cause: String },
     /// It has nothing to do with who played.
     Other(String),
 }
@@ -87,6 +89,9 @@ impl Report {
                 if *bot >= seats =>
             {
                 return Err(malformed("it blames a bot that did not play"));
+            }
+            Err(Failure::Game { rotation, .. }) if *rotation >= games.len() => {
+                return Err(malformed("it blames a game that was not played"));
             }
             Err(_) => Vec::new(),
         };

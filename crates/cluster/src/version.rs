@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_host::{Runtime, games};
+use arena_host::{GAME_PROTOCOL, Runtime, games};
 use arena_text::excerpt;
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +12,11 @@ pub(crate) struct Version(BTreeMap<String, String>);
 
 impl Version {
     pub(crate) fn ours() -> Self {
-        let program =
-            [("arena", env!("CARGO_PKG_VERSION")), ("runtime", &Runtime::LATEST.to_string())];
+        let program = [
+            ("arena", env!("CARGO_PKG_VERSION")),
+            ("runtime", &Runtime::LATEST.to_string()),
+            ("game protocol", &GAME_PROTOCOL.to_string()),
+        ];
         let program = program.map(|(part, version)| (part.to_owned(), version.to_owned()));
         let rules =
             games().iter().map(|it| (format!("{} rules", it.name), it.rules_version.to_string()));

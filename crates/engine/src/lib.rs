@@ -6,6 +6,7 @@
 
 #![expect(unsafe_code, reason = "exports need fixed names, and nothing else here has those names")]
 
+mod recording;
 mod report;
 mod timeline;
 
@@ -17,6 +18,7 @@ use arena_referee::replay::{Header, Reader, ReplayError};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use crate::recording::Recording;
 use crate::report::{Frame, Opening, Progress};
 use crate::timeline::Timeline;
 
@@ -32,7 +34,7 @@ type Opened = Result<(Opening, Box<dyn Show>), ReplayError>;
 type Opener = fn(Header, Reader<'static>) -> Opened;
 type Namer = fn() -> String;
 
-/// Every game that this engine can show.
+/// Every game that this engine can play. A game program is shown from its [`Recording`].
 const GAMES: &[(Namer, Opener)] = &[
     game::<arena_orts::Orts>(),
     game::<arena_corewar::Corewar>(),
@@ -47,6 +49,9 @@ const fn game<R: Rules<Game: Viewable>>() -> (Namer, Opener) {
 }
 
 fn open_game(header: Header, reader: Reader<'static>) -> Opened {
+    if header.terms.program.is_some() {
+        return Recording::open(header, reader);
+    }
     let game = GAMES.iter().find(|(name, _)| name() == header.terms.game);
     let (_, open) = game.ok_or_else(|| header.terms.too_new())?;
     open(header, reader)

@@ -1,14 +1,19 @@
 //! The engine's answers. `viewer/src/types.ts` describes each field.
 
 use arena_game::{Checksum, Score};
-use arena_referee::GameRecord;
 use arena_referee::replay::Participant;
+use arena_referee::{GameRecord, Turn};
+use arena_text::excerpt;
 use serde::Serialize;
 use serde_json::value::RawValue;
+
+/// A bot can have thousands of actions rejected on every tick.
+const MAX_REJECTIONS: usize = 10_000;
 
 #[derive(Serialize)]
 pub(crate) struct Opening {
     pub game: String,
+    pub is_program: bool,
     pub seats: Vec<Participant>,
     pub fuel_per_tick: Option<u64>,
     pub gauges: &'static [&'static str],
@@ -17,28 +22,31 @@ pub(crate) struct Opening {
 
 #[derive(Serialize)]
 pub(crate) struct Progress {
-    pub loaded: u32,
+    loaded: u32,
     ticks: Vec<u32>,
     gauges: Vec<Vec<Vec<Score>>>,
     fuel: Vec<Vec<u64>>,
     pub chapters: Vec<u32>,
-    pub remarks: Vec<Remark>,
+    remarks: Vec<Remark>,
     pub result: Option<GameRecord>,
     pub error: Option<String>,
+    /// How many more of each seat's rejections are reported.
+    #[serde(skip)]
+    rejections_left: Vec<usize>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Remark {
-    pub seat: usize,
-    pub tick: u32,
-    pub kind: &'static str,
-    pub text: String,
+struct Remark {
+    seat: usize,
+    tick: u32,
+    kind: &'static str,
+    text: String,
 }
 
 #[derive(Serialize)]
 pub(crate) struct Frame {
     pub tick: u32,
-    pub checksum: Checksum,
+    pub checksum: Option<Checksum>,
     pub scene: Box<RawValue>,
 }
 
@@ -53,6 +61,37 @@ impl Progress {
             remarks: Vec::new(),
             result: None,
             error: None,
+            rejections_left: vec![MAX_REJECTIONS; seats],
+        }
+    }
+
+    /// Gives what is new, and begins the next answer.
+    pub(crate) fn take(&mut self, loaded: u32) -> Self {
+        let rejections_left = std::mem::take(&mut self.rejections_left);
+        let next = Self { rejections_left, ..Self::new(self.gauges.len(), self.seats()) };
+        Self { loaded, ..std::mem::replace(self, next) }
+    }
+
+    pub(crate) fn seats(&self) -> usize {
+        self.fuel.len()
+    }
+
+    /// Notes what went wrong in each of `turns`.
+    pub(crate) fn remark_on(&mut self, turns: &[Turn]) {
+        for turn @ &Turn { seat, tick, .. } in turns {
+            let mut remark = |kind, text| self.remarks.push(Remark { seat, tick, kind, text });
+            let left = &mut self.rejections_left[seat];
+            for rejection in turn.rejected.iter().take(*left) {
+                let (action, reason) = (rejection.action.get(), &rejection.reason);
+                remark("rejected", format!("{}: {}", excerpt(action, 200), excerpt(reason, 200)));
+            }
+            *left = left.saturating_sub(turn.rejected.len());
+            if turn.missed {
+                remark("missed", String::new());
+            }
+            if let Some(fault) = &turn.fault {
+                remark("fault", format!("{}: {}", fault.kind, excerpt(&fault.message, 1000)));
+            }
         }
     }
 

@@ -1,18 +1,14 @@
 //! Seeking in a refereed game: from the nearest snapshot, through the recorded actions.
 
 use arena_game::{Rules, Viewable};
-use arena_referee::Turn;
 use arena_referee::replay::{Header, Playback, Reader, ReplayError};
-use arena_text::excerpt;
 
-use crate::report::{Frame, Opening, Progress, Remark};
+use crate::report::{Frame, Opening, Progress};
 use crate::{Opened, Show, to_json};
 
 const FIRST_SPACING: usize = 32;
 /// Past this, every other snapshot is dropped, so that a long game takes no more memory.
 const MAX_SNAPSHOTS: usize = 512;
-/// A bot can have thousands of actions rejected on every tick.
-const MAX_REJECTIONS: usize = 10_000;
 
 pub(crate) struct Timeline<G: Viewable> {
     /// `None` once it has ended or failed.
@@ -31,8 +27,6 @@ pub(crate) struct Timeline<G: Viewable> {
     /// The final state, which a fault can make differ from the one that the moves lead to.
     end: Option<G>,
     unreported: Progress,
-    /// How many more of each seat's rejections are reported.
-    rejections_left: Vec<usize>,
 }
 
 struct Move<A> {
@@ -47,6 +41,7 @@ impl<G: Viewable + 'static> Timeline<G> {
         let (game, seats) = (playback.game().clone(), header.seats.len());
         let opening = Opening {
             game: header.terms.game,
+            is_program: false,
             seats: header.seats,
             fuel_per_tick: G::HAS_FUEL.then_some(header.terms.limits.fuel_per_tick),
             gauges: G::GAUGES,
@@ -62,9 +57,8 @@ impl<G: Viewable + 'static> Timeline<G> {
             cursor: game,
             end: None,
             unreported: Progress::new(G::GAUGES.len(), seats),
-            rejections_left: vec![MAX_REJECTIONS; seats],
         };
-        timeline.remark_on(&turns);
+        timeline.unreported.remark_on(&turns);
         Ok((opening, Box::new(timeline)))
     }
 
@@ -79,7 +73,7 @@ impl<G: Viewable + 'static> Timeline<G> {
             return Ok(());
         }
         let step = playback.step()?;
-        self.remark_on(&step.turns);
+        self.unreported.remark_on(&step.turns);
         if let Some(actions) = step.actions {
             let fuel = |seat| step.turns.iter().find(|it| it.seat == seat).map_or(0, |it| it.fuel);
             self.unreported.sample(tick, |seat| (gauges[seat].clone(), fuel(seat)));
@@ -113,25 +107,6 @@ impl<G: Viewable + 'static> Timeline<G> {
         }
     }
 
-    fn remark_on(&mut self, turns: &[Turn]) {
-        for turn @ &Turn { seat, tick, .. } in turns {
-            let mut remark =
-                |kind, text| self.unreported.remarks.push(Remark { seat, tick, kind, text });
-            let left = &mut self.rejections_left[seat];
-            for rejection in turn.rejected.iter().take(*left) {
-                let (action, reason) = (rejection.action.get(), &rejection.reason);
-                remark("rejected", format!("{}: {}", excerpt(action, 200), excerpt(reason, 200)));
-            }
-            *left = left.saturating_sub(turn.rejected.len());
-            if turn.missed {
-                remark("missed", String::new());
-            }
-            if let Some(fault) = &turn.fault {
-                remark("fault", format!("{}: {}", fault.kind, excerpt(&fault.message, 1000)));
-            }
-        }
-    }
-
     fn wind_to(&mut self, tick: usize) {
         let snapshot = &self.snapshots[tick / self.spacing];
         if !(snapshot.tick() as usize..=tick).contains(&(self.cursor.tick() as usize)) {
@@ -147,7 +122,7 @@ impl<G: Viewable + 'static> Timeline<G> {
     }
 
     fn seats(&self) -> usize {
-        self.rejections_left.len()
+        self.unreported.seats()
     }
 }
 
@@ -159,9 +134,7 @@ impl<G: Viewable + 'static> Show for Timeline<G> {
         {
             self.unreported.error = self.load_tick(playback).err().map(|error| error.to_string());
         }
-        self.unreported.loaded = self.loaded;
-        let empty = Progress::new(G::GAUGES.len(), self.seats());
-        std::mem::replace(&mut self.unreported, empty)
+        self.unreported.take(self.loaded)
     }
 
     fn frame(&mut self, tick: u32, seat: Option<usize>) -> Result<Frame, &'static str> {
@@ -175,7 +148,7 @@ impl<G: Viewable + 'static> Show for Timeline<G> {
         self.wind_to(if moment.is_some() { begun } else { tick as usize });
         let game = self.end.as_ref().filter(|_| tick == self.loaded).unwrap_or(&self.cursor);
         let scene = moment.map_or_else(|| game.scene(seat), |moment| game.moment(moment));
-        Ok(Frame { tick, checksum: game.checksum(), scene: to_json(&scene) })
+        Ok(Frame { tick, checksum: Some(game.checksum()), scene: to_json(&scene) })
     }
 }
 

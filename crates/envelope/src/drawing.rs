@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-/// A shape that the replay viewer shows to the bot's author, until the bot's next answer.
+/// A [`Shape`](crate::Shape) of the kinds that the SDK draws. The replay viewer shows it to the
+/// bot's author, until the bot's next answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Drawing {

@@ -7,10 +7,12 @@
 //! Both sides ignore fields that they do not know.
 
 mod drawing;
+mod shape;
 
 use serde::{Deserialize, Serialize};
 
 pub use drawing::{Drawing, Figure};
+pub use shape::{Geometry, Shape};
 
 /// The protocol version that [`Start::protocol`] carries.
 pub const VERSION: u32 = 1;
@@ -118,6 +120,7 @@ pub struct Answer<A> {
     pub delta: bool,
     /// Shapes for the replay viewer. They have no effect on the game.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<Shape>"))]
     pub draw: Vec<Drawing>,
 }
 

@@ -7,6 +7,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Checksum(u64);
 
+impl From<blake3::Hash> for Checksum {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(first_word(hash.as_bytes()))
+    }
+}
+
 impl fmt::Display for Checksum {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{:016x}", self.0)
@@ -39,7 +45,7 @@ impl Checksummer {
     }
 
     pub fn finish(self) -> Checksum {
-        Checksum(first_word(blake3::hash(&self.0).as_bytes()))
+        blake3::hash(&self.0).into()
     }
 }
 

@@ -17,14 +17,14 @@ mod viewable;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 pub use assembled::{Assembled, AssembledBot};
 pub use breakdown::{Breakdown, Part};
 pub use checksum::{Checksum, Checksummer};
 pub use description::Description;
 pub use dialect::{Client, Dialect, Interpreter};
-use outcome::explain_summed_ranks;
-pub use outcome::{Outcome, Placing, Score, Verdict, entrant_in, rank_by};
+pub use outcome::{Outcome, Placing, Score, Verdict, entrant_in, explain_summed_ranks, rank_by};
 pub use random::{Rng, Seed};
 pub use setting::{LineError, SettingError, TextFile, check_range};
 pub use viewable::Viewable;
@@ -126,8 +126,20 @@ pub trait Game {
         None
     }
 
+    /// Why the game ended, once it has. `{0}` stands for the name of seat 0, and so on.
+    fn reason(&self) -> Option<String> {
+        None
+    }
+
     /// A hash of the whole state, equal on every machine.
     fn checksum(&self) -> Checksum;
+
+    /// The replay's line for the last step, in a game that the viewer cannot play by itself.
+    ///
+    /// The host's adaptor for game programs has such lines. A game that is written in Rust has none.
+    fn take_moment(&mut self) -> Option<Box<RawValue>> {
+        None
+    }
 }
 
 /// An illegal action, which changed nothing.

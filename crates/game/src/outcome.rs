@@ -106,7 +106,8 @@ impl Outcome {
     }
 }
 
-pub(crate) fn explain_summed_ranks(games: &[Outcome], names: &[&str]) -> String {
+/// Puts [`Verdict::by_summed_ranks`] in words. `names` are by entrant.
+pub fn explain_summed_ranks(games: &[Outcome], names: &[&str]) -> String {
     let placings = |entrant| Outcome::placings_of(entrant, games).map(|(_, placing)| placing);
     if let [name] = names {
         return format!("{name} scored {}.", placings(0).map(|it| it.score).sum::<Score>());

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena_player::HostError;
-use arena_sandbox::{CacheFolder, CompileLimits, Compiler, LoadError, Sandbox};
+use arena_sandbox::{CacheFolder, CompileLimits, Compiler, LoadError, Runtime, Sandbox};
 use arena_text::excerpt;
 use arena_tournament::config::{Guards, suggest};
 
-use crate::bot::{Origin, Runner};
-use crate::script::{MAIN_FILE, Script, ScriptCache};
+use crate::bot::{Origin, Runner, guest_limits};
+use crate::script::{BOT_FILE, GAME_FILE, Script, ScriptCache};
 use crate::source::{BACKSLASH_ADVICE, is_bot_file};
 use crate::{
     Bot, Builtin, Error, GameInfo, InterpreterSource, ModuleInfo, Ruleset, Source, game_of_source,
@@ -19,6 +19,9 @@ use crate::{
 };
 
 const DEFAULT_CACHE_MB: u32 = 2048;
+/// Why a game program cannot take a seat.
+pub const NOT_A_BOT: &str =
+    "it is a game, and not a bot; a game is given with --game, and `arena new` writes a bot for it";
 
 /// The sandbox, with this user's cache of compiled code.
 pub struct Host {
@@ -44,6 +47,9 @@ pub enum AdmissionError {
     /// The host failed while the interpreter compiled a script.
     #[error(transparent)]
     Compiling(HostError),
+    /// A game program failed while it described itself.
+    #[error("{0}")]
+    BrokenGame(String),
 }
 
 impl AdmissionError {
@@ -64,7 +70,7 @@ impl AdmissionError {
 
     /// Blames the user, at `origin`, unless the host was at fault.
     pub fn at(self, origin: String) -> Error {
-        if self.is_hosts() {
+        if self.is_hosts() || matches!(self, Self::BrokenGame(_)) {
             Error::Host(format!("{origin}: {self}"))
         } else {
             Error::input(origin, self)
@@ -212,6 +218,7 @@ impl Host {
             )
         } else {
             let program = self.sandbox.load(module, &compile_limits(ruleset))?;
+            check_is_not_the_game(program.hash, ruleset)?;
             let info = info(program.hash, program.is_component);
             Runner::Sandboxed(program, info)
         };
@@ -232,9 +239,12 @@ impl Host {
             {
                 path.file_name().unwrap_or_default().to_string_lossy()
             }
-            _ => MAIN_FILE.into(),
+            _ => BOT_FILE.into(),
         };
-        let script = Script::admit(self, bundle, &name, ruleset)?;
+        check_is_not_the_game(hash, ruleset)?;
+        let (interpreter, limits) =
+            (self.interpreter(ruleset)?, guest_limits(&ruleset.limits, Runtime::LATEST));
+        let script = Script::admit(self, bundle, &name, BOT_FILE, interpreter, limits)?;
         let info = ModuleInfo {
             bytes: bundle.len() as u64,
             hash,
@@ -244,6 +254,13 @@ impl Host {
             origin,
         };
         Ok(Bot::new(Runner::Script(script, info)))
+    }
+}
+
+fn check_is_not_the_game(hash: blake3::Hash, ruleset: &Ruleset) -> Result<(), AdmissionError> {
+    match ruleset.terms().game_hash() == Some(&hash.to_hex()) {
+        true => Err(AdmissionError::Refused(NOT_A_BOT.to_owned())),
+        false => Ok(()),
     }
 }
 
@@ -301,10 +318,13 @@ fn read_module(
         );
         return Err(AdmissionError::Unreadable(problem));
     }
+    if path.join(GAME_FILE).is_file() {
+        return Err(AdmissionError::Refused(NOT_A_BOT.to_owned()));
+    }
     // Opening a pipe or reading a device might never end.
     if !metadata.is_file() {
         let script = match game.source {
-            None => format!(", or of a folder that holds {MAIN_FILE}"),
+            None => format!(", or of a folder that holds {BOT_FILE}"),
             Some(_) => String::new(),
         };
         return Err(AdmissionError::Unreadable(format!(

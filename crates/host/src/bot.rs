@@ -148,6 +148,19 @@ impl Bot {
         }
     }
 
+    /// How the command line would name it, as far as that is known.
+    pub(crate) fn argument(&self) -> String {
+        let place = match (&*self.runner, self.module()) {
+            (Runner::Native { command, .. }, _) => format!("exec:{command}"),
+            (_, Some(ModuleInfo { origin: Origin::File(path), .. })) => path.display().to_string(),
+            (_, Some(ModuleInfo { origin: Origin::Builtin(bot), .. })) => {
+                format!("builtin:{}", bot.name)
+            }
+            _ => "BOT".to_owned(),
+        };
+        self.params.iter().fold(place, |text, (key, value)| format!("{text},{key}={value}"))
+    }
+
     pub(crate) fn program(&self) -> Option<&Program> {
         if let Runner::Sandboxed(program, _) = &*self.runner { Some(program) } else { None }
     }
@@ -178,5 +191,5 @@ impl Bot {
 
 pub(crate) fn guest_limits(limits: &LimitSettings, runtime: Runtime) -> GuestLimits {
     let watchdog = Duration::from_secs(limits.guards.watchdog_seconds.into());
-    GuestLimits { runtime, memory_mb: limits.bot.memory_mb, watchdog }
+    GuestLimits { runtime, memory_mb: limits.bot.memory_mb, watchdog, can_sense_fuel: true }
 }

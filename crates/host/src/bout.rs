@@ -24,6 +24,10 @@ pub enum BoutError {
     /// Nobody is to blame. Go on without this bout.
     #[error("{0}")]
     GivenUp(String),
+    /// The game broke down, and the text ends with a command that shows that again. Go on without
+    /// this bout, and tell the organiser who played, since one of them may have caused it.
+    #[error("{0}")]
+    Game(String),
     /// Nothing more can be played, as when the disk is full.
     #[error("{0}")]
     Fatal(String),
@@ -43,6 +47,10 @@ pub fn play_bout(executor: &dyn Executor, bout: &BoutSpec) -> Result<PlayedBout,
             Some(bot) => BoutError::Suspend { bot, cause },
             None => BoutError::GivenUp(cause),
         },
+        Err(Interruption::Game { rotation, cause }) => {
+            let (bots, is_kept) = (bout.seating(rotation), !bout.files.is_empty());
+            BoutError::Game(bout.ruleset.with_reproduction(&cause, &bots, bout.position, is_kept))
+        }
         Err(Interruption::Lost(cause)) => BoutError::GivenUp(cause),
         Err(Interruption::Fatal(cause)) => BoutError::Fatal(cause),
     };

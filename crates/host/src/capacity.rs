@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::Ruleset;
+use crate::program::MEMORY_MB;
 
 /// What a seat may use besides its linear memory: tables, stack, messages and its answer.
 const SEAT_OVERHEAD_MB: u64 = 16;
@@ -15,10 +16,10 @@ impl Ruleset {
         usable_mb().map_or(cores(), |usable| jobs_within(usable, self.game_mb(seats)).min(cores()))
     }
 
-    /// The most MiB that the bots of one game can use.
+    /// The most MiB that one game and its bots can use.
     pub fn game_mb(&self, seats: usize) -> u64 {
         let memory_mb = if self.game.source.is_some() { 0 } else { self.limits.bot.memory_mb };
-        game_mb(memory_mb, seats)
+        game_mb(memory_mb, seats) + self.game.program.as_ref().map_or(0, |_| u64::from(MEMORY_MB))
     }
 }
 

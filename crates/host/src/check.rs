@@ -8,7 +8,9 @@ use arena_referee::{GameRecord, Incident, Observer, PlayError};
 use arena_sandbox::LoadError;
 use arena_text::excerpt;
 
-use crate::{AdmissionError, Bot, Error, Host, ModuleInfo, Params, Ruleset, Source, catch_panic};
+use crate::{
+    AdmissionError, Bot, Error, Host, ModuleInfo, NOT_A_BOT, Params, Ruleset, Source, catch_panic,
+};
 
 /// What came of checking a bot. All its text is safe to print.
 #[derive(Clone, Debug, Default)]
@@ -51,7 +53,10 @@ impl CheckError {
 
     /// Whether another try could end otherwise.
     pub fn may_pass(&self) -> bool {
-        !matches!(self, Self::Trial(PlayError::Seat { cause: HostError::Watchdog(_), .. }))
+        !matches!(
+            self,
+            Self::Trial(PlayError::Seat { cause: HostError::Watchdog(_), .. } | PlayError::Game(_))
+        )
     }
 
     /// Whether the machine stood still, which says nothing about the bot.
@@ -93,7 +98,10 @@ impl Host {
         let Trial { record: trial, opponent, firsts } = self.play_trial(&bot, ruleset, seats)?;
         let own_seats = if opponent.is_some() { &trial.seats[..1] } else { &trial.seats };
         let fault = own_seats.iter().find_map(|seat| seat.fault.as_ref());
-        let refusal = fault.map(|fault| format!("in the trial game it had a {fault}"));
+        let refusal = fault.map(|fault| match bot.is_a_game(ruleset) {
+            true => NOT_A_BOT.to_owned(),
+            false => format!("in the trial game it had a {fault}"),
+        });
         let notes = notes(&bot, &trial, firsts);
         let summary = bot.assembled().map(|entry| match bot.credits() {
             [Some(title), Some(author)] => format!("{title} by {author}, {}", entry.summary),

@@ -60,8 +60,10 @@ pub struct GameFiles {
 pub enum Interruption {
     /// A bot used up the time that the host gives it.
     TimeUp { bot: usize, cause: HostError },
-    /// The host or the game failed in play, perhaps while a certain bot was running.
+    /// The host failed in play, perhaps while a certain bot was running.
     Failed { bot: Option<usize>, cause: String },
+    /// The game broke down in this one of the bout's games, as it would again.
+    Game { rotation: usize, cause: String },
     /// It has nothing to do with who played, as when no worker reported.
     Lost(String),
     /// Nothing more can be played, as when the disk is full.
@@ -94,9 +96,15 @@ impl Executor for LocalExecutor {
 }
 
 impl BoutSpec<'_> {
+    /// The bots of one game, by seat.
+    pub(crate) fn seating(&self, rotation: usize) -> Vec<&Bot> {
+        let seats = self.bots.len();
+        (0..seats).map(|seat| self.bots[entrant_in(seat, rotation, seats)]).collect()
+    }
+
     fn play_game(&self, rotation: usize) -> Result<GameRecord, Interruption> {
-        let bot_in = |seat| entrant_in(seat, rotation, self.bots.len());
-        let bots: Vec<&Bot> = (0..self.bots.len()).map(|seat| self.bots[bot_in(seat)]).collect();
+        let (bots, bot_in) =
+            (self.seating(rotation), |seat| entrant_in(seat, rotation, self.bots.len()));
         let interruption = |error| match error {
             PlayError::Seat { seat, cause } => match cause {
                 HostError::Watchdog(_) | HostError::Silent(_) => {
@@ -107,7 +115,7 @@ impl BoutSpec<'_> {
                     Interruption::Failed { bot: Some(bot_in(seat)), cause: cause.to_string() }
                 }
             },
-            PlayError::Game(error) => Interruption::Failed { bot: None, cause: error.to_string() },
+            PlayError::Game(error) => Interruption::Game { rotation, cause: error.to_string() },
         };
         let Some(GameFiles { draft, notes, .. }) = self.files.get(rotation) else {
             return self

@@ -1,6 +1,8 @@
 //! A game with its types erased. Within a game's [`Match`] they are not.
 
 use std::any::Any;
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -8,13 +10,16 @@ use arena_envelope::{Answer, Limits, Message};
 use arena_game::{
     Assembled, AssembledBot, Description, Game, Outcome, Rules, Seed, SettingError, Verdict,
 };
-use arena_referee::replay::{self, Header, Listener, Reader, Recorder, ReplayError, Terms};
+use arena_referee::replay::{Header, Listener, Playback, Reader, Recorder, ReplayError, Terms};
 use arena_referee::{GameError, GameRecord, Match, Observer, Occupant, Step};
 use arena_sandbox::Runtime;
 use arena_tournament::config::{self, read_over};
 use bytes::Bytes;
 use schemars::{JsonSchema, Schema, schema_for};
 use serde_json::Value;
+
+use crate::program::GameProgram;
+use crate::{GameFile, Interpreter};
 
 /// A game, before any rules are chosen. It has the fields of its [`Description`] too.
 pub struct GameInfo {
@@ -25,11 +30,27 @@ pub struct GameInfo {
     pub builtins: Vec<Builtin>,
     /// Builds of those that a release has had.
     earlier_builtins: Vec<Builtin>,
-    pub schemas: fn() -> Schemas,
+    /// The bots' limits, unless the organiser sets others.
+    pub limits: Limits,
+    /// Its rules and messages, in Markdown, if it brings them along. The text is not trusted.
+    pub rules_page: Option<String>,
+    /// By language, the main file of a starter bot of its own.
+    pub starters: BTreeMap<String, String>,
+    pub(crate) program: Option<Arc<GameProgram>>,
+    pub(crate) reader: Box<dyn RulesReader>,
+}
+
+/// Gives a game its settings.
+pub(crate) trait RulesReader: Send + Sync {
     /// Reads a user's `[rules]`.
-    pub(crate) read_settings: fn(&Value) -> Result<Arc<dyn AnyRules>, SettingError>,
+    fn read_settings(&self, table: &Value) -> Result<Arc<dyn AnyRules>, SettingError>;
+
     /// Reads stored rules.
-    pub(crate) read_terms: fn(&Terms) -> Result<Arc<dyn AnyRules>, ReplayError>,
+    fn read_terms(&self, terms: &Terms) -> Result<Arc<dyn AnyRules>, ReplayError>;
+
+    fn defaults(&self) -> Value;
+
+    fn schemas(&self) -> Schemas;
 }
 
 /// The source that a game takes in place of wasm.
@@ -95,6 +116,48 @@ impl GameInfo {
         self.builtins.iter().chain(&self.earlier_builtins)
     }
 
+    pub fn schemas(&self) -> Schemas {
+        self.reader.schemas()
+    }
+
+    /// Every setting, at its default.
+    pub fn default_settings(&self) -> Value {
+        self.reader.defaults()
+    }
+
+    /// How the command line names it.
+    pub fn argument(&self) -> &str {
+        self.program.as_ref().map_or(&self.name, |it| &it.argument)
+    }
+
+    /// The file that a contest must keep, if the game has one.
+    pub fn file(&self) -> Option<&GameFile> {
+        self.program.as_ref()?.file()
+    }
+
+    /// What it runs on, if it is a script.
+    pub fn interpreter(&self) -> Option<&Interpreter> {
+        self.program.as_ref()?.interpreter()
+    }
+
+    pub(crate) fn new(
+        description: Description,
+        builtins: Vec<Builtin>,
+        reader: impl RulesReader + 'static,
+    ) -> Self {
+        Self {
+            description,
+            source: None,
+            builtins,
+            earlier_builtins: Vec::new(),
+            limits: Limits::default(),
+            rules_page: None,
+            starters: BTreeMap::new(),
+            program: None,
+            reader: Box::new(reader),
+        }
+    }
+
     pub(crate) fn with_earlier(self, earlier_builtins: Vec<Builtin>) -> Self {
         Self { earlier_builtins, ..self }
     }
@@ -121,22 +184,37 @@ impl GameInfo {
         R: Rules<Game = G> + JsonSchema,
         G: Game<Setup: JsonSchema, View: JsonSchema, Event: JsonSchema, Action: JsonSchema>,
     {
-        Self {
-            description: R::default().describe(),
-            source: None,
-            builtins,
-            earlier_builtins: Vec::new(),
-            schemas: || Schemas {
-                message: schema_for!(Message<G::Setup, G::View, G::Event>),
-                answer: schema_for!(Answer<G::Action>),
-                tournament: config::schema::<R>(),
-            },
-            read_settings: |table| {
-                let rules: R = read_over(table)?;
-                rules.validate()?;
-                Ok(Arc::new(rules))
-            },
-            read_terms: |terms| Ok(Arc::new(terms.rules::<R>()?)),
+        Self::new(R::default().describe(), builtins, BuiltIn::<R>(PhantomData))
+    }
+}
+
+/// Reads the rules of a game that is compiled in.
+struct BuiltIn<R>(PhantomData<R>);
+
+impl<R, G> RulesReader for BuiltIn<R>
+where
+    R: Rules<Game = G> + JsonSchema,
+    G: Game<Setup: JsonSchema, View: JsonSchema, Event: JsonSchema, Action: JsonSchema>,
+{
+    fn read_settings(&self, table: &Value) -> Result<Arc<dyn AnyRules>, SettingError> {
+        let rules: R = read_over(table)?;
+        rules.validate()?;
+        Ok(Arc::new(rules))
+    }
+
+    fn read_terms(&self, terms: &Terms) -> Result<Arc<dyn AnyRules>, ReplayError> {
+        Ok(Arc::new(terms.rules::<R>()?))
+    }
+
+    fn defaults(&self) -> Value {
+        R::default().to_json()
+    }
+
+    fn schemas(&self) -> Schemas {
+        Schemas {
+            message: schema_for!(Message<G::Setup, G::View, G::Event>),
+            answer: schema_for!(Answer<G::Action>),
+            tournament: config::schema::<R>(),
         }
     }
 }
@@ -159,6 +237,11 @@ pub(crate) trait AnyRules: Any + Send + Sync {
     fn explain(&self, games: &[Outcome], names: &[&str]) -> String;
 
     fn most_seats(&self) -> usize;
+
+    /// Why the game will not start under these settings with so many `seats`, if it says so.
+    fn objection(&self, _seats: usize) -> Option<String> {
+        None
+    }
 
     fn for_trial(&self) -> Arc<dyn AnyRules>;
 
@@ -210,7 +293,7 @@ impl<R: Rules> AnyRules for R {
         reader: Reader<'a>,
         listener: Option<Listener<'a>>,
     ) -> Result<GameRecord, ReplayError> {
-        replay::play_back(self, header, reader, listener)
+        Playback::open(self, header, reader, listener)?.0.play_out()
     }
 
     fn to_json(&self) -> Value {

@@ -1,7 +1,7 @@
 //! Plays games and bouts between bots. It knows no store and no tournament's schedule.
 //!
-//! [`resolve`] gives the [`GameInfo`] for a name, and a [`Ruleset`] is that game with its settings
-//! and limits. A [`Host`] admits a [`Source`] under a ruleset as a [`Bot`]. A [`BoutSpec`] seats
+//! [`Host::resolve`] gives the [`GameInfo`] for a name or a path, and a [`Ruleset`] is that game with
+//! its settings and limits. A [`Host`] admits a [`Source`] under a ruleset as a [`Bot`]. A [`BoutSpec`] seats
 //! bots on a position, and [`play_bout`] has an [`Executor`] play it.
 //!
 //! ```
@@ -9,8 +9,8 @@
 //! use arena_tournament::config::{Config, Document};
 //!
 //! let document = Document::parse("example", b"game = 'corewar'\nrules.rounds = 1")?;
-//! let ruleset = Ruleset::new(&Config::read(&document)?, &document)?;
 //! let host = Host::new(arena_sandbox::Compiler::InProcess)?;
+//! let ruleset = Ruleset::read(&host, &Config::read(&document)?, &document, Default::default())?;
 //! let imp = host.admit(&Source::Builtin("imp".to_owned()), &ruleset)?;
 //! let position = arena_game::Seed::from_text("example");
 //! let spec = BoutSpec { ruleset: &ruleset, position, bots: vec![&imp, &imp], games: 2, files: Vec::new() };
@@ -28,8 +28,11 @@ mod check;
 mod executor;
 mod game_info;
 mod process;
+mod program;
 mod registry;
 mod replay;
+mod reproduction;
+mod resolver;
 mod retry;
 mod rule_files;
 mod ruleset;
@@ -41,7 +44,7 @@ mod tests;
 
 use arena_tournament::config::ConfigError;
 
-pub use admission::{AdmissionError, Host};
+pub use admission::{AdmissionError, Host, NOT_A_BOT};
 pub use arena_envelope::Params;
 pub use arena_sandbox::Runtime;
 pub use bot::{Bot, ModuleInfo};
@@ -52,8 +55,13 @@ pub use check::{Check, CheckError};
 pub use executor::{Attempt, BoutSpec, Executor, GameFiles, Interruption, LocalExecutor};
 pub use game_info::{Builtin, GameInfo, Schemas, SourceKind};
 pub use process::exit_with_children;
-pub use registry::{game_of_source, games, resolve};
+pub use program::{
+    FUEL_AT_START as GAME_FUEL_AT_START, FUEL_PER_STEP as GAME_FUEL_PER_STEP, GameFile,
+    PROTOCOL as GAME_PROTOCOL,
+};
+pub use registry::{built_in_game, game_of_source, games};
 pub use replay::{Replay, notes_path};
+pub use resolver::{GameOptions, ResolveError, StoredFiles, stored_settings};
 pub use retry::{TRIES, catch_panic, retry};
 pub use ruleset::Ruleset;
 pub use script::{

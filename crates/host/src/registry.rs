@@ -1,4 +1,4 @@
-//! The games, and the one way from a name to a game. No other part of the host names one.
+//! The built-in games and bots. No other part of the host names one.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -71,17 +71,25 @@ fn built_in_games() -> Vec<GameInfo> {
     ]
 }
 
+/// The built-in bots of every game program.
+pub(crate) fn bots_for_any_game() -> Vec<Builtin> {
+    builtins!("any", "wasm", {
+        "random": "Plays one of the view's `legal`, if the view has such a list",
+        "idle": "Does nothing",
+    })
+}
+
 /// Every game that is built in.
 pub fn games() -> &'static [Arc<GameInfo>] {
     &GAMES
 }
 
-/// The game that a user or a stored file calls `name`.
+/// The built-in game that is called `name`. [`Host::resolve`](crate::Host::resolve) finds any game.
 ///
 /// # Errors
 ///
 /// Blames the setting `game`, and lists the games.
-pub fn resolve(name: &str) -> Result<Arc<GameInfo>, SettingError> {
+pub fn built_in_game(name: &str) -> Result<Arc<GameInfo>, SettingError> {
     GAMES.iter().find(|game| game.name.eq_ignore_ascii_case(name.trim())).cloned().ok_or_else(
         || {
             let advice = suggest(name, GAMES.iter().map(|game| &*game.name));

@@ -5,15 +5,12 @@ use std::path::{Path, PathBuf};
 use arena_player::HostError;
 use arena_referee::replay::{Finding, Header, Listener, Reader, ReplayError, Rerun};
 use arena_referee::{GameRecord, Observer};
-use arena_tournament::config::Guards;
 
-use crate::{Bot, Ruleset};
+use crate::{Bot, Ruleset, stored_settings};
 
 /// A replay file whose header has been read.
 pub struct Replay {
     pub header: Header,
-    /// What it was played under, with the default guards.
-    pub ruleset: Ruleset,
     reader: Reader<'static>,
 }
 
@@ -27,25 +24,24 @@ impl Replay {
         }
         let file = File::open(path)?;
         Ok(Reader::check_size(metadata.len()).and_then(|()| Reader::open(file)).and_then(
-            |(header, reader)| {
-                Ok(Self {
-                    ruleset: Ruleset::from_terms(&header.terms, Guards::default())?,
-                    header,
-                    reader,
-                })
-            },
+            |(header, reader)| stored_settings(&header.terms).map(|_| Self { header, reader }),
         ))
     }
 
-    /// Plays it through the rules, checks it, and gives its result.
-    pub fn play_back(self, listener: Option<Listener>) -> Result<GameRecord, ReplayError> {
-        self.ruleset.rules.play_back(&self.header, self.reader, listener)
+    /// Plays it through the rules, checks it, and gives its result. `ruleset` has its terms.
+    pub fn play_back(
+        self,
+        ruleset: &Ruleset,
+        listener: Option<Listener>,
+    ) -> Result<GameRecord, ReplayError> {
+        ruleset.rules.play_back(&self.header, self.reader, listener)
     }
 
     /// Sends `bot` what `seat` was sent, and compares its answers with the recorded ones.
     /// The bot gets the seat's parameters, unless it has its own.
     pub fn rerun(
         mut self,
+        ruleset: &Ruleset,
         bot: &Bot,
         seat: usize,
         observer: &dyn Observer,
@@ -53,10 +49,12 @@ impl Replay {
         if !bot.params().is_empty() {
             self.header.seats[seat].params.clone_from(bot.params());
         }
-        let player = self.ruleset.seat(bot, self.header.position, seat)?;
+        let player = ruleset.seat(bot, self.header.position, seat)?;
         let mut rerun = Rerun::new(player, seat, self.header.terms.limits, observer);
-        let played =
-            self.play_back(Some(Listener { seat, hear: &mut |exchange| rerun.hear(exchange) }));
+        let played = self.play_back(
+            ruleset,
+            Some(Listener { seat, hear: &mut |exchange| rerun.hear(exchange) }),
+        );
         let finding = rerun.finish()?;
         Ok(played.map(|_| finding))
     }

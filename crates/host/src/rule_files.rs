@@ -31,7 +31,7 @@ pub(crate) fn read_rules(
         table[key] = json!(TextFile { text: read_text(&path).map_err(|it| in_file(&path, it))? });
         paths.push((key, path));
     }
-    (game.read_settings)(&table).map_err(|error| {
+    game.reader.read_settings(&table).map_err(|error| {
         match paths.iter().find(|(key, _)| *key == error.key) {
             Some((_, path)) => in_file(path, error.problem),
             None => document.blame(error.within("rules")),

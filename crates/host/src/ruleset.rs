@@ -7,11 +7,12 @@ use arena_player::{HostError, Player};
 use arena_referee::replay::{Recorder, ReplayError, Terms};
 use arena_referee::{GameRecord, Observer, Occupant, PlayError, Step, seat_seed};
 use arena_sandbox::Runtime;
+use arena_text::counted;
 use arena_tournament::config::{Config, ConfigError, Document, Guards, LimitSettings};
 use serde_json::Value;
 
 use crate::game_info::AnyRules;
-use crate::{Bot, GameInfo, InterpreterSource, resolve, rule_files};
+use crate::{Bot, Error, GameInfo, GameOptions, Host, InterpreterSource, StoredFiles, rule_files};
 
 /// A game, its rules and the limits: with the bots and a position, all that decides a result.
 #[derive(Clone)]
@@ -25,11 +26,31 @@ pub struct Ruleset {
 }
 
 impl Ruleset {
+    /// Finds the game that `config` names, and gives it its settings.
+    ///
     /// # Errors
     ///
-    /// When the game is unknown or refuses a setting. `document` says where that was written.
-    pub fn new(config: &Config, document: &Document) -> Result<Self, ConfigError> {
-        let game = resolve(&config.game).map_err(|error| document.blame(error))?;
+    /// When there is no such game, or it refuses a setting. `document` says where that was written.
+    pub fn read(
+        host: &Host,
+        config: &Config,
+        document: &Document,
+        options: GameOptions,
+    ) -> Result<Self, Error> {
+        let game = host.resolve(&config.game, document.folder_of("game"), &options);
+        let game = game.map_err(|error| error.at(document.origin("game")))?;
+        Ok(Self { interpreter: options.interpreter, ..Self::new(game, config, document)? })
+    }
+
+    /// As [`Ruleset::read`], with `game` in place of the one that `config` names.
+    pub fn new(
+        game: Arc<GameInfo>,
+        config: &Config,
+        document: &Document,
+    ) -> Result<Self, ConfigError> {
+        let limits = LimitSettings { bot: game.limits, guards: Guards::default() }
+            .overlaid(&config.limits)
+            .map_err(|error| document.blame(error.within("limits")))?;
         let rules = rule_files::read_rules(&game, &config.rules, document)?;
         let runtime =
             config.runtime.map_or(Some(Runtime::LATEST), Runtime::numbered).ok_or_else(|| {
@@ -41,9 +62,9 @@ impl Ruleset {
             })?;
         Ok(Self {
             game,
-            limits: config.limits,
+            limits,
             interpreter: None,
-            terms: rules.terms(config.limits.bot, runtime).into(),
+            terms: rules.terms(limits.bot, runtime).into(),
             rules,
         })
     }
@@ -67,17 +88,41 @@ impl Ruleset {
     }
 
     /// What a replay, a results folder or a server's contest was played under.
-    pub fn from_terms(terms: &Terms, guards: Guards) -> Result<Self, ReplayError> {
-        Self::of_game(resolve(&terms.game).map_err(|_| terms.too_new())?, terms, guards)
+    pub fn from_terms(
+        host: &Host,
+        terms: &Terms,
+        guards: Guards,
+        files: &dyn StoredFiles,
+    ) -> Result<Self, ReplayError> {
+        Self::of_game(
+            host.resolve_stored(&terms.game, terms.program.as_ref(), files)?,
+            terms,
+            guards,
+        )
     }
 
-    pub(crate) fn of_game(
+    /// As [`Ruleset::from_terms`], with a game that the caller has found. It must be that of `terms`.
+    pub fn of_game(
         game: Arc<GameInfo>,
         terms: &Terms,
         guards: Guards,
     ) -> Result<Self, ReplayError> {
+        let identify = |name: &str, hash: Option<&str>| match hash {
+            Some(hash) => format!("{name:.40}, whose file has the hash {hash:.64}"),
+            None => format!("{name:.40}"),
+        };
+        // Nothing says which file a native game was.
+        let hash = game.file().filter(|_| !terms.has_native_game()).map(|it| &*it.hash);
+        if (&game.name, hash) != (&terms.game, terms.game_hash()) {
+            return Err(ReplayError::NoGame(format!(
+                "its game is {}, and {} is {}",
+                identify(&terms.game, terms.game_hash()),
+                game.argument(),
+                identify(&game.name, hash)
+            )));
+        }
         let (rules, limits) =
-            ((game.read_terms)(terms)?, LimitSettings { bot: terms.limits, guards });
+            (game.reader.read_terms(terms)?, LimitSettings { bot: terms.limits, guards });
         limits.validate().map_err(|it| ReplayError::Damaged { line: 1, cause: it.to_string() })?;
         Ok(Self { game, limits, interpreter: None, terms: terms.clone().into(), rules })
     }
@@ -111,6 +156,17 @@ impl Ruleset {
             None => Ok(Occupant::Caller),
         };
         let occupants = bots.iter().enumerate().map(occupant).collect::<Result<_, _>>()?;
+        self.start_with(occupants, position, observer, recorder)
+    }
+
+    /// As [`Ruleset::start`], with players that are running already.
+    pub fn start_with<'a>(
+        &self,
+        occupants: Vec<Occupant>,
+        position: Seed,
+        observer: &'a dyn Observer,
+        recorder: &'a mut Recorder,
+    ) -> Result<Box<dyn Step + 'a>, PlayError> {
         Ok(self.rules.start(position, &self.limits.bot, occupants, observer, recorder)?)
     }
 
@@ -131,6 +187,17 @@ impl Ruleset {
         *self.game.seats.start()..=self.rules.most_seats()
     }
 
+    /// Asks the game whether it can start under these rules, with a possible number of `seats`.
+    pub fn check_seats(&self, seats: usize) -> Result<(), SettingError> {
+        self.rules.objection(seats).map_or(Ok(()), |objection| {
+            let (name, seats) = (&self.game.name, counted(seats, "seat"));
+            Err(SettingError::new(
+                "rules",
+                format!("will not do for {name} with {seats}: {objection}"),
+            ))
+        })
+    }
+
     /// How many seats a game of `config`'s tournament has.
     pub fn seats(&self, config: &Config) -> Result<usize, SettingError> {
         let (format, seats) = (config.format, config.seats.unwrap_or(self.game.usual_seats()));
@@ -140,7 +207,7 @@ impl Ruleset {
                 format!("is {format}, which needs games of two seats, and these have {seats}");
             return Err(SettingError::new("format", problem));
         }
-        Ok(seats)
+        self.check_seats(seats).map(|()| seats)
     }
 
     /// Applies the game's own rule to the games of a bout.

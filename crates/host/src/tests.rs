@@ -88,18 +88,22 @@ fn both_versions_of_a_game_are_played_and_played_back() {
 }
 
 #[test]
-fn the_one_bot_that_brings_down_the_game_is_found_and_no_file_is_left() {
-    for (number, words) in [(BREAK, "asked to break"), (PANIC, "arena crashed")] {
+fn a_game_that_breaks_blames_nobody_a_bot_that_crashes_arena_is_found_and_no_file_is_left() {
+    for number in [BREAK, PANIC] {
         let folder = tempfile::tempdir().unwrap();
         let files = (0..3)
             .map(|game| GameFiles::at(folder.path().join(format!("{game}.replay"))))
             .collect();
         let error = play_bout(&LocalExecutor, &spec(&ruleset(2), &bots([1, number, 2]), files))
             .unwrap_err();
-        assert!(
-            matches!(&error, BoutError::Suspend { bot: 1, cause } if cause.contains(words)),
-            "{error:?}"
-        );
+        let is_right = match &error {
+            BoutError::Game(cause) => number == BREAK && cause.contains("asked to break"),
+            BoutError::Suspend { bot: 1, cause } => {
+                number == PANIC && cause.contains("arena crashed")
+            }
+            _ => false,
+        };
+        assert!(is_right, "{error:?}");
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }

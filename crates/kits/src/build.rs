@@ -1,4 +1,4 @@
-//! Each language's way to `bot.wasm`.
+//! Each language's way to a `.wasm` file.
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ use serde_json::Value;
 use wasmparser::{Parser, Payload};
 
 use crate::tool::{Tool, capture, cargo, output_of, run, rust_tool};
-use crate::{KitError, OUTPUT, at};
+use crate::{KitError, at};
 
 /// The SDK supplies what the second lacks.
 const RUST_TARGETS: [&str; 2] = ["wasm32-wasip1", "wasm32-unknown-unknown"];
@@ -41,7 +41,7 @@ const NPM: Tool = Tool {
     install: "conda install -c conda-forge nodejs   # or from https://nodejs.org",
 };
 
-pub(crate) fn rust(dir: &Path) -> Result<(), KitError> {
+pub(crate) fn rust(dir: &Path, output: &str) -> Result<(), KitError> {
     if output_of(cargo().arg("--version")).is_none() {
         let install = "curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- --target wasm32-wasip1";
         return Err(KitError::MissingTool { what: "Rust", install });
@@ -77,13 +77,13 @@ pub(crate) fn rust(dir: &Path) -> Result<(), KitError> {
         messages.filter_map(|message| Some(message["executable"].as_str()?.into())).collect();
     let [program] = &programs[..] else {
         let problem =
-            format!("its Cargo.toml builds {} programs, and a bot is one", programs.len());
+            format!("its Cargo.toml builds {} programs, and it must build one", programs.len());
         return Err(KitError::Folder { dir: dir.to_owned(), problem });
     };
-    fs::read(program).and_then(|module| fs::write(dir.join(OUTPUT), module)).map_err(at(program))
+    fs::read(program).and_then(|module| fs::write(dir.join(output), module)).map_err(at(program))
 }
 
-pub(crate) fn c(dir: &Path) -> Result<(), KitError> {
+pub(crate) fn c(dir: &Path, output: &str) -> Result<(), KitError> {
     let extension = |path: &Path| {
         path.extension().and_then(|extension| extension.to_str()).unwrap_or("").to_owned()
     };
@@ -110,16 +110,16 @@ pub(crate) fn c(dir: &Path) -> Result<(), KitError> {
         "-fsanitize=null",
         "-fsanitize-trap=null",
     ]);
-    run(zig.args(sources).args(["-o", OUTPUT]), dir)?;
+    run(zig.args(sources).args(["-o", output]), dir)?;
 
-    let path = dir.join(OUTPUT);
+    let path = dir.join(output);
     fs::read(&path)
         .and_then(|module| fs::write(&path, without_dwarf(&module).unwrap_or(module)))
         .map_err(at(&path))
 }
 
-pub(crate) fn go(dir: &Path) -> Result<(), KitError> {
-    let arguments = ["build", "-trimpath", "-buildvcs=false", "-o", OUTPUT, "."];
+pub(crate) fn go(dir: &Path, output: &str) -> Result<(), KitError> {
+    let arguments = ["build", "-trimpath", "-buildvcs=false", "-o", output, "."];
     run(
         GO.find()?.args(arguments).envs([
             ("GOOS", "wasip1"),
@@ -130,21 +130,27 @@ pub(crate) fn go(dir: &Path) -> Result<(), KitError> {
     )
 }
 
-pub(crate) fn python(dir: &Path) -> Result<(), KitError> {
+pub(crate) fn python(dir: &Path, output: &str) -> Result<(), KitError> {
     if !dir.join(WORLD).is_file() {
-        let problem = "it lacks the kit's `arena` folder; run `arena new DIR --lang python` and move bot.py there";
+        let problem = "it lacks the kit's `arena` folder; run `arena new DIR --lang python` and move bot.py there, or for a game `arena game new`";
         return Err(KitError::Folder { dir: dir.to_owned(), problem: problem.to_owned() });
     }
-    componentize(&mut COMPONENTIZE_PY.find()?, "arena.wasm.entry", dir)
+    componentize(&mut COMPONENTIZE_PY.find()?, "arena.wasm.entry", dir, output)
 }
 
-pub(crate) fn componentize(tool: &mut Command, module: &str, dir: &Path) -> Result<(), KitError> {
-    tool.args(["-q", "-d", WORLD, "-w", "arena-bot", "componentize", module, "-o", OUTPUT]);
+pub(crate) fn componentize(
+    tool: &mut Command,
+    module: &str,
+    dir: &Path,
+    output: &str,
+) -> Result<(), KitError> {
+    tool.args(["-q", "-d", WORLD, "-w", "arena-bot", "componentize", module, "-o", output]);
     // The tool is written in Rust, and its own backtrace would bury the Python one.
     run(tool.env("RUST_BACKTRACE", "0"), dir)
 }
 
-pub(crate) fn node(dir: &Path) -> Result<(), KitError> {
+/// Its `package.json` names the output.
+pub(crate) fn node(dir: &Path, _output: &str) -> Result<(), KitError> {
     // npm writes this last, so an interrupted install is run again.
     if !dir.join("node_modules/.package-lock.json").is_file() {
         run(NPM.find()?.args(["install", "--no-audit", "--no-fund", "--loglevel=error"]), dir)?;

@@ -1,5 +1,6 @@
 //! Unpacks a starter kit.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
@@ -8,34 +9,50 @@ use flate2::read::GzDecoder;
 
 use crate::{KitError, Language, at};
 
-/// For each kit, `KIT/common/` and `KIT/GAME/`, both laid out as in the bot's folder.
+/// For each kit, `KIT/common/`, `KIT/starters/GAME/` and `KIT/game/`, all laid out as in the user's folder.
 /// `python/shared/` has what the scripts' interpreter needs besides the kit.
 const ARCHIVE: &[u8] = include_bytes!("../kits.tar.gz");
 
+/// The starter for a game that has none of its own.
+const ANY_GAME: &str = "any";
+
 impl Language {
     /// Writes the library and the starter for `game` into `dir`, which must be new or empty.
-    pub fn create(&self, dir: &Path, game: &str) -> Result<(), KitError> {
-        let refuse = |problem: String| Err(KitError::Folder { dir: dir.to_owned(), problem });
-        // A fresh repository is as good as empty.
-        let is_in_use = |mut entries: fs::ReadDir| {
-            entries.any(|entry| entry.is_ok_and(|it| it.file_name() != ".git"))
-        };
-        if dir.is_file() || fs::read_dir(dir).is_ok_and(is_in_use) {
-            return refuse(
-                "it is not empty, and nothing is overwritten; give a new folder".to_owned(),
-            );
-        }
+    /// `starters` are the game's own, by language.
+    pub fn create(
+        &self,
+        dir: &Path,
+        game: &str,
+        starters: &BTreeMap<String, String>,
+    ) -> Result<(), KitError> {
+        check_is_unused(dir)?;
         let (kit, entry_point) = self.kit;
-        let starter = files_under(&format!("{kit}/{game}/"));
-        if starter.is_empty() {
-            return refuse(format!("{game} has no starter in {}", self.name));
-        }
+        let starter_for = |game: &str| files_under(&format!("{kit}/starters/{game}/"));
+        let starter = Some(starter_for(game))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| starter_for(ANY_GAME));
+        let own = starters
+            .iter()
+            .find(|(name, _)| Self::named(name).is_some_and(|it| it.name == self.name));
         let mut files = [files_under(&format!("{kit}/common/")), starter].concat();
-        for (name, _) in files.iter_mut().filter(|(name, _)| name == entry_point) {
+        for (name, contents) in files.iter_mut().filter(|(name, _)| name == entry_point) {
             self.entry_point.clone_into(name);
+            own.iter().for_each(|(_, text)| text.as_bytes().clone_into(contents));
         }
         write_files(dir, files)
     }
+}
+
+pub(crate) fn check_is_unused(dir: &Path) -> Result<(), KitError> {
+    // A fresh repository is as good as empty.
+    let is_in_use = |mut entries: fs::ReadDir| {
+        entries.any(|entry| entry.is_ok_and(|it| it.file_name() != ".git"))
+    };
+    if dir.is_file() || fs::read_dir(dir).is_ok_and(is_in_use) {
+        let problem = "it is not empty, and nothing is overwritten; give a new folder".to_owned();
+        return Err(KitError::Folder { dir: dir.to_owned(), problem });
+    }
+    Ok(())
 }
 
 pub(crate) fn write_files(dir: &Path, files: Vec<(String, Vec<u8>)>) -> Result<(), KitError> {

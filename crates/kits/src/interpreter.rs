@@ -18,6 +18,7 @@ pub fn build_interpreter() -> Result<Vec<u8>, KitError> {
         COMPONENTIZE_PY.find()?.env("VIRTUAL_ENV", dir.join("empty")),
         "interpreter.entry",
         dir,
+        OUTPUT,
     )?;
     fs::read(dir.join(OUTPUT)).map_err(at(dir))
 }

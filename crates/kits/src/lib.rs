@@ -1,21 +1,25 @@
-//! Creates and builds bots: the work behind `arena new` and `arena build`. It also builds the
-//! interpreter for scripts.
+//! Creates and builds bots and games: the work behind `arena new`, `arena game new` and
+//! `arena build`. It also builds the interpreter for scripts.
 //!
 //! The kits' sources are in the repository's `sdk/`. `cargo xtask kits` packs them into this crate.
 
 mod build;
 mod create;
+mod game;
 mod interpreter;
 mod tool;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use game::GameKit;
 pub use interpreter::{build_interpreter, check_can_build_interpreter, interpreter_edition};
 pub use tool::cargo;
 
 /// What a build makes, inside the bot's folder.
 pub const OUTPUT: &str = "bot.wasm";
+/// The same, inside a game's folder.
+pub const GAME_OUTPUT: &str = "game.wasm";
 
 /// A language that has a starter kit.
 #[derive(Debug)]
@@ -28,10 +32,13 @@ pub struct Language {
     kit: (&'static str, &'static str),
     /// A file that marks a folder as a bot in this language.
     marker: &'static str,
-    build: fn(&Path) -> Result<(), KitError>,
+    build: Builder,
 }
 
-/// Why a bot could not be created or built.
+/// Compiles a folder into the file of this name within it.
+type Builder = fn(&Path, &str) -> Result<(), KitError>;
+
+/// Why a bot or a game could not be created or built.
 #[derive(Debug, thiserror::Error)]
 pub enum KitError {
     /// The user gave the wrong folder.
@@ -46,7 +53,7 @@ pub enum KitError {
 }
 
 impl Language {
-    /// In the order in which [`Language::of`] tries them.
+    /// In the order in which [`build()`] tries them.
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
         Self { name: "rust", aliases: &["rs"], entry_point: "src/main.rs", kit: ("rust", "src/main.rs"), marker: "Cargo.toml", build: build::rust },
@@ -67,7 +74,7 @@ impl Language {
     }
 
     /// The language of the bot in `dir`.
-    pub fn of(dir: &Path) -> Result<&'static Self, KitError> {
+    fn of(dir: &Path) -> Result<&'static Self, KitError> {
         Self::ALL.iter().find(|language| dir.join(language.marker).is_file()).ok_or_else(|| {
             let markers: Vec<&str> = Self::ALL.iter().map(|language| language.marker).collect();
             let problem = match dir.is_dir() {
@@ -76,23 +83,31 @@ impl Language {
             };
             KitError::Folder {
                 dir: dir.to_owned(),
-                problem: problem + "; `arena new DIR --lang L` creates a bot",
+                problem: problem
+                    + "; `arena new DIR --lang L` creates a bot, and `arena game new` a game",
             }
         })
     }
+}
 
-    /// Compiles the bot in `dir`, and gives the path of the result. The toolchain's own messages
-    /// go to stderr.
-    pub fn build(&self, dir: &Path) -> Result<PathBuf, KitError> {
-        (self.build)(dir)?;
-        Ok(dir.join(OUTPUT))
+/// Compiles the bot or the game in `dir`, and gives the path of the result. The toolchain's own
+/// messages go to stderr.
+pub fn build(dir: &Path) -> Result<PathBuf, KitError> {
+    let (builder, output) = recipe(dir)?;
+    builder(dir, output).map(|()| dir.join(output))
+}
+
+fn recipe(dir: &Path) -> Result<(Builder, &'static str), KitError> {
+    match GameKit::of(dir) {
+        Some(kit) => Ok((kit.build, GAME_OUTPUT)),
+        None => Ok((Language::of(dir)?.build, OUTPUT)),
     }
 }
 
 /// If `arena build` made `module`, a source of its own that has been changed since.
 pub fn newer_source(module: &Path) -> Option<PathBuf> {
-    let dir = Path::new(".").join(module.parent().filter(|_| module.ends_with(OUTPUT))?);
-    Language::of(&dir).ok()?;
+    let dir = Path::new(".").join(module.parent()?);
+    recipe(&dir).ok().filter(|(_, output)| module.ends_with(output))?;
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     let is_source = |path: &Path| {
         path.extension().is_some_and(|it| {

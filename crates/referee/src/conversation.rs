@@ -52,21 +52,16 @@ impl<'a> Conversation<'a> {
     }
 
     pub(crate) fn begin_tick(&mut self, tick: u32, fuel: u64) {
-        self.log.reporter.tick = tick;
+        self.log.begin_tick(tick);
         self.player.grant(tick, fuel);
     }
 
     /// A fault on this tick, with the end of the log.
-    pub(crate) fn fault(&self, kind: FaultKind, mut message: String) -> Fault {
+    pub(crate) fn fault(&self, kind: FaultKind, message: String) -> Fault {
         if let Some((_, detail)) = message.split_once('\n') {
             self.log.reporter.report(Incident::FaultDetail(detail));
         }
-        let tail = self.log.tail();
-        if !tail.is_empty() {
-            message += "\nits log ends:";
-            tail.lines().for_each(|line| message.extend(["\n  ", line]));
-        }
-        Fault { kind, tick: self.log.reporter.tick, message }
+        Fault { kind, tick: self.log.reporter.tick, message: self.log.with_tail(message) }
     }
 
     pub(crate) fn ask(&mut self, line: &[u8]) {

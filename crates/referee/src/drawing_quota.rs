@@ -1,6 +1,6 @@
 //! A seat's drawings. They cost nothing beyond their bytes on stdout, and change no result.
 
-use arena_envelope::Drawing;
+use arena_envelope::Shape;
 use serde_json::value::RawValue;
 
 use crate::Incident;
@@ -26,7 +26,7 @@ impl DrawingQuota {
         self.is_showing = !drawings.is_empty();
     }
 
-    fn read(&mut self, text: &str, log: &mut Log) -> Vec<Drawing> {
+    fn read(&mut self, text: &str, log: &mut Log) -> Vec<Shape> {
         if self.bytes > MAX_BYTES {
             return Vec::new();
         }

@@ -1,4 +1,4 @@
-use arena_envelope::Drawing;
+use arena_envelope::Shape;
 
 /// Something that only a bot's author should see. All its lines are safe to print.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,9 +12,22 @@ pub enum Incident<'a> {
     /// The seat was due and gave no answer.
     Missed,
     /// The shapes that replace the seat's earlier ones.
-    Drew(&'a [Drawing]),
+    Drew(&'a [Shape]),
     /// The part of a fault's message that a replay leaves out, such as a backtrace.
     FaultDetail(&'a str),
+}
+
+/// Something that only the author of a game program should see.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GameIncident<'a> {
+    /// A line of the game's log, which is safe to print.
+    Log(&'a str),
+    /// The fuel that it took to answer `start`.
+    Started { fuel: u64 },
+    /// The fuel that it took to answer a `step`.
+    Stepped { fuel: u64 },
+    /// The host ended it, at a limit on ticks that the game did not ask for.
+    CutOff,
 }
 
 impl Incident<'_> {
@@ -34,6 +47,8 @@ impl Incident<'_> {
 pub trait Observer {
     /// What a bot does while it answers `start` counts as tick 0.
     fn observe(&self, seat: usize, tick: u32, incident: Incident<'_>);
+
+    fn observe_game(&self, _tick: u32, _incident: GameIncident<'_>) {}
 }
 
 impl Observer for () {
@@ -44,6 +59,10 @@ impl<O: Observer> Observer for Option<O> {
     fn observe(&self, seat: usize, tick: u32, incident: Incident<'_>) {
         self.iter().for_each(|observer| observer.observe(seat, tick, incident));
     }
+
+    fn observe_game(&self, tick: u32, incident: GameIncident<'_>) {
+        self.iter().for_each(|observer| observer.observe_game(tick, incident));
+    }
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
@@ -51,18 +70,30 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
         self.0.observe(seat, tick, incident);
         self.1.observe(seat, tick, incident);
     }
+
+    fn observe_game(&self, tick: u32, incident: GameIncident<'_>) {
+        self.0.observe_game(tick, incident);
+        self.1.observe_game(tick, incident);
+    }
 }
 
 /// An observer, and the seat and tick that incidents now belong to.
 #[derive(Clone, Copy)]
 pub(crate) struct Reporter<'a> {
     pub observer: &'a dyn Observer,
-    pub seat: usize,
+    /// `None` for the game itself.
+    pub seat: Option<usize>,
     pub tick: u32,
 }
 
 impl Reporter<'_> {
     pub(crate) fn report(&self, incident: Incident<'_>) {
-        self.observer.observe(self.seat, self.tick, incident);
+        match (self.seat, incident) {
+            (Some(seat), _) => self.observer.observe(seat, self.tick, incident),
+            (None, Incident::Log(line) | Incident::Warning(line)) => {
+                self.observer.observe_game(self.tick, GameIncident::Log(line));
+            }
+            (None, _) => {}
+        }
     }
 }

@@ -22,8 +22,9 @@ mod seat_state;
 use arena_game::{Game, Seed};
 use arena_player::HostError;
 
-pub use incident::{Incident, Observer};
+pub use incident::{GameIncident, Incident, Observer};
 pub use live::{Match, Occupant, Step, play};
+pub use log::Log;
 pub use record::{Fault, Fuel, GameRecord, SeatRecord};
 pub use seat_state::Turn;
 
@@ -62,6 +63,11 @@ impl GameError {
         game.error()
             .map_or(Ok(()), |cause| Err(Self { game: name.to_owned(), tick: game.tick(), cause }))
     }
+}
+
+/// The root of all that is random in the game itself.
+pub fn world_seed(position: Seed) -> Seed {
+    position.derive("world", 0)
 }
 
 /// The root of all that is random for the bot in `seat`. It does not lead back to the position.

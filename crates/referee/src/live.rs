@@ -8,7 +8,7 @@ use crate::caller::Caller;
 use crate::replay::Recorder;
 use crate::seat::Seat;
 use crate::seat_state::SeatState;
-use crate::{GameError, GameRecord, Observer, PlayError, Turn, forfeit};
+use crate::{GameError, GameRecord, Observer, PlayError, Turn, forfeit, world_seed};
 
 /// Who answers for a seat.
 pub enum Occupant {
@@ -86,13 +86,28 @@ impl<'a, G: Game> Match<'a, G> {
         observer: &'a dyn Observer,
         recorder: &'a mut Recorder,
     ) -> Result<Self, GameError> {
-        let (description, count) = (rules.describe(), occupants.len());
+        let game = rules.start(world_seed(position), occupants.len());
+        Self::of_game(rules.describe(), game, position, limits, occupants, observer, recorder)
+    }
+
+    /// As [`Match::new`], for a `game` that has been set up from the position's [`world_seed`].
+    pub fn of_game(
+        description: Description,
+        mut game: G,
+        position: Seed,
+        limits: &Limits,
+        occupants: Vec<Occupant>,
+        observer: &'a dyn Observer,
+        recorder: &'a mut Recorder,
+    ) -> Result<Self, GameError> {
+        let count = occupants.len();
         let none = Params::new();
         let params = occupants
             .iter()
             .map(|it| if let Occupant::Bot(_, params) = it { params } else { &none });
-        let (game, states) =
-            SeatState::open(rules, &description.name, position, limits, &Vec::from_iter(params))?;
+        let states =
+            SeatState::open(&game, &description.name, position, limits, &Vec::from_iter(params))?;
+        recorder.moment(&mut game);
         let seat = |(index, occupant)| {
             let (player, caller): (Box<dyn Player>, _) = match occupant {
                 Occupant::Bot(player, _) => (player, None),
@@ -194,6 +209,7 @@ impl<G: Game> Step for Match<'_, G> {
             self.recorder.write(&turn);
             self.states[turn.seat].book(&turn);
         }
+        self.recorder.moment(&mut self.game);
         self.due.clear();
         match self.game.outcome() {
             Some(outcome) => self.finish(outcome),

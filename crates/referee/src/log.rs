@@ -1,15 +1,16 @@
-//! A seat's log: its stderr and the referee's warnings, within `log_bytes`.
+//! The log of a seat or of a game program: its stderr and the referee's warnings, within a limit.
 
 use arena_text::{excerpt, printable};
 
-use crate::incident::{Incident, Reporter};
+use crate::incident::{Incident, Observer, Reporter};
 
 /// How much of the end of stderr a fault quotes. It is kept even after the log is cut.
 const TAIL_BYTES: usize = 3000;
 const QUOTED_LINE_BYTES: usize = 200;
 
-pub(crate) struct Log<'a> {
-    pub reporter: Reporter<'a>,
+/// Splits a program's stderr into lines for an [`Observer`].
+pub struct Log<'a> {
+    pub(crate) reporter: Reporter<'a>,
     /// `None` once the log is cut.
     room: Option<usize>,
     unfinished_line: Vec<u8>,
@@ -21,7 +22,17 @@ impl<'a> Log<'a> {
         Self { reporter, room: Some(limit as usize), unfinished_line: Vec::new(), tail: Vec::new() }
     }
 
-    pub(crate) fn write(&mut self, stderr: &[u8]) {
+    /// A game program's own, which keeps so many bytes.
+    pub fn of_game(observer: &'a dyn Observer, limit: u32) -> Self {
+        Self::new(Reporter { observer, seat: None, tick: 0 }, limit)
+    }
+
+    /// Lines belong to this tick from now on.
+    pub fn begin_tick(&mut self, tick: u32) {
+        self.reporter.tick = tick;
+    }
+
+    pub fn write(&mut self, stderr: &[u8]) {
         self.tail.extend_from_slice(&stderr[stderr.len().saturating_sub(TAIL_BYTES)..]);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
 
@@ -46,7 +57,7 @@ impl<'a> Log<'a> {
     }
 
     /// Reports a line that has no ending yet.
-    pub(crate) fn flush(&mut self) {
+    pub fn flush(&mut self) {
         if !self.unfinished_line.is_empty() {
             let line = String::from_utf8_lossy(&self.unfinished_line);
             self.reporter.report(Incident::Log(&printable(line.trim_end_matches(['\n', '\r']))));
@@ -54,8 +65,18 @@ impl<'a> Log<'a> {
         }
     }
 
+    /// `message`, followed by the end of stderr if there is any.
+    pub fn with_tail(&self, mut message: String) -> String {
+        let tail = self.tail();
+        if !tail.is_empty() {
+            message += "\nits log ends:";
+            tail.lines().for_each(|line| message.extend(["\n  ", line]));
+        }
+        message
+    }
+
     /// The end of stderr, from the start of a line.
-    pub(crate) fn tail(&self) -> String {
+    fn tail(&self) -> String {
         let text = String::from_utf8_lossy(&self.tail).replace("\r\n", "\n");
         let whole_lines =
             text.trim_end().split_once('\n').filter(|_| self.tail.len() == TAIL_BYTES);

@@ -12,6 +12,9 @@ pub struct GameRecord {
     /// Of the final state.
     pub checksum: Checksum,
     pub seats: Vec<SeatRecord>,
+    /// Why it ended, if the game says. [`GameRecord::reason_for`] fills in the names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// How one seat did, and how its bot behaved.
@@ -68,6 +71,19 @@ impl GameRecord {
         let mut record = self.clone();
         record.seats.iter_mut().for_each(|it| it.fault = it.fault.as_ref().map(Fault::public));
         record
+    }
+
+    /// The reason, with each `{SEAT}` replaced by that one of `names`.
+    pub fn reason_for(&self, names: &[impl AsRef<str>]) -> Option<String> {
+        let mut pieces = self.reason.as_ref()?.split('{');
+        let mut text = pieces.next()?.to_owned();
+        for piece in pieces {
+            let named = piece.split_once('}').and_then(|(seat, rest)| {
+                Some([names.get(seat.parse::<usize>().ok()?)?.as_ref(), rest])
+            });
+            text.extend(named.unwrap_or(["{", piece]));
+        }
+        Some(text)
     }
 
     /// The part that a game's judge needs.

@@ -39,7 +39,7 @@ impl<'a> Seat<'a> {
         limits: Limits,
         observer: &'a dyn Observer,
     ) -> Self {
-        let log = Log::new(Reporter { observer, seat: index, tick: 0 }, limits.log_bytes);
+        let log = Log::new(Reporter { observer, seat: Some(index), tick: 0 }, limits.log_bytes);
         Self {
             index,
             limits,

@@ -3,7 +3,7 @@
 //! A live game and a replay share this, so a replay rebuilds the very bytes that were sent.
 
 use arena_envelope::{Limits, Message, Params, Rejection, Start};
-use arena_game::{Game, Outcome, Rules, Seed};
+use arena_game::{Game, Outcome, Seed};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -76,17 +76,16 @@ pub(crate) struct SeatState<G: Game> {
 }
 
 impl<G: Game> SeatState<G> {
-    /// Sets up a game, and a state for each seat, given the parameters of its bot.
-    pub(crate) fn open<R: Rules<Game = G>>(
-        rules: &R,
+    /// A state for each seat of a `game` that has just been set up, given the parameters of its bot.
+    pub(crate) fn open(
+        game: &G,
         name: &str,
         position: Seed,
         limits: &Limits,
         params: &[&Params],
-    ) -> Result<(G, Vec<Self>), GameError> {
+    ) -> Result<Vec<Self>, GameError> {
         let seats = params.len();
-        let game = rules.start(position.derive("world", 0), seats);
-        GameError::check(name, &game)?;
+        GameError::check(name, game)?;
         let open = |seat| {
             let mut state = Self {
                 seat,
@@ -112,8 +111,7 @@ impl<G: Game> SeatState<G> {
             state.write(&FirstMessage::<Message<_, (), ()>> { message, params: params[seat] });
             state
         };
-        let states = (0..seats).map(open).collect();
-        Ok((game, states))
+        Ok((0..seats).map(open).collect())
     }
 
     /// At first that is `start`.
@@ -171,7 +169,13 @@ impl<G: Game> SeatState<G> {
             breakdown: game.breakdown(state.seat).map(Box::new),
         };
         let seats = states.iter_mut().zip(outcome.seats).map(record).collect();
-        GameRecord { game: name.to_owned(), ticks: outcome.ticks, checksum: game.checksum(), seats }
+        GameRecord {
+            game: name.to_owned(),
+            ticks: outcome.ticks,
+            checksum: game.checksum(),
+            seats,
+            reason: game.reason(),
+        }
     }
 
     fn encode(&mut self, message: &Message<G::Setup, G::View, Notice<G::Event>>) -> &[u8] {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use arena_host::{AdmissionError, Bot, Builtin, Host, InterpreterSource, Ruleset, Source};
+use arena_host::{AdmissionError, Bot, Builtin, GameOptions, Host, Ruleset, Source};
 use arena_store::{Entrant, Refused, Store};
 use arena_text::printable;
 use arena_tournament::Schedule;
@@ -10,7 +10,7 @@ use arena_tournament::config::{Config, ConfigError, Document, check_name};
 use rayon::prelude::*;
 
 use crate::entries::{Candidate, candidates};
-use crate::{Error, KeptBuiltins, KeptInterpreters, Tournament};
+use crate::{Error, KeptBuiltins, Tournament};
 
 /// A `tournament.toml`.
 #[derive(Clone, Copy)]
@@ -46,9 +46,13 @@ pub struct AdmittedEntry {
 
 impl TournamentFile<'_> {
     /// What its games are played under, and the shape of its schedule.
-    pub fn settings(&self) -> Result<(Ruleset, Schedule), ConfigError> {
+    pub fn settings(
+        &self,
+        host: &Host,
+        options: GameOptions,
+    ) -> Result<(Ruleset, Schedule), Error> {
         let Self { config, document, .. } = *self;
-        let ruleset = Ruleset::new(config, document)?;
+        let ruleset = Ruleset::read(host, config, document, options)?;
         let seats = ruleset.seats(config).map_err(|error| document.blame(error))?;
         Ok((
             ruleset,
@@ -58,8 +62,8 @@ impl TournamentFile<'_> {
 }
 
 impl Tournament {
-    /// Admits the entries of `file`. A built-in bot that has played in the results folder `store`
-    /// goes on as the build that played there.
+    /// Admits the entries of `file`, under its [settings](TournamentFile::settings). A built-in bot
+    /// that has played in the results folder `store` goes on as the build that played there.
     ///
     /// # Errors
     ///
@@ -67,23 +71,12 @@ impl Tournament {
     pub fn admit(
         host: &Host,
         file: &TournamentFile,
+        (ruleset, schedule): (Ruleset, Schedule),
         store: Option<&Store>,
         leniency: Leniency,
         warn: &mut dyn FnMut(ConfigError),
     ) -> Result<Self, Error> {
-        let (config, (mut ruleset, schedule)) = (file.config, file.settings()?);
-        if let Some(store) = store {
-            let (kept, rounds) =
-                (KeptInterpreters::new(store.dir()), [store.manifest()?, store.last_run()?]);
-            let recorded = rounds
-                .into_iter()
-                .flatten()
-                .flat_map(|it| it.entrants)
-                .find_map(|it| it.interpreter);
-            let find = move |host: &Host| kept.first_or_own(host, recorded.as_deref());
-            ruleset = ruleset.with_interpreter(InterpreterSource::new(find));
-        }
-        let candidates = candidates(file, warn)?;
+        let (config, candidates) = (file.config, candidates(file, warn)?);
         if let Some(native) =
             candidates.iter().find(|it| !it.source.is_sandboxed() && !leniency.allow_exec)
         {

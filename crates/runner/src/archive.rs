@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_host::{Ruleset, is_bot_file, is_script, read_script};
-use arena_store::{Archive, DATABASE, hash_file};
+use arena_host::{GameFile, Host, Ruleset, is_bot_file, is_script, read_script};
+use arena_referee::replay::ReplayError;
+use arena_store::{Archive, DATABASE, Manifest, hash_file};
 use arena_tournament::config::Guards;
 use walkdir::WalkDir;
 
-use crate::Error;
+use crate::{Error, KeptGames};
 
 /// What to do about a replay that is damaged.
 pub const REPAIR_ADVICE: &str =
@@ -17,20 +18,33 @@ pub const REPAIR_ADVICE: &str =
 /// How many folders deep a bot may lie within a folder of bots.
 const MAX_DEPTH: usize = 3;
 
-/// Reads a results folder or a site, and what its games were played under.
-pub fn open_archive(dir: &Path) -> Result<(Ruleset, Archive), Error> {
-    let archive = Archive::open(dir)?.ok_or_else(|| {
+/// Reads a results folder or a site.
+pub fn open_archive(dir: &Path) -> Result<Archive, Error> {
+    Archive::open(dir)?.ok_or_else(|| {
         let problem =
             format!("it has no {DATABASE} with results; give the folder that `arena run` wrote");
         Error::input(dir.display(), problem)
-    })?;
-    Ok((ruleset_of(&archive)?, archive))
+    })
 }
 
-/// What the games of `archive` were played under.
-pub fn ruleset_of(archive: &Archive) -> Result<Ruleset, Error> {
-    Ruleset::from_terms(&archive.manifest.terms, archive.manifest.guards)
-        .map_err(|error| Error::Host(format!("{}: {error}", archive.index().display())))
+/// What the games of `archive` were played under. `game` is a file that its game must be.
+pub fn ruleset_of(
+    host: &Host,
+    archive: &Archive,
+    game: Option<&GameFile>,
+) -> Result<Ruleset, Error> {
+    let (Manifest { terms, guards, .. }, index) = (&archive.manifest, archive.index().display());
+    if game.is_some() && terms.program.is_none() {
+        return Err(Error::NoGame(format!(
+            "{index}: its game is {:.40}, which is built in",
+            terms.game
+        )));
+    }
+    let files = KeptGames::new(archive.dir()).insisting_on(game.cloned());
+    Ruleset::from_terms(host, terms, *guards, &files).map_err(|error| match error {
+        ReplayError::NoGame(cause) => Error::NoGame(format!("{index}: {cause}")),
+        _ => Error::Host(format!("{index}: {error}")),
+    })
 }
 
 /// The bots' files and the scripts' folders under `dir`. It passes over those that cannot be read.

@@ -43,6 +43,7 @@ impl Duels {
             )
             .into());
         }
+        ruleset.check_seats(seats).map_err(|error| Error::input(ruleset.game.argument(), error))?;
         let (names, bots) = admit(&ruleset)?.into_iter().unzip();
         Ok(Self {
             names,

@@ -26,6 +26,8 @@ pub struct Unplayed {
     pub entrant: Option<usize>,
     /// `None` if it was not tried, because that entrant had already been suspended.
     pub cause: Option<String>,
+    /// Whether it was the game that broke down.
+    pub is_game_error: bool,
 }
 
 impl Field {
@@ -53,8 +55,12 @@ impl Field {
             games: self.games_per_bout,
             files,
         };
-        let unplayed =
-            |entrant, cause| Unplayed { fixture: fixture.clone(), entrant, cause: Some(cause) };
+        let unplayed = |entrant, cause| Unplayed {
+            fixture: fixture.clone(),
+            entrant,
+            cause: Some(cause),
+            is_game_error: false,
+        };
         Ok(match play_bout(executor, &spec) {
             Ok(PlayedBout { games, verdict }) => {
                 Ok(Bout { fixture: fixture.clone(), games, verdict })
@@ -63,6 +69,9 @@ impl Field {
                 Err(unplayed(Some(fixture.entrants[bot]), cause))
             }
             Err(BoutError::GivenUp(cause)) => Err(unplayed(None, cause)),
+            Err(BoutError::Game(cause)) => {
+                Err(Unplayed { is_game_error: true, ..unplayed(None, cause) })
+            }
             Err(BoutError::Fatal(cause)) => return Err(Error::Host(cause)),
         })
     }
@@ -85,6 +94,7 @@ impl Field {
                     fixture: fixture.clone(),
                     entrant: Some(entrant),
                     cause: None,
+                    is_game_error: false,
                 }));
             }
             match self.play(executor, fixture, files(fixture))? {

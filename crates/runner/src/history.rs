@@ -37,7 +37,9 @@ impl Tournament {
                     .to_owned(),
             );
         }
-        if last.as_ref().is_some_and(|last| last.terms != *self.ruleset.terms()) {
+        if last.as_ref().is_some_and(|last| last.terms.program != self.ruleset.terms().program) {
+            notices.push("The game's file is not that of the last run.".to_owned());
+        } else if last.as_ref().is_some_and(|last| last.terms != *self.ruleset.terms()) {
             notices.push(
                 "The rules, the limits or the runtime are not those of the last run.".to_owned(),
             );
@@ -78,6 +80,7 @@ impl Tournament {
             let ruleset = self.ruleset.on_runtime_of(&run.terms);
             if !run.distinct_bouts().into_keys().all(|id| store.has_replays(id, &run))
                 && run.terms == *ruleset.terms()
+                && !run.terms.has_native_game()
                 && let Some(bots) = run.entrants.iter().map(bot).collect()
             {
                 let (names, field) = (run.names(), Field::of(&ruleset, &run.round, bots));

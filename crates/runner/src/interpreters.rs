@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use arena_disk::Durability;
-use arena_host::{Host, Interpreter};
-use arena_store::INTERPRETER_FOLDER;
+use arena_host::{Host, Interpreter, InterpreterSource};
+use arena_store::{INTERPRETER_FOLDER, Store, StoreError};
 
 /// The interpreters of a results folder, a site, a data folder or the cache: `python/HASH.wasm`.
 #[derive(Clone)]
@@ -63,6 +63,14 @@ impl KeptInterpreters {
                 self.0.join(Self::file_name(hash).unwrap_or_default()).display()
             )
         })
+    }
+
+    /// What the scripts of a results folder are to run on.
+    pub fn source_for(store: &Store) -> Result<InterpreterSource, StoreError> {
+        let (kept, rounds) = (Self::new(store.dir()), [store.manifest()?, store.last_run()?]);
+        let recorded =
+            rounds.iter().flatten().flat_map(|it| it.interpreters()).next().map(str::to_owned);
+        Ok(InterpreterSource::new(move |host| kept.first_or_own(host, recorded.as_deref())))
     }
 
     /// Writes `interpreter` into the folder, unless it is there.

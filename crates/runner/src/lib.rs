@@ -14,7 +14,8 @@
 //! let document = Document::parse("example", text)?;
 //! let file = TournamentFile { config: &Config::read(&document)?, document: &document, base: "".as_ref() };
 //! let host = Host::new(arena_sandbox::Compiler::InProcess)?;
-//! let tournament = Tournament::admit(&host, &file, None, Leniency::default(), &mut |_| {})?;
+//! let settings = file.settings(&host, Default::default())?;
+//! let tournament = Tournament::admit(&host, &file, settings, None, Leniency::default(), &mut |_| {})?;
 //!
 //! let folder = tempfile::tempdir()?;
 //! let store = arena_store::Store::write(folder.path())?;
@@ -29,6 +30,8 @@ mod builtins;
 mod duels;
 mod entries;
 mod field;
+pub mod game_check;
+mod games;
 mod history;
 mod interpreters;
 mod plan;
@@ -44,6 +47,7 @@ pub use archive::{REPAIR_ADVICE, files_by_hash, open_archive, ruleset_of};
 pub use builtins::KeptBuiltins;
 pub use duels::{Comparison, Duels};
 pub use field::{Field, Unplayed};
+pub use games::KeptGames;
 pub use interpreters::KeptInterpreters;
 pub use plan::{Plan, Reason, RoundReport};
 pub use results::Results;
@@ -57,6 +61,9 @@ pub enum Error {
     Input(Vec<ConfigError>),
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// Stored results name a game program that cannot be had.
+    #[error("{0}")]
+    NoGame(String),
     #[error("{0}")]
     Host(String),
 }

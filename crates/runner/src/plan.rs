@@ -6,7 +6,7 @@ use arena_host::{Executor, GameFiles};
 use arena_store::{BoutId, Manifest, Store};
 use arena_tournament::{Bout, Fixture};
 
-use crate::{Error, Field, KeptBuiltins, KeptInterpreters, Results, Unplayed};
+use crate::{Error, Field, KeptBuiltins, KeptGames, KeptInterpreters, Results, Unplayed};
 
 /// What has to be done for one round.
 pub struct Plan {
@@ -44,6 +44,8 @@ pub enum Reason {
     ChangedEntrant(String),
     #[error("{0} is an exec: seat, whose results are never reused")]
     Native(String),
+    #[error("the game runs outside the sandbox, so its results are never reused")]
+    NativeGame,
     #[error("the schedule has grown")]
     Grown,
     #[error("a replay file is missing")]
@@ -73,6 +75,7 @@ impl Plan {
                 .map(|&entrant| &manifest.entrants[entrant])
                 .find(|it| it.blake3.is_none());
             let reason = match (native, store) {
+                _ if manifest.terms.has_native_game() => Reason::NativeGame,
                 (Some(entrant), _) => Reason::Native(entrant.name.clone()),
                 (None, Some(store)) if store.bout(id, &manifest)?.is_some() => {
                     if store.has_replays(id, &manifest) {
@@ -105,6 +108,7 @@ impl Plan {
         if let Some(interpreter) = self.field.bots.iter().find_map(|bot| bot.interpreter()) {
             KeptInterpreters::new(store.dir()).keep(interpreter).map_err(Error::Host)?;
         }
+        KeptGames::new(store.dir()).keep(&self.field.ruleset.game)?;
         store.set_manifest(&self.manifest)?;
         let unplayed = self.play_missing(executor, store, on_bout)?;
 
@@ -165,7 +169,7 @@ impl Plan {
 fn what_changed(before: &Manifest, now: &Manifest, fixture: &Fixture) -> Reason {
     let (old, new) = (&before.terms, &now.terms);
     let settings = [
-        (old.game != new.game, "game"),
+        ((&old.game, &old.program) != (&new.game, &new.program), "game"),
         (old.runtime != new.runtime, "runtime version"),
         (old.rules_version != new.rules_version || old.rules != new.rules, "rules"),
         (old.limits != new.limits, "limits"),

@@ -17,6 +17,9 @@ pub struct GameJson<'a> {
     ticks: u32,
     checksum: Checksum,
     seats: Vec<SeatJson<'a>>,
+    /// Why it ended, if the game says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -29,13 +32,14 @@ struct SeatJson<'a> {
 impl<'a> GameJson<'a> {
     /// `names` are in seat order.
     pub fn new(record: &'a GameRecord, names: impl IntoIterator<Item = &'a String>) -> Self {
-        let seats = record
+        let seats: Vec<_> = record
             .seats
             .iter()
             .zip(names)
             .map(|(record, name)| SeatJson { name, record })
             .collect();
-        Self { game: &record.game, ticks: record.ticks, checksum: record.checksum, seats }
+        let reason = record.reason_for(&Vec::from_iter(seats.iter().map(|it| it.name)));
+        Self { game: &record.game, ticks: record.ticks, checksum: record.checksum, seats, reason }
     }
 }
 

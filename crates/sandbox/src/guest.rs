@@ -8,7 +8,6 @@ use wasmtime::AsContextMut;
 
 use crate::linked::Linked;
 use crate::port::{Port, Wait};
-use crate::watchdog::Watchdog;
 use crate::{GuestLimits, Launch, Runtime, fees, state, stop};
 
 /// One instance of a [`Program`](crate::Program), for one seat of one game.
@@ -31,7 +30,7 @@ impl Guest {
         limits: GuestLimits,
         launch: Launch,
     ) -> Self {
-        let port = Port::new(limits.runtime, Watchdog::new(limits.watchdog));
+        let port = Port::new(limits);
         let mut store =
             state::new_store(program.engine(), port.clone(), seed, limits.memory_mb, launch);
         if limits.runtime >= Runtime::V2 {

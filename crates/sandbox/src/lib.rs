@@ -53,13 +53,16 @@ pub struct GuestLimits {
     pub memory_mb: u32,
     /// CPU time over the whole game. Past it [`run`](arena_player::Player::run) is a host error.
     pub watchdog: Duration,
+    /// If not, its clocks stand still within a tick and its gauge never falls, so that what it does
+    /// is the same under any prices.
+    pub can_sense_fuel: bool,
 }
 
 /// What an interpreter is given, to make it one script. An ordinary bot gets the default: nothing.
 #[derive(Clone, Default)]
 pub struct Launch {
-    /// Those after the program's name.
-    pub arguments: &'static [&'static str],
+    /// The one after the program's name.
+    pub argument: Option<&'static str>,
     pub files: Option<Arc<Files>>,
 }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 use arena_player::{Output, RunState};
 
 use crate::watchdog::Watchdog;
-use crate::{Runtime, fees};
+use crate::{GuestLimits, Runtime, fees};
 
 /// The most that one step of a write or of `random_get` handles, and the most output that waits.
 pub(crate) const CHUNK: usize = 64 << 10;
@@ -20,12 +20,14 @@ pub(crate) const CHUNK: usize = 64 << 10;
 const TICK_NANOS: u64 = 125_000_000;
 /// Go's runtime takes a clock that reads zero for a broken one.
 const EPOCH_NANOS: u64 = 1_000_000_000;
+/// What is left for a guest that cannot sense fuel.
+const FULL_GAUGE: u64 = 1_000_000_000;
 
 #[derive(Clone)]
 pub(crate) struct Port(Arc<Mutex<Shared>>);
 
 pub(crate) struct Shared {
-    runtime: Runtime,
+    limits: GuestLimits,
     pub meter: Meter,
     /// The tick that is being played.
     pub tick: u32,
@@ -64,7 +66,7 @@ impl Meter {
     }
 
     /// Of the current allowance.
-    pub(crate) fn left(&self) -> u64 {
+    fn left(&self) -> u64 {
         self.deadline.saturating_sub(self.used())
     }
 
@@ -113,10 +115,15 @@ pub(crate) enum Sink {
 impl Shared {
     /// The guest's clocks, in nanoseconds: ticks played, time slept and fuel used.
     pub(crate) fn now(&self) -> u64 {
-        let worked = if self.runtime >= Runtime::V2 { self.meter.used() } else { 0 };
+        let GuestLimits { runtime, can_sense_fuel, .. } = self.limits;
+        let worked = if runtime >= Runtime::V2 && can_sense_fuel { self.meter.used() } else { 0 };
         (EPOCH_NANOS + u64::from(self.tick) * TICK_NANOS)
             .saturating_add(self.slept)
             .saturating_add(worked)
+    }
+
+    pub(crate) fn fuel_left(&self) -> u64 {
+        if self.limits.can_sense_fuel { self.meter.left() } else { FULL_GAUGE }
     }
 
     pub(crate) fn sleep_until(&mut self, when: u64) {
@@ -171,17 +178,17 @@ impl Shared {
 }
 
 impl Port {
-    pub(crate) fn new(runtime: Runtime, watchdog: Watchdog) -> Self {
+    pub(crate) fn new(limits: GuestLimits) -> Self {
         let (meter, tick, slept, stdin, output, wait) = Default::default();
         Self(Arc::new(Mutex::new(Shared {
-            runtime,
+            limits,
             meter,
             tick,
             slept,
             stdin,
             output,
             wait,
-            watchdog,
+            watchdog: Watchdog::new(limits.watchdog),
         })))
     }
 

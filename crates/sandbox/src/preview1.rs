@@ -42,7 +42,7 @@ pub(crate) fn linker(engine: &Engine) -> Result<Linker<State>> {
         .func_wrap_async(MODULE, "poll_oneoff", |caller, args| Box::new(poll_oneoff(caller, args)))?
         .func_wrap_async(MODULE, "random_get", |caller, args| Box::new(random_get(caller, args)))?
         .func_wrap(OWN_MODULE, "fuel_left", |caller: Caller<'_, State>| {
-            caller.data().port.lock().meter.left()
+            caller.data().port.lock().fuel_left()
         })?
         // The original makes a status above 125 an error of its own.
         .func_wrap(MODULE, "proc_exit", |status: i32| -> Result<()> {

@@ -65,7 +65,7 @@ pub(crate) fn linker(engine: &Engine) -> Result<Linker<State>> {
         .func_wrap("resolve-addresses", refuse_lookup)?;
     linker
         .instance(OWN_INTERFACE)?
-        .func_wrap("left", |store: Context, ()| Ok((store.data().port.lock().meter.left(),)))?;
+        .func_wrap("left", |store: Context, ()| Ok((store.data().port.lock().fuel_left(),)))?;
     Ok(linker)
 }
 

@@ -42,13 +42,13 @@ pub(crate) fn new_store(
     port: Port,
     seed: [u8; 32],
     memory_mb: u32,
-    Launch { arguments, files }: Launch,
+    Launch { argument, files }: Launch,
 ) -> Store<State> {
     // No real folder is opened and no variable is set, so the rest of WASI has nothing to reach.
     let mut random = ChaCha8Rng::from_seed(seed);
     let mut wasi = WasiCtx::builder()
         .arg("bot")
-        .args(arguments)
+        .args(argument.as_slice())
         .stdin(Input(port.clone()))
         .stdout(Writer(port.clone(), Sink::Stdout))
         .stderr(Writer(port.clone(), Sink::Stderr))

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use arena_host::{Executor, Host};
+use arena_host::{Executor, Host, Ruleset};
 use arena_runner::TournamentFile;
 use arena_store::data::{Data, Lock};
 
@@ -31,6 +31,13 @@ pub struct Server {
 }
 
 impl Server {
+    /// What `file` has the games played under, and how many seats they have. `dir` is the data folder.
+    pub fn settings(file: &TournamentFile, dir: &Path, host: &Host) -> Result<(Ruleset, usize)> {
+        let existing = Data::exists(dir).then(|| Data::open(dir)).transpose()?;
+        let (ruleset, schedule) = opening::settings_of(file, host, existing.as_ref())?;
+        Ok((ruleset, schedule.seats))
+    }
+
     /// Brings the data folder `dir` into line with `file`.
     pub fn open(
         file: &TournamentFile,
@@ -48,7 +55,7 @@ impl Server {
         data.sweep()?;
         let setup = opening.apply(house, &data)?;
         data.keep_served_file(file.document.bytes())?;
-        let ruleset = opening::ruleset_in(&data, &setup)?;
+        let ruleset = opening::ruleset_in(&host, &data, &setup)?;
 
         let ladder = data.read(|tables| ladder::load(tables, &setup, &ruleset.game))?;
         let board = Board::new(&ruleset, &setup, ladder.snapshot(), &data)?;

@@ -9,6 +9,7 @@
 mod folder;
 pub mod layout;
 mod live;
+mod markdown;
 mod pages;
 mod publication;
 mod site;

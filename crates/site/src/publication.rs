@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use arena_host::{Ruleset, bundle_extension, notes_path, read_script};
 use arena_runner::report::RunJson;
-use arena_runner::{Error, KeptBuiltins, KeptInterpreters, REPAIR_ADVICE, Results, files_by_hash};
+use arena_runner::{
+    Error, KeptBuiltins, KeptGames, KeptInterpreters, REPAIR_ADVICE, Results, files_by_hash,
+};
 use arena_store::{Archive, SITE_INDEX, Store, hash_file};
 use serde_json::json;
 
@@ -59,7 +61,7 @@ enum Content {
 }
 
 impl Publication {
-    /// Takes what [`arena_runner::open_archive`] gives.
+    /// Takes what [`arena_runner::open_archive`] and [`arena_runner::ruleset_of`] give.
     pub fn new(
         ruleset: Ruleset,
         mut archive: Archive,
@@ -108,6 +110,9 @@ impl Publication {
             if let Some((name, path)) = KeptInterpreters::file_name(hash).zip(path) {
                 files.insert(name, Content::Copy(path, Some(hash.to_owned())));
             }
+        }
+        if let Some(file) = site.ruleset.game.file() {
+            files.insert(KeptGames::file_name(file), Content::Data(file.contents.to_vec()));
         }
 
         let (kept, mut builtins) =

@@ -33,6 +33,8 @@ pub const DATABASE: &str = "results.db";
 pub const BUILTIN_FOLDER: &str = "builtin";
 /// Within the same: the interpreter that the scripts ran on.
 pub const INTERPRETER_FOLDER: &str = "python";
+/// Within the same: each game program that has been played there.
+pub const GAME_FOLDER: &str = "game";
 const REPLAYS: &str = "replays";
 const LOCK: &str = "lock";
 /// Ends the name of a replay that the first release was still writing.

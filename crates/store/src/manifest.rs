@@ -119,9 +119,10 @@ impl Manifest {
         )
     }
 
-    /// The hashes of the interpreters that its scripts ran on. Ordinarily there is at most one.
+    /// The hashes of the interpreters that its scripts ran on, the game included. Ordinarily there is at most one.
     pub fn interpreters(&self) -> BTreeSet<&str> {
-        self.entrants.iter().filter_map(|it| it.interpreter.as_deref()).collect()
+        let of_bots = self.entrants.iter().filter_map(|it| it.interpreter.as_deref());
+        of_bots.chain(self.terms.game_interpreter()).collect()
     }
 
     pub fn names(&self) -> Vec<String> {

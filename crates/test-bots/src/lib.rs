@@ -1,5 +1,6 @@
-//! Small bots in the WebAssembly text format and a toy game, for tests and benchmarks.
+//! Small bots and games in the WebAssembly text format, and a toy game in Rust, for tests and benchmarks.
 
+pub mod games;
 pub mod hogs;
 pub mod searchers;
 pub mod tally;

@@ -6,11 +6,25 @@ import (
 )
 
 // Play plays one game through encoding/json, which suits short messages. It calls begin once, and
-// the function that begin returns on each tick.
+// the function that begin returns on each tick. An empty game stands for any.
 func Play[Setup, View, Event, Action any](
 	game string, begin func(Start[Setup]) func(View, []Event) []Action,
 ) {
 	Serve(&typedSession[Setup, View, Event, Action]{game: game, begin: begin})
+}
+
+// Run plays one game of any kind. It gives choose each view and a seeded generator, and choose
+// returns an action, or nil for none.
+func Run[View any](choose func(View, *Rng) any) {
+	Play("", func(start Start[json.RawMessage]) func(View, []json.RawMessage) []any {
+		rng := NewRng(start.Seed)
+		return func(view View, _ []json.RawMessage) []any {
+			if action := choose(view, rng); action != nil {
+				return []any{action}
+			}
+			return nil
+		}
+	})
 }
 
 type typedSession[Setup, View, Event, Action any] struct {
@@ -23,7 +37,7 @@ func (s *typedSession[Setup, View, Event, Action]) Respond(message, answer []byt
 	if s.decide == nil {
 		var start Start[Setup]
 		err := json.Unmarshal(message, &start)
-		if start.Game != "" && start.Game != s.game {
+		if s.game != "" && start.Game != "" && start.Game != s.game {
 			return nil, fmt.Errorf("this bot plays %s, not %s", s.game, start.Game)
 		}
 		if err != nil {

@@ -1,7 +1,8 @@
-"""Write arena bots in Python. Each game has a package of its own, such as `arena.orts`."""
+"""Write arena bots in Python. `arena.orts` helps with that game, and `arena.game` writes games."""
 
 from .host import fuel_left, param
 from .session import Json, Session, Start, log, serve
+from .simple import run
 from .sketch import Sketch
 
-__all__ = ["Json", "Session", "Sketch", "Start", "fuel_left", "log", "param", "serve"]
+__all__ = ["Json", "Session", "Sketch", "Start", "fuel_left", "log", "param", "run", "serve"]

@@ -6,6 +6,7 @@
 //!
 //! [`grid`] has Dijkstra maps, for any game that is played on cells.
 
+pub mod any;
 mod clock;
 pub mod delivery;
 mod input;

@@ -2,6 +2,7 @@ import type { Opening } from "../types.ts";
 import { corewar } from "./corewar/index.ts";
 import { delivery } from "./delivery/index.ts";
 import { orts } from "./orts/index.ts";
+import { program } from "./program/index.ts";
 import type { Renderer } from "./renderer.ts";
 import { restocker } from "./restocker/index.ts";
 import { transit } from "./transit/index.ts";
@@ -15,7 +16,8 @@ const GAMES = new Map<string, (stage: never, names: string[]) => Renderer>([
   ["transit", transit],
 ]);
 
-export function rendererFor({ game, stage }: Opening, names: string[]): Renderer {
+export function rendererFor({ game, is_program, stage }: Opening, names: string[]): Renderer {
+  if (is_program) return program(stage as never, game);
   const create = GAMES.get(game);
   if (!create) throw new Error(`this viewer cannot draw the game “${game}”`);
   return create(stage as never, names);

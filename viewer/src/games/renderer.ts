@@ -1,13 +1,18 @@
 import type { Area, Point, Size } from "../map/camera.ts";
+import type { Easel } from "../map/drawings.ts";
 import type { Surface } from "../map/surface.ts";
 import type { Frame } from "../types.ts";
 
 /** All that the shell needs of a game. Places are in the world, whose y rises downwards. */
-export interface Renderer<Scene = unknown> {
+export interface Renderer<Scene = unknown> extends Easel {
   /** The world reaches from the origin to here. */
   bounds: Size;
   /** At normal speed. */
   ticksPerSecond: number;
+  /** The multiple of that at which playback begins, if not the usual one. */
+  firstSpeed?: number;
+  /** Nothing is drawn until this has settled. */
+  ready?: Promise<unknown>;
   /** Whether a seat's view differs from seeing everything. */
   hasFog: boolean;
   /** Whether entrants can log and draw. */
@@ -19,8 +24,6 @@ export interface Renderer<Scene = unknown> {
   /** `tick` is counted from the start of its chapter. */
   clock(tick: number): string;
   draw(surface: Surface, moment: Moment<Scene>): void;
-  /** Where a point of a bot's drawing lies, if bots have other coordinates than the world. */
-  toWorld?(point: Point): Point;
   /** What can be selected, in the order in which the keyboard visits it. */
   objects(scene: Scene): (Point & { key: number })[];
   /** The key of the object at `point`, or no farther from it than `slack`. */
@@ -37,6 +40,15 @@ export interface Renderer<Scene = unknown> {
   prompt?(scene: Scene): Prompt | null;
   /** The score so far, in a game where it is not plain to see. */
   breakdown?(scene: Scene): Breakdown;
+  /** In a game with no picture, what is shown in its place. */
+  exchanges?(scene: Scene): Exchange[];
+}
+
+/** What a seat was sent on one tick and what it answered, as JSON that may have been cut short. */
+export interface Exchange {
+  seat: number;
+  view: string;
+  actions: string | null;
 }
 
 /** The game's own terms, as they are written within a sentence. */

@@ -4,7 +4,6 @@ import { bindGestures } from "../map/gestures.ts";
 import { Surface } from "../map/surface.ts";
 import type { Notes } from "../notes.ts";
 import type { Player } from "../player.ts";
-import { liveryOf } from "../seats.ts";
 import type { Commands } from "./commands.ts";
 import { html, whenChanged } from "./dom.ts";
 import { iconButton } from "./icons.ts";
@@ -69,7 +68,7 @@ export class Board {
     for (const seat of player.replay.names.keys()) {
       if (!player.reveals(seat)) continue;
       const drawings = this.notes.drawingsAt(player.tick, seat);
-      drawDrawings(surface, drawings, liveryOf(seat).color, player.replay.renderer.toWorld);
+      drawDrawings(surface, drawings, seat, player.replay.renderer);
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Player } from "../player.ts";
 import type { Replay } from "../replay.ts";
-import { inFull } from "../text.ts";
+import { capitalised, inFull } from "../text.ts";
 import type { GameResult } from "../types.ts";
 import { nameTag } from "./badge.ts";
 import { html, type Part, whenChanged } from "./dom.ts";
@@ -16,8 +16,11 @@ export function resultBanner(player: Player): Part {
     element.replaceChildren(
       iconButton("close", { label: "Hide the result", keys: [], run: dismiss }),
       html("h2", {}, ...headline(replay, replay.result)),
+      reason(replay, replay.result),
       standings(replay, replay.result),
-      checksums(player.frame.checksum, replay.result.checksum),
+      player.frame.checksum === null
+        ? ""
+        : checksums(player.frame.checksum, replay.result.checksum),
     );
   };
   return { element, update: whenChanged(() => [player.isAtEnd], render) };
@@ -33,10 +36,21 @@ function headline(replay: Replay, { seats }: GameResult): (Node | string)[] {
   return [nameTag(replay, seats.indexOf(winner)), " ", html("span", {}, how)];
 }
 
+function reason({ names }: Replay, result: GameResult): Node | string {
+  if (!result.reason) return "";
+  // Every other part is the number of a seat.
+  const parts = result.reason.split(/\{(\d+)\}/).map((part, index) => {
+    if (index % 2 === 0) return index === 0 ? capitalised(part) : part;
+    return html("bdi", {}, names[Number(part)] ?? `{${part}}`);
+  });
+  return html("p", { class: "v-reason" }, ...parts);
+}
+
 function standings(replay: Replay, { seats }: GameResult): HTMLElement {
   // The headline says all there is to say of the order of two.
   const place = (rank: number) =>
     seats.length > 2 ? html("span", { class: "v-rank" }, `${rank}`) : "";
+  const hasScores = !replay.opening.is_program || replay.gauges.length > 0;
   const rows = [...seats.entries()]
     .sort(([, a], [, b]) => a.rank - b.rank)
     .map(([seat, { rank, score }]) =>
@@ -45,7 +59,7 @@ function standings(replay: Replay, { seats }: GameResult): HTMLElement {
         {},
         place(rank),
         nameTag(replay, seat),
-        html("span", {}, `score ${inFull(score)}`),
+        hasScores ? html("span", {}, `score ${inFull(score)}`) : "",
       ),
     );
   return html("ol", {}, ...rows);

@@ -13,8 +13,8 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
         Language::ALL.iter().filter(|language| !["cpp", "javascript"].contains(&language.name))
     {
         let dir = bench.scratch.path().join(language.name);
-        language.create(&dir, "orts")?;
-        let module = language.build(&dir)?;
+        language.create(&dir, "orts", &Default::default())?;
+        let module = arena_kits::build(&dir)?;
         let cold = bench.measure("play", &module, "builtin:idle --set rules.max_ticks=1")?;
         let warm = bench.measure_best("play", &module, "builtin:idle --set rules.max_ticks=1")?;
         let game = bench.measure_best("play", &module, "builtin:idle --seed 1")?;
@@ -47,7 +47,7 @@ fn search(bench: &Bench, language: &Language, dir: &Path) -> Result<String> {
         dir.join(language.entry_point),
         arena_test_bots::searchers::source(language.name),
     )?;
-    let bot = format!("{},spare=1000000", language.build(dir)?.display());
+    let bot = format!("{},spare=1000000", arena_kits::build(dir)?.display());
     let game = bench.measure("play", Path::new(&bot), "--game delivery")?.json;
     let number =
         |pointer| game.pointer(pointer).and_then(|it| it.as_f64()).context("no such figure");

@@ -6,6 +6,7 @@ mod delivery;
 mod fuel;
 mod kits;
 mod peers;
+mod programs;
 mod results;
 mod scripts;
 mod server;
@@ -38,6 +39,8 @@ pub(crate) enum Table {
     Kits,
     /// Needs componentize-py
     Scripts,
+    /// Needs componentize-py and Rust's wasm target, and installs its peer with pip
+    Programs,
     /// Builds pMARS, and needs public warriors in ARENA_TEST_DATA
     Corewar,
 }
@@ -58,6 +61,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),
         Table::Scripts => scripts::print(&bench),
+        Table::Programs => programs::print(&bench),
     })
 }
 

@@ -14,7 +14,7 @@ const PACKAGES: [&[&str]; 2] = [
     &["--no-deps", "kaggle-environments==1.33.2"],
 ];
 
-/// Calls or turns a second, by `xtask/peers/measure.py`.
+/// Calls, turns or games a second, by `xtask/peers/measure.py`.
 pub(super) fn python_rate(peer: &str) -> Result<f64> {
     // Some of the packages are compiled for one version of Python.
     let version = output(Command::new("python3").arg("--version"))?;

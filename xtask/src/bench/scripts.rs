@@ -16,7 +16,7 @@ const BARE: &str = "import sys\nfor line in sys.stdin:\n    print('{}', flush=Tr
 
 pub(super) fn print(bench: &Bench) -> Result<()> {
     let dir = bench.scratch.path().join("script");
-    Language::named("python").expect("it has a kit").create(&dir, "orts")?;
+    Language::named("python").expect("it has a kit").create(&dir, "orts", &Default::default())?;
     let starter = fs::read_to_string(dir.join("bot.py"))?;
     let edition = |number: usize| format!("{starter}\nEDITION = {number}\n");
     let one_tick = "builtin:idle --set rules.max_ticks=1";

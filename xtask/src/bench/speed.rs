@@ -191,7 +191,7 @@ fn number(figures: &Value, key: &str) -> Result<f64> {
     figures[key].as_f64().with_context(|| format!("no {key} in {figures}"))
 }
 
-fn games(run: &Measurement) -> impl Iterator<Item = &Value> {
+pub(super) fn games(run: &Measurement) -> impl Iterator<Item = &Value> {
     run.json["bouts"]
         .as_array()
         .into_iter()
@@ -200,6 +200,6 @@ fn games(run: &Measurement) -> impl Iterator<Item = &Value> {
         .flatten()
 }
 
-fn ticks(run: &Measurement) -> f64 {
+pub(super) fn ticks(run: &Measurement) -> f64 {
     games(run).filter_map(|game| game["ticks"].as_f64()).sum()
 }

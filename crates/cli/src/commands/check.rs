@@ -20,11 +20,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (ruleset, seats) = args.ruleset.load_with_seats(&args.bot)?;
+    let host = setup::host("")?;
+    let (ruleset, seats) = args.ruleset.load_with_seats(&host, &args.bot)?;
     let (source, params) = setup::source(&args.bot)?;
-    let check = setup::host("")?
-        .check(&source, &params, &ruleset, seats)
-        .map_err(|it| it.at(source.to_string()))?;
+    let check =
+        host.check(&source, &params, &ruleset, seats).map_err(|it| it.at(source.to_string()))?;
     if args.json {
         let names = [
             source.default_name(),

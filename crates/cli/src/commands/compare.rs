@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::duels;
 use crate::failure::bad_input;
 use crate::json;
-use crate::setup::{JobsArg, RulesetArgs};
+use crate::setup::{self, JobsArg, RulesetArgs};
 use crate::terminal::{self, counted};
 
 #[derive(clap::Args)]
@@ -44,9 +44,10 @@ pub(crate) struct Args {
 pub(crate) fn execute(args: Args) -> Result<()> {
     let test = Sprt { elo0: args.elo0, elo1: args.elo1, alpha: args.alpha, beta: args.beta };
     test.validate().map_err(|error| bad_input(format!("--{}", error.key), error))?;
-    let (config, ruleset) = args.ruleset.load(&args.new)?;
+    let host = setup::host("")?;
+    let (config, ruleset) = args.ruleset.load(&host, &args.new)?;
     args.jobs.apply(&ruleset, ruleset.game.usual_seats())?;
-    let mut duels = duels::admit(&config, ruleset, [&args.new, &args.old])?;
+    let mut duels = duels::admit(&host, &config, ruleset, [&args.new, &args.old])?;
     let (progress, (lower, upper)) = (terminal::spinner(), test.bounds());
     let on_batch = |record| {
         let ratio = test.log_likelihood_ratio(record);

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::duels;
 use crate::json;
-use crate::setup::{JobsArg, RulesetArgs};
+use crate::setup::{self, JobsArg, RulesetArgs};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -28,9 +28,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (config, ruleset) = args.ruleset.load(&args.bot)?;
+    let host = setup::host("")?;
+    let (config, ruleset) = args.ruleset.load(&host, &args.bot)?;
     args.jobs.apply(&ruleset, ruleset.game.usual_seats())?;
-    let duels = duels::admit(&config, ruleset, [&args.bot].into_iter().chain(&args.against))?;
+    let duels =
+        duels::admit(&host, &config, ruleset, [&args.bot].into_iter().chain(&args.against))?;
     let positions = args.positions.unwrap_or(config.positions);
     let progress = terminal::progress(args.against.len() * positions as usize, "bouts");
     let bouts = duels.gauntlet(positions, || progress.inc(1));

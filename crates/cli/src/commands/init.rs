@@ -1,29 +1,31 @@
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use arena_host::{GameInfo, resolve};
+use arena_host::GameInfo;
+use arena_text::grouped;
+use serde_json::Value;
 
 use crate::failure::bad_input;
-use crate::terminal;
+use crate::{setup, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The folder to write it in [default: this one]
     dir: Option<PathBuf>,
-    /// The game
+    /// A built-in game, or the file of a game program
     #[arg(long, value_name = "G", default_value = "orts")]
     game: String,
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let game = resolve(&args.game).map_err(|error| bad_input("--game", error))?;
+    let game = setup::game(&setup::host("")?, &args.game, None)?;
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot get a random seed: {error}"))?;
-    let text = template(&game, u128::from_le_bytes(secret));
-
     let dir = args.dir.unwrap_or_default();
+    let text = template(&game, &name_from(&dir, &game)?, u128::from_le_bytes(secret));
+
     let path = dir.join("tournament.toml");
     fs::create_dir_all(&dir)
         .map_err(|error| bad_input(dir.display(), format!("cannot make this folder: {error}")))?;
@@ -43,7 +45,37 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     Ok(terminal::print(format!("Wrote {}. Play it with: arena run{argument}", path.display()))?)
 }
 
-fn template(game: &GameInfo, seed: u128) -> String {
+/// What a file in `dir` must call `game`.
+fn name_from(dir: &Path, game: &GameInfo) -> Result<String> {
+    let Some(file) = game.file() else { return Ok(game.argument().to_owned()) };
+    let (path, dir) = (Path::new(&file.place), Path::new(".").join(dir));
+    let (whole, dir) = (std::path::absolute(path)?, std::path::absolute(dir)?);
+    let shared = dir.ancestors().position(|it| whole.starts_with(it));
+    let shared = shared.filter(|_| path.is_relative() && !dir.iter().any(|it| it == ".."));
+    let name = match shared {
+        Some(steps) => PathBuf::from_iter(vec![".."; steps])
+            .join(PathBuf::from_iter(whole.iter().skip(dir.iter().count() - steps))),
+        None => whole,
+    };
+    let name = name.to_string_lossy().replace('\\', "/");
+    // A bare word could be taken for a built-in game.
+    Ok(if name.contains(['.', '/']) { name } else { format!("./{name}") })
+}
+
+/// The settings that are plain to write, each at its default and turned into a comment.
+fn commented_settings(game: &GameInfo) -> String {
+    let defaults = game.default_settings();
+    let settings = defaults.as_object().into_iter().flatten();
+    let is_plain = |(key, value): &(&String, &Value)| {
+        key.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it))
+            && (value.is_number()
+                || value.is_boolean()
+                || value.as_str().is_some_and(|it| it.len() < 80 && !it.contains(char::is_control)))
+    };
+    settings.filter(is_plain).map(|(key, value)| format!("# {key} = {value}\n")).collect()
+}
+
+fn template(game: &GameInfo, name: &str, seed: u128) -> String {
     let entry = |bot: &arena_host::Builtin| {
         format!(
             "\n# {1}.\n[[bots]]\nname = \"{0}\"\nsource = \"builtin:{0}\"\n",
@@ -58,11 +90,14 @@ fn template(game: &GameInfo, seed: u128) -> String {
             game.usual_seats()
         ),
     };
-    let (is_wasm, game) = (game.source.is_none(), &game.name);
-    if is_wasm {
+    if game.source.is_none() {
         format!(
             include_str!("tournament.template.toml"),
-            game = game,
+            game = Value::from(name),
+            fuel_per_tick = grouped(game.limits.fuel_per_tick).replace(',', "_"),
+            max_missed_ticks = game.limits.max_missed_ticks,
+            memory_mb = game.limits.memory_mb,
+            settings = commented_settings(game),
             seats = seats,
             seed = seed,
             bots = bots
@@ -70,7 +105,7 @@ fn template(game: &GameInfo, seed: u128) -> String {
     } else {
         format!(
             include_str!("hill.template.toml"),
-            game = game,
+            game = name,
             seed = seed,
             bots = bots,
             extension = extension

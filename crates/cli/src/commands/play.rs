@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use arena_game::{Breakdown, Part};
-use arena_host::{Bot, resolve};
-use arena_referee::replay::{self, Header, Participant};
-use arena_referee::{GameRecord, SeatRecord};
+use arena_game::{Breakdown, Part, Seed};
+use arena_host::{Bot, NOT_A_BOT};
+use arena_referee::replay::{Header, Participant};
+use arena_referee::{GameRecord, PlayError, SeatRecord};
 use arena_runner::report::GameJson;
 
 use super::games::seats;
@@ -23,10 +23,10 @@ pub(crate) struct Args {
     bots: Vec<String>,
     #[command(flatten)]
     ruleset: RulesetArgs,
-    /// Which of the seed's positions to play
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    position: u32,
-    /// Show the log, rejected actions and missed ticks of every seat, or of one, on stderr
+    /// Which of the seed's positions to play, or a position's 64 hexadecimal digits
+    #[arg(long, value_name = "N", default_value = "0", value_parser = position)]
+    position: Position,
+    /// Show the log, rejected actions and missed ticks of every seat and the log of the game, or those of one seat, on stderr
     #[arg(long, value_name = "SEAT", num_args = 0..=1, require_equals = true)]
     log: Option<Option<usize>>,
     /// Write the game's replay here, and the bots' logs and drawings beside it
@@ -40,10 +40,25 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(Clone, Copy)]
+enum Position {
+    Numbered(u32),
+    Exact(Seed),
+}
+
+fn position(text: &str) -> Result<Position, &'static str> {
+    let exact = serde_json::from_value(text.into()).map(Position::Exact).ok();
+    exact
+        .or(text.parse().map(Position::Numbered).ok())
+        .ok_or("it must be a number from 0, or 64 hexadecimal digits")
+}
+
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (config, ruleset) = args
-        .ruleset
-        .load(args.bots.iter().find(|it| !it.starts_with("builtin:")).unwrap_or(&args.bots[0]))?;
+    let host = setup::host("")?;
+    let (config, ruleset) = args.ruleset.load(
+        &host,
+        args.bots.iter().find(|it| !it.starts_with("builtin:")).unwrap_or(&args.bots[0]),
+    )?;
     if !ruleset.possible_seats().contains(&args.bots.len()) {
         let problem = format!(
             "it has {}, and you gave {}; `arena games` lists built-in opponents",
@@ -58,30 +73,46 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             format!("the seats are 0 to {}", args.bots.len() - 1),
         ));
     }
-    let host = setup::host("")?;
+    ruleset.check_seats(args.bots.len()).map_err(|it| bad_input(ruleset.game.argument(), it))?;
     let admitted = args.bots.iter().map(|argument| setup::admit(&host, &ruleset, argument));
     let (names, bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
 
     let printer = LogPrinter { names: &names, only: args.log.flatten() };
     let seat =
         |(name, bot): (&String, &Bot)| Participant { name: Some(name.clone()), ..bot.identity() };
-    let header = Header {
-        arena_replay: replay::VERSION,
-        terms: ruleset.terms().clone(),
-        position: config.draw().position(args.position),
-        seats: names.iter().zip(&bots).map(seat).collect(),
+    let position = match args.position {
+        Position::Numbered(number) => config.draw().position(number),
+        Position::Exact(position) => position,
     };
+    let header = Header::new(ruleset.terms(), position, names.iter().zip(&bots).map(seat));
     let scratch = (args.view && args.replay.is_none()).then(tempfile::tempdir).transpose()?;
     let path = args.replay.or(scratch.as_ref().map(|dir| dir.path().join("game.replay")));
     let draft = path.as_deref().map(ReplayFiles::new).transpose()?;
     let (recorder, notes) = draft.as_ref().map(|it| it.begin(&header)).transpose()?.unzip();
     let (mut recorder, observers) =
         (recorder.unwrap_or_default(), (args.log.map(|_| printer), notes));
-    let record = ruleset
-        .play(&bots.iter().collect::<Vec<_>>(), header.position, &observers, &mut recorder)
-        .map_err(|error| anyhow!(error.explain(|seat| names[seat].clone())))?;
+    let seating: Vec<&Bot> = bots.iter().collect();
+    let record =
+        ruleset.play(&seating, position, &observers, &mut recorder).map_err(
+            |error| match error {
+                PlayError::Game(error) => anyhow!(ruleset.with_reproduction(
+                    &error.to_string(),
+                    &seating,
+                    position,
+                    path.is_some()
+                )),
+                error => anyhow!(error.explain(|seat| names[seat].clone())),
+            },
+        )?;
+    let mut failed = (0..bots.len())
+        .filter(|&seat| record.seats[seat].fault.as_ref().is_some_and(|it| it.tick == 0));
+    if let Some(seat) = failed.find(|&seat| bots[seat].is_a_game(&ruleset)) {
+        return Err(bad_input(&args.bots[seat], NOT_A_BOT));
+    }
     if let Some((draft, notes)) = draft.zip(observers.1) {
         draft.save(recorder, notes)?;
+        // So that the replay can still be checked when the game's file has been edited.
+        ruleset.game.file().iter().for_each(|file| host.cache_module(&file.contents));
     }
     if let Some(path) = path.filter(|_| args.view) {
         viewing::open(&viewing::page(&path, &header, true)?)?;
@@ -90,7 +121,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     if args.json {
         json::print(&GameJson::new(&record, &names))?;
     } else {
-        terminal::print(describe(&record, &names))?;
+        terminal::print(describe(&record, &names, &ruleset.game.tick))?;
         if args.log.is_none()
             && record.seats.iter().any(|seat| seat.missed_ticks > 0 || seat.rejected_actions > 0)
         {
@@ -100,16 +131,21 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {
+/// `tick` is what the game calls one.
+pub(super) fn describe(record: &GameRecord, names: &[String], tick: &str) -> String {
     let seats = || record.seats.iter().zip(names).enumerate();
     let firsts: Vec<_> = seats().filter(|(_, (seat, _))| seat.placing.rank == 1).collect();
     let result = match firsts[..] {
         [(_, (seat, name))] if names.len() == 1 => format!("{name} scores {}", seat.placing.score),
         [(index, (seat, name))] => {
-            format!(
-                "{name} (seat {index}) wins {}",
-                if seat.placing.outright { "outright" } else { "on score" }
-            )
+            let leads = seats()
+                .all(|(other, (it, _))| other == index || it.placing.score < seat.placing.score);
+            let how = match seat.placing.outright {
+                true => " outright",
+                false if leads && record.reason.is_none() => " on score",
+                false => "",
+            };
+            format!("{name} (seat {index}) wins{how}")
         }
         _ => "a tie".to_owned(),
     };
@@ -129,13 +165,11 @@ pub(super) fn describe(record: &GameRecord, names: &[String]) -> String {
     let headings =
         [">Seat", "Bot", ">Rank", ">Score", ">Missed", ">Rejected", ">Fuel p50", ">p99", ">max"];
     let table = terminal::table(headings, seats().map(row));
+    let reason = record.reason_for(names).map_or(String::new(), |it| format!(": {it}"));
     let mut text = format!(
-        "{}: {result} after {}\n\n{table}",
+        "{}: {result} after {}{reason}\n\n{table}",
         record.game,
-        counted(
-            record.ticks as usize,
-            resolve(&record.game).as_ref().map_or("tick", |game| &game.tick)
-        )
+        counted(record.ticks as usize, tick)
     );
     for (index, (seat, name)) in seats() {
         if let Some(Breakdown { verdict, parts }) = seat.breakdown.as_deref() {

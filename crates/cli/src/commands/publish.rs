@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use arena_runner::open_archive;
+use arena_runner::{open_archive, ruleset_of};
 use arena_site::{Changes, Disclosure, Publication};
 
 use crate::failure::bad_input;
-use crate::json;
 use crate::terminal::{self, counted};
+use crate::{json, setup};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -31,7 +31,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (ruleset, archive) = open_archive(&args.dir)?;
+    let archive = open_archive(&args.dir)?;
     if archive.edition.is_some() {
         let problem = "it is a site; give the folder that `arena run` wrote";
         return Err(bad_input(args.dir.display(), problem));
@@ -41,6 +41,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     }
     let disclosure =
         Disclosure { seed: args.with_seed, logs: args.with_logs, bots: args.with_bots };
+    let ruleset = ruleset_of(&setup::host("")?, &archive, None)?;
     let publication = Publication::new(ruleset, archive, &disclosure)?;
     if let Some(dir) = &disclosure.bots
         && let missing @ [_, ..] = &publication.entrants_without_files()[..]

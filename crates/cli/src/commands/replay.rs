@@ -2,19 +2,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use arena_host::{Builtin, InterpreterSource, Replay, Source, notes_path};
+use arena_host::{Builtin, Host, Replay, Ruleset, Source, notes_path};
 use arena_referee::replay::{Exchange, Finding, Listener, ReplayError};
 use arena_referee::{Fault, Observer};
+use arena_runner::KeptBuiltins;
 use arena_runner::report::GameJson;
-use arena_runner::{KeptBuiltins, KeptInterpreters};
 use arena_text::excerpt;
 use serde_json::{Value, json};
 
 use super::play;
 use crate::bot_log::LogPrinter;
-use crate::client::Client;
 use crate::failure::{Failed, bad_input};
 use crate::json;
+use crate::replay_game::GameArgs;
 use crate::terminal::{self, counted, hanging};
 use crate::{setup, viewing};
 
@@ -33,6 +33,8 @@ pub(crate) enum Args {
     /// Play a replay through the rules, with no bot, and check its result
     Verify {
         file: PathBuf,
+        #[command(flatten)]
+        game: GameArgs,
         /// Print one JSON document
         #[arg(long)]
         json: bool,
@@ -45,6 +47,8 @@ pub(crate) enum Args {
         /// Only this tick's message [default: every message, from start to end]
         #[arg(long, value_name = "T")]
         tick: Option<u32>,
+        #[command(flatten)]
+        game: GameArgs,
         /// Changes nothing: each message is one JSON document already
         #[arg(long, requires = "tick")]
         json: bool,
@@ -57,9 +61,8 @@ pub(crate) enum Args {
         /// [default: the first seat that this bot's file sat in, or else 0]
         #[arg(long, value_name = "N")]
         seat: Option<usize>,
-        /// For a script, fetch the Python interpreter from the contest at this address
-        #[arg(long, value_name = "URL")]
-        server: Option<String>,
+        #[command(flatten)]
+        game: GameArgs,
         /// Show the bot's log on stderr
         #[arg(long)]
         log: bool,
@@ -72,10 +75,10 @@ pub(crate) enum Args {
 pub(crate) fn execute(args: Args) -> Result<()> {
     match args {
         Args::View { file, export, with_logs } => view(&file, export.as_deref(), with_logs),
-        Args::Verify { file, json } => verify(&file, json),
-        Args::Show { file, seat, tick, .. } => show(&file, seat, tick),
-        Args::Rerun { file, bot, seat, server, log, json } => {
-            rerun(&file, &bot, seat, server.as_deref(), log, json)
+        Args::Verify { file, game, json } => verify(&file, &game, json),
+        Args::Show { file, seat, tick, game, .. } => show(&file, &game, seat, tick),
+        Args::Rerun { file, bot, seat, game, log, json } => {
+            rerun(&file, &game, &bot, seat, log, json)
         }
     }
 }
@@ -101,26 +104,39 @@ fn view(file: &Path, export: Option<&Path>, with_logs: bool) -> Result<()> {
     Ok(terminal::print(format!("Wrote {}.", export.display()))?)
 }
 
-fn verify(file: &Path, as_json: bool) -> Result<()> {
-    let played = open(file)?
-        .and_then(|replay| Ok((viewing::names(file, &replay.header), replay.play_back(None)?)));
+fn verify(file: &Path, game: &GameArgs, as_json: bool) -> Result<()> {
+    let played = open_with_game(&setup::host("")?, file, game)?.and_then(|(replay, ruleset)| {
+        Ok((viewing::names(file, &replay.header), replay.play_back(&ruleset, None)?, ruleset))
+    });
     match (&played, as_json) {
-        (Ok((names, record)), true) => json::print(
-            &json!({"verified": true, "problems": [], "game": GameJson::new(record, names)}),
-        )?,
+        (Ok((names, record, ruleset)), true) => json::print(&json!({
+            "verified": true,
+            "problems": [],
+            "game": GameJson::new(record, names),
+            "game_hash": ruleset.terms().game_hash(),
+        }))?,
         (Err(error), true) => {
             json::print(&json!({"verified": false, "problems": [error.to_string()], "game": null}))?
         }
-        (Ok((names, record)), false) => {
-            terminal::print(format!("Verified. {}", play::describe(record, names)))?
+        (Ok((names, record, ruleset)), false) => {
+            terminal::print(format!(
+                "Verified. {}",
+                play::describe(record, names, &ruleset.game.tick)
+            ))?;
+            if let Some(hash) = ruleset.terms().game_hash() {
+                terminal::print(format!(
+                    "\nIts actions were played through the game whose file has the hash {hash}."
+                ))?;
+            }
         }
         (Err(error), false) => return Err(anyhow!("{}: {error}", file.display())),
     }
     played.map(drop).map_err(|_| Failed.into())
 }
 
-fn show(file: &Path, seat: usize, wanted: Option<u32>) -> Result<()> {
-    let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
+fn show(file: &Path, game: &GameArgs, seat: usize, wanted: Option<u32>) -> Result<()> {
+    let (replay, ruleset) = open_with_game(&setup::host("")?, file, game)?
+        .map_err(|error| bad_input(file.display(), error))?;
     check_seat(&replay, seat)?;
     let (mut written, mut nearest) = (Ok(()), None::<u32>);
     let mut hear = |exchange: Exchange| {
@@ -140,7 +156,7 @@ fn show(file: &Path, seat: usize, wanted: Option<u32>) -> Result<()> {
         }
     };
     let record = replay
-        .play_back(Some(Listener { seat, hear: &mut hear }))
+        .play_back(&ruleset, Some(Listener { seat, hear: &mut hear }))
         .map_err(|error| bad_input(file.display(), error))?;
     match wanted {
         Some(tick) if tick > record.ticks => Err(bad_input(
@@ -173,26 +189,21 @@ fn write_message(line: &[u8]) -> io::Result<()> {
 
 fn rerun(
     file: &Path,
+    game: &GameArgs,
     bot: &str,
     seat: Option<usize>,
-    server: Option<&str>,
     shows_log: bool,
     as_json: bool,
 ) -> Result<()> {
-    let replay = open(file)?.map_err(|error| bad_input(file.display(), error))?;
     let host = setup::host("")?;
-    let (name, bot) = match build_that_played(file, &replay, bot) {
+    let (replay, ruleset) =
+        open_with_game(&host, file, game)?.map_err(|error| bad_input(file.display(), error))?;
+    let (name, bot) = match build_that_played(file, &replay, &ruleset, bot) {
         Some(build) => {
-            let admitted = host.admit_builtin(&build, None, &replay.ruleset);
+            let admitted = host.admit_builtin(&build, None, &ruleset);
             (build.name, admitted.map_err(|error| error.at(bot.to_owned()))?)
         }
-        None => {
-            let interpreter = match server {
-                Some(url) => Client::new(url)?.into_interpreter_source(),
-                None => interpreter_that_played(file, &replay),
-            };
-            setup::admit(&host, &replay.ruleset.clone().with_interpreter(interpreter), bot)?
-        }
+        None => setup::admit(&host, &ruleset, bot)?,
     };
     let own_seat =
         replay.header.seats.iter().position(|it| it.blake3.is_some() && it.blake3 == bot.hash());
@@ -204,7 +215,8 @@ fn rerun(
     let names = vec![name.clone(); seat + 1];
     let printer = LogPrinter { names: &names, only: None };
     let observer: &dyn Observer = if shows_log { &printer } else { &() };
-    let finding = replay.rerun(&bot, seat, observer).map_err(|error| anyhow!("{name}: {error}"))?;
+    let finding =
+        replay.rerun(&ruleset, &bot, seat, observer).map_err(|error| anyhow!("{name}: {error}"))?;
     let finding = finding.map_err(|error| bad_input(file.display(), error))?;
 
     let reply_json = |reply: &Result<Value, Fault>| {
@@ -242,29 +254,26 @@ fn rerun(
 }
 
 /// For a built-in bot that is in the replay, its build then, which may not be today's.
-fn build_that_played(file: &Path, replay: &Replay, bot: &str) -> Option<Builtin> {
+fn build_that_played(
+    file: &Path,
+    replay: &Replay,
+    ruleset: &Ruleset,
+    bot: &str,
+) -> Option<Builtin> {
     let Source::Builtin(name) = Source::parse(bot, Path::new("")) else { return None };
-    let kept = KeptBuiltins::new(&replay.ruleset.game, &file.with_file_name(".."));
+    let kept = KeptBuiltins::new(&ruleset.game, &file.with_file_name(".."));
     replay.header.seats.iter().find_map(|seat| kept.find_named(&name, seat.blake3.as_ref()?))
 }
 
-/// That of the replay's scripts, if it is in their results folder or in the cache.
-fn interpreter_that_played(file: &Path, replay: &Replay) -> InterpreterSource {
-    let kept = KeptInterpreters::new(&file.with_file_name(".."));
-    let hash = replay.header.seats.iter().find_map(|seat| seat.interpreter.clone());
-    InterpreterSource::new(move |host| {
-        if let Some(interpreter) = hash.as_ref().and_then(|it| kept.find_or_cached(host, it)) {
-            return Ok(interpreter);
-        }
-        let own = host.own_interpreter()?;
-        if hash.as_ref().is_some_and(|it| *it != own.hash()) {
-            terminal::warn(
-                "the game ran on another build of the Python interpreter, so the script may play \
-                 differently here; --server URL fetches a contest's",
-            );
-        }
-        Ok(own)
-    })
+fn open_with_game(
+    host: &Host,
+    file: &Path,
+    game: &GameArgs,
+) -> Result<Result<(Replay, Ruleset), ReplayError>> {
+    match open(file)? {
+        Ok(replay) => Ok(game.ruleset(host, file, &replay.header)?.map(|it| (replay, it))),
+        Err(error) => Ok(Err(error)),
+    }
 }
 
 fn open(file: &Path) -> Result<Result<Replay, ReplayError>> {

@@ -2,9 +2,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use arena_host::Executor;
+use arena_host::{Executor, GameOptions};
 use arena_runner::report::RunJson;
-use arena_runner::{Error, Leniency, Plan, Reason, RoundReport, Tournament, TournamentFile};
+use arena_runner::{
+    Error, KeptInterpreters, Leniency, Plan, Reason, RoundReport, Tournament, TournamentFile,
+};
 use arena_store::Store;
 use arena_tournament::Fixture;
 use arena_tournament::config::Config;
@@ -40,7 +42,7 @@ pub(crate) struct Args {
     /// Confirm that changed numbers redraw every position
     #[arg(long)]
     redraw: bool,
-    /// Accept exec: sources, which run outside the sandbox
+    /// Accept exec: for a bot or for the game, which then runs outside the sandbox
     #[arg(long, conflicts_with = "cluster")]
     allow_exec: bool,
     /// Print one JSON document
@@ -55,8 +57,6 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let config = Config::read(&document)?;
     let base = args.file.parent().unwrap_or(Path::new(""));
     let file = TournamentFile { config: &config, document: &document, base };
-    let (ruleset, schedule) = file.settings()?;
-    args.jobs.apply(&ruleset, schedule.seats)?;
     if args.out.is_file() {
         return Err(bad_input(args.out.display(), "it is a file; --out takes a folder"));
     } else if args.runs.is_some() && !config.format.is_endless() {
@@ -64,14 +64,25 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             format!("it is for format = \"dynahill\"; a {} has one run", config.format.noun());
         return Err(bad_input("--runs", problem));
     }
-    let choice = (!args.dry_run).then(|| args.cluster.connect()).transpose()?;
     let host =
         setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
     let leniency = Leniency { allow_exec: args.allow_exec, skip_refused: args.skip_refused };
     // Only a reader as yet, so that entries which are refused leave no folder behind.
     let reader = Store::read(&args.out)?;
-    let tournament =
-        Tournament::admit(&host, &file, reader.as_ref(), leniency, &mut terminal::warn)?;
+    let interpreter = reader.as_ref().map(KeptInterpreters::source_for).transpose()?;
+    let (ruleset, schedule) =
+        file.settings(&host, GameOptions { allows_exec: args.allow_exec, interpreter })?;
+    args.jobs.apply(&ruleset, schedule.seats)?;
+    setup::warn_if_stale(Path::new(ruleset.game.argument()));
+    let choice = (!args.dry_run).then(|| args.cluster.connect()).transpose()?;
+    let tournament = Tournament::admit(
+        &host,
+        &file,
+        (ruleset, schedule),
+        reader.as_ref(),
+        leniency,
+        &mut terminal::warn,
+    )?;
     let Some(choice) = choice else {
         return dry_run(&tournament.plan(reader.as_ref())?, args.json);
     };

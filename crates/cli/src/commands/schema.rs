@@ -1,14 +1,12 @@
 use anyhow::Result;
-use arena_host::resolve;
 
-use crate::failure::bad_input;
-use crate::terminal;
+use crate::{setup, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// What to describe
     subject: Subject,
-    /// The game
+    /// A built-in game, or the file of a game program
     #[arg(long, value_name = "G", default_value = "orts")]
     game: String,
 }
@@ -24,7 +22,7 @@ enum Subject {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let schemas = (resolve(&args.game).map_err(|error| bad_input("--game", error))?.schemas)();
+    let schemas = setup::game(&setup::host("")?, &args.game, None)?.schemas();
     let schema = match args.subject {
         Subject::Message => schemas.message,
         Subject::Answer => schemas.answer,

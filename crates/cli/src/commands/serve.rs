@@ -37,8 +37,9 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let config = Config::read(&document)?;
     let base = args.file.parent().unwrap_or(Path::new(""));
     let file = TournamentFile { config: &config, document: &document, base };
-    let (ruleset, schedule) = file.settings()?;
-    args.jobs.apply(&ruleset, schedule.seats)?;
+    let host = setup::plain_host()?;
+    let (ruleset, seats) = Server::settings(&file, &args.data, &host)?;
+    args.jobs.apply(&ruleset, seats)?;
     let choice = args.cluster.connect()?;
     let listener = TcpListener::bind(&args.listen).map_err(|error| {
         bad_input(
@@ -46,7 +47,6 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             format!("{error}; give a free address, such as 127.0.0.1:8081"),
         )
     })?;
-    let host = setup::plain_host()?;
     if ruleset.game.source.is_none()
         && let Err(error) = interpreter::check_available(&host, &args.data)
     {

@@ -5,15 +5,15 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use arena_host::{Source, bundle_extension, read_script, resolve};
+use arena_host::{Source, built_in_game, bundle_extension, read_script};
 use arena_tournament::config::Guards;
 use serde_json::{Value, json};
 use ureq::unversioned::multipart::{Form, Part};
 
 use crate::client::{Client, Declined};
 use crate::failure::{Failed, bad_input};
-use crate::json;
 use crate::terminal::{self, hanging};
+use crate::{json, setup};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// How long the server may be away, as for a restart, while the verdict is awaited.
@@ -61,7 +61,7 @@ fn submit(args: &Args, client: &Client) -> Result<(Value, bool)> {
             "it is not set; set it to the token that you were given",
         ));
     }
-    let (source, params) = crate::setup::source(&args.bot)?;
+    let (source, params) = setup::source(&args.bot)?;
     if !params.is_empty() {
         return Err(bad_input(
             source,
@@ -70,21 +70,21 @@ fn submit(args: &Args, client: &Client) -> Result<(Value, bool)> {
     } else if !source.is_sandboxed() {
         return Err(bad_input(source, "a server runs nothing outside the sandbox; give a file"));
     }
-    let contest = client.get("contest")?;
-    let game = resolve(contest["game"].as_str().unwrap_or_default()).ok();
-
-    let builtin = game.as_ref().and_then(|it| it.builtin(&source.default_name()));
+    let contest = client.contest()?;
     let bot = match &source {
         Source::File(dir) if dir.is_dir() && source.is_script() => {
-            let module_mb =
-                contest["limits"]["module_mb"].as_u64().and_then(|it| it.try_into().ok());
-            let bundle = read_script(dir, module_mb.unwrap_or(Guards::default().module_mb));
+            let bundle =
+                read_script(dir, contest.module_mb().unwrap_or(Guards::default().module_mb));
             let bundle = bundle.map_err(|problem| bad_input(&source, problem))?;
             let name = format!("bot.{}", bundle_extension(&bundle));
             Some(Part::owned_reader(Cursor::new(bundle)).file_name(&name))
         }
         Source::File(path) => Some(open(path)?),
-        _ => builtin.map(|it| Part::bytes(&it.module)),
+        _ => {
+            let game = client.game_of(&setup::host("")?, &contest)?;
+            game.builtin(&source.default_name())
+                .map(|it| Part::owned_reader(Cursor::new(it.module.clone())))
+        }
     };
     let bot =
         bot.ok_or_else(|| bad_input(&source, "the contest's game has no such built-in bot"))?;
@@ -96,7 +96,7 @@ fn submit(args: &Args, client: &Client) -> Result<(Value, bool)> {
         form = form.text("name", name);
     }
     let submission = await_verdict(client, client.upload(form)?)?;
-    Ok((submission, game.is_some_and(|it| it.source.is_some())))
+    Ok((submission, built_in_game(contest.game_name()).is_ok_and(|it| it.source.is_some())))
 }
 
 fn open<'a>(path: &Path) -> Result<Part<'a>> {

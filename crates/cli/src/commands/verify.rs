@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arena_audit::{Findings, Options};
-use arena_runner::{Error, REPAIR_ADVICE, open_archive};
+use arena_host::GameFile;
+use arena_runner::{Error, REPAIR_ADVICE, open_archive, ruleset_of};
 use arena_store::DATABASE;
 use serde_json::json;
 
@@ -19,6 +20,9 @@ pub(crate) struct Args {
     /// Also play every game again, with the bots in this folder
     #[arg(long, value_name = "DIR")]
     bots: Option<PathBuf>,
+    /// Insist that the game is this program, whatever the folder holds
+    #[arg(long, value_name = "FILE")]
+    game: Option<PathBuf>,
     /// Also check that the seed has this hash, which a server publishes when its contest opens
     #[arg(long, value_name = "HASH")]
     commitment: Option<String>,
@@ -30,9 +34,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
-    let (Findings { games, problems, notes }, unreadable) = match audit(&args) {
-        // To an audit, a database that cannot be read is a finding like any other.
-        Err(error) if matches!(error.downcast_ref(), Some(Error::Store(_))) => {
+    let (Findings { games, game_hashes, problems, notes }, unreadable) = match audit(&args) {
+        // To an audit, a database or a game that cannot be read is a finding like any other.
+        Err(error) if matches!(error.downcast_ref(), Some(Error::Store(_) | Error::NoGame(_))) => {
             (Findings::default(), Some(error.to_string()))
         }
         outcome => (outcome?, None),
@@ -45,6 +49,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         json::print(&json!({
             "verified": problems.is_empty(),
             "games": games,
+            "game_hashes": game_hashes,
             "played_again": args.bots.is_some(),
             "problems": problems,
             "notes": notes,
@@ -56,6 +61,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         terminal::print(format!(
             "Verified. The standings follow from the replays of {games}{again}."
         ))?;
+        for hash in game_hashes {
+            terminal::print(format!(
+                "Their actions were played through the game whose file has the hash {hash}."
+            ))?;
+        }
         notes.iter().try_for_each(terminal::print)?;
     } else {
         let count = counted(problems.len(), "problem");
@@ -68,15 +78,19 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 }
 
 fn audit(args: &Args) -> Result<Findings> {
-    let (ruleset, archive) = open_archive(&args.dir)?;
+    let (archive, host) = (open_archive(&args.dir)?, setup::host("")?);
+    let read =
+        |path: &PathBuf| GameFile::read(path).map_err(|it| it.at(path.display().to_string()));
+    let game = args.game.as_ref().map(read).transpose()?;
+    let ruleset = ruleset_of(&host, &archive, game.as_ref())?;
     args.jobs.apply(&ruleset, archive.manifest.round.schedule.seats)?;
-    let host = args.bots.as_ref().map(|_| setup::host("")).transpose()?;
     let options = Options {
-        bots: host.as_ref().zip(args.bots.as_deref()),
+        bots: args.bots.as_deref(),
+        game: game.as_ref(),
         commitment: args.commitment.as_deref(),
     };
     let progress = terminal::idle_progress("bouts");
-    let findings = arena_audit::verify(ruleset, archive, options, |done, bouts| {
+    let findings = arena_audit::verify(&host, ruleset, archive, options, |done, bouts| {
         progress.set_length(bouts as u64);
         progress.set_position(done as u64);
     });

@@ -26,6 +26,8 @@ const MAX_POSTS: u32 = 5;
 const CHECK_INTERVAL: Duration = Duration::from_secs(4);
 /// It doubles with each setback.
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+/// It has a backtrace and the end of a log.
+const MAX_GAME_ERROR_BYTES: usize = 16 << 10;
 
 pub(super) struct Dispatch<'a> {
     coordinator: &'a Coordinator,
@@ -67,6 +69,11 @@ impl<'a> Dispatch<'a> {
         let bots = bout.bots.iter().map(module).collect::<Option<_>>().ok_or_else(|| {
             Interruption::Fatal("a bot outside the sandbox cannot play on a cluster".to_owned())
         })?;
+        if bout.ruleset.terms().has_native_game() {
+            return Err(Interruption::Fatal(
+                "a game outside the sandbox cannot be played on a cluster".to_owned(),
+            ));
+        }
         let conditions =
             Conditions { terms: bout.ruleset.terms().clone(), guards: bout.ruleset.limits.guards };
         let conditions = serde_json::to_vec(&conditions).expect("terms serialise");
@@ -117,6 +124,9 @@ impl<'a> Dispatch<'a> {
             Err(Failure::Play { bot, cause }) => {
                 Err(Interruption::Failed { bot, cause: on_worker(cause) })
             }
+            Err(Failure::Game { rotation, cause }) => {
+                Err(Interruption::Game { rotation, cause: excerpt(cause, MAX_GAME_ERROR_BYTES) })
+            }
             Err(Failure::Other(cause)) => Err(Interruption::Lost(on_worker(cause))),
         }
     }
@@ -158,10 +168,15 @@ impl<'a> Dispatch<'a> {
         self.upload(&self.job.conditions, again, || Ok(self.conditions.clone())).await?;
         for (bot, module) in self.bout.bots.iter().zip(&self.job.bots) {
             self.upload(&module.blake3, again, || bot.contents()).await?;
-            if let Some(interpreter) = bot.interpreter() {
-                self.upload(&interpreter.hash(), again, || Ok(interpreter.module().to_vec()))
-                    .await?;
-            }
+        }
+        let game = &self.bout.ruleset.game;
+        if let Some(file) = game.file() {
+            self.upload(&file.hash, again, || Ok(file.contents.to_vec())).await?;
+        }
+        for interpreter in
+            self.bout.bots.iter().filter_map(|it| it.interpreter()).chain(game.interpreter())
+        {
+            self.upload(&interpreter.hash(), again, || Ok(interpreter.module().to_vec())).await?;
         }
         let subject = self.job.run.job_subject();
         Ok(self.jetstream.publish(subject, self.payload.clone().into()).await?.await?.sequence)

@@ -168,12 +168,13 @@ impl Executor for Coordinator {
                     "{MAX_FAILURES_IN_A_ROW} bouts in a row have failed: {cause}"
                 )))
             }
-            // The worker may have been overloaded, and a suspension is too grave to take on trust.
-            Err(Interruption::TimeUp { .. } | Interruption::Failed { .. })
-                if self.recheck.is_on() =>
-            {
-                recheck::play_here(bout)
-            }
+            // The worker may have been overloaded, and a suspension or a void bout is too grave to
+            // take on trust.
+            Err(
+                Interruption::TimeUp { .. }
+                | Interruption::Failed { .. }
+                | Interruption::Game { .. },
+            ) if self.recheck.is_on() => recheck::play_here(bout),
             Err(interruption) => Err(interruption),
         }
     }

@@ -85,8 +85,10 @@ async fn settle(
         Ok(games) => Ok(games),
         // The run is over, or else its coordinator will post the job again with all that it needs.
         Err(JobError::Withdrawn) => return Ok(()),
-        // Another try would take as long again.
-        Err(JobError::Failed(failure @ Failure::Watchdog { .. })) => Err(failure),
+        // Another try would take as long again, or break the game in the same way.
+        Err(JobError::Failed(failure @ (Failure::Watchdog { .. } | Failure::Game { .. }))) => {
+            Err(failure)
+        }
         Err(JobError::Failed(failure)) if deliveries >= MAX_DELIVERIES => Err(failure),
         Err(JobError::Failed(Failure::Other(cause) | Failure::Play { cause, .. })) => {
             shared.is_rest_due.store(true, Ordering::Relaxed);

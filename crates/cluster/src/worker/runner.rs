@@ -1,8 +1,10 @@
 //! Fetches what a job needs, and plays it. Everything here blocks.
 
+use std::cell::Cell;
+
 use arena_host::{
-    AdmissionError, Bot, BotCache, BoutSpec, Executor, GameFiles, Host, Interpreter, Interruption,
-    LocalExecutor, Ruleset,
+    AdmissionError, Bot, BotCache, BoutSpec, Executor, GameFile, GameFiles, Host, Interpreter,
+    Interruption, LocalExecutor, Ruleset, StoredFiles,
 };
 
 use arena_referee::GameRecord;
@@ -43,6 +45,36 @@ pub(super) enum JobError {
 impl From<Failure> for JobError {
     fn from(failure: Failure) -> Self {
         Self::Failed(failure)
+    }
+}
+
+/// Fetches a job's game program.
+struct JobFiles<'a> {
+    runner: &'a JobRunner,
+    job: &'a Job,
+    /// Why that failed, which the host would only put in words.
+    error: Cell<Option<JobError>>,
+}
+
+impl JobFiles<'_> {
+    fn failure(cause: String) -> Failure {
+        Failure::Other(format!("the game: {cause}"))
+    }
+
+    fn note(&self, error: JobError) -> String {
+        self.error.set(Some(error));
+        "it cannot be fetched".to_owned()
+    }
+}
+
+impl StoredFiles for JobFiles<'_> {
+    fn game(&self, _host: &Host, hash: &str) -> Result<GameFile, String> {
+        let contents = self.runner.fetch(self.job, hash, GameFile::MAX_MB, Self::failure);
+        Ok(GameFile::new("the game".to_owned(), contents.map_err(|it| self.note(it))?))
+    }
+
+    fn interpreter(&self, _host: &Host, hash: &str) -> Result<Interpreter, String> {
+        self.runner.interpreter(self.job, hash, Self::failure).map_err(|it| self.note(it))
     }
 }
 
@@ -94,6 +126,7 @@ impl JobRunner {
             JobError::Failed(match interruption {
                 Interruption::TimeUp { bot, .. } => Failure::Watchdog { bot },
                 Interruption::Failed { bot, cause } => Failure::Play { bot, cause },
+                Interruption::Game { rotation, cause } => Failure::Game { rotation, cause },
                 Interruption::Lost(cause) | Interruption::Fatal(cause) => Failure::Other(cause),
             })
         })
@@ -104,7 +137,21 @@ impl JobRunner {
         let json = self.download(job, &job.conditions, MAX_CONDITIONS_BYTES, failure)?;
         let Conditions { terms, guards } =
             serde_json::from_slice(&json).map_err(|it| failure(it.to_string()))?;
-        Ok(Ruleset::from_terms(&terms, guards).map_err(|it| failure(it.to_string()))?)
+        let files = JobFiles { runner: self, job, error: Cell::default() };
+        Ruleset::from_terms(&self.host, &terms, guards, &files).map_err(|error| {
+            files.error.take().unwrap_or_else(|| failure(error.to_string()).into())
+        })
+    }
+
+    fn interpreter(
+        &self,
+        job: &Job,
+        hash: &str,
+        failure: impl Fn(String) -> Failure,
+    ) -> Result<Interpreter, JobError> {
+        self.interpreters.get_or_insert_with(hash, || {
+            self.fetch(job, hash, Interpreter::MAX_MB, failure).map(Interpreter::new)
+        })
     }
 
     fn bot(&self, job: &Job, index: usize, ruleset: &Ruleset) -> Result<Bot, JobError> {
@@ -117,9 +164,7 @@ impl JobRunner {
                 self.fetch(job, &module.blake3, ruleset.limits.guards.module_mb, failure)?;
             let bot = match &module.interpreter {
                 Some(hash) => {
-                    let interpreter = self.interpreters.get_or_insert_with(hash, || {
-                        self.fetch(job, hash, Interpreter::MAX_MB, failure).map(Interpreter::new)
-                    })?;
+                    let interpreter = self.interpreter(job, hash, failure)?;
                     self.host
                         .admit_script(&contents, &ruleset.clone().with_interpreter(interpreter))
                 }

@@ -12,7 +12,7 @@ use bytes::Bytes;
 use tar::EntryType;
 use walkdir::{DirEntry, WalkDir};
 
-use super::MAIN_FILE;
+use super::BOT_FILE;
 use crate::admission::read_up_to;
 
 const MAX_FILES: usize = 1000;
@@ -44,11 +44,16 @@ pub fn bundle_extension(bundle: &[u8]) -> &'static str {
 
 /// Whether `path` is a script's file or folder.
 pub fn is_script(path: &Path) -> bool {
-    if path.is_dir() { path.join(MAIN_FILE).is_file() } else { script_extension(path).is_some() }
+    if path.is_dir() { path.join(BOT_FILE).is_file() } else { script_extension(path).is_some() }
 }
 
 /// Reads a script's file, or packs its folder. The error completes "The script is refused: …".
 pub fn read_script(path: &Path, module_mb: u32) -> Result<Vec<u8>, String> {
+    read_bundle(path, BOT_FILE, module_mb)
+}
+
+/// As [`read_script`], for a script whose folder must hold `main_file`.
+pub(crate) fn read_bundle(path: &Path, main_file: &str, module_mb: u32) -> Result<Vec<u8>, String> {
     let mut room = Room { left: u64::from(module_mb) << 20, module_mb };
     if !path.is_dir() {
         let bundle = room.read(path).map_err(|problem| format!("it {problem}"))?;
@@ -59,7 +64,7 @@ pub fn read_script(path: &Path, module_mb: u32) -> Result<Vec<u8>, String> {
     }
     let mut files = read_folder(path, &mut room)?;
     // So that identical source is an identical bot, in a folder or not.
-    if let (1, Some(source)) = (files.len(), files.get_mut(MAIN_FILE)) {
+    if let (1, Some(source)) = (files.len(), files.get_mut(main_file)) {
         return Ok(std::mem::take(source).into());
     }
     let mut archive = tar::Builder::new(Vec::new());
@@ -77,9 +82,9 @@ pub fn read_script(path: &Path, module_mb: u32) -> Result<Vec<u8>, String> {
 }
 
 /// The files of what [`read_script`] gave, or of anything that claims to be such.
-pub(super) fn unpack(bundle: Bytes) -> Result<Sources, String> {
+pub(super) fn unpack(bundle: Bytes, main_file: &str) -> Result<Sources, String> {
     if bundle_extension(&bundle) == SOURCE {
-        return Ok([(MAIN_FILE.to_owned(), bundle)].into());
+        return Ok([(main_file.to_owned(), bundle)].into());
     }
     let damaged =
         |error: io::Error| format!("its archive is damaged: {}", excerpt(error.to_string(), 200));
@@ -101,9 +106,9 @@ pub(super) fn unpack(bundle: Bytes) -> Result<Sources, String> {
             _ => return Err(about(&name, "is not a plain file")),
         }
     }
-    match files.contains_key(MAIN_FILE) {
+    match files.contains_key(main_file) {
         true => Ok(files),
-        false => Err(format!("its archive has no {MAIN_FILE} at the top")),
+        false => Err(format!("its archive has no {main_file} at the top")),
     }
 }
 
@@ -154,7 +159,7 @@ fn read_folder(dir: &Path, room: &mut Room) -> Result<Sources, String> {
         }
     }
     Err(format!(
-        "it has more than {MAX_VISITED} files and folders; give the bot a folder of its own"
+        "it has more than {MAX_VISITED} files and folders; give the script a folder of its own"
     ))
 }
 
@@ -163,7 +168,7 @@ fn add(files: &mut Sources, name: String, contents: Bytes) -> Result<(), String>
         return Err(about(&name, format!("has a path of over {MAX_PATH_BYTES} bytes")));
     } else if files.len() == MAX_FILES {
         return Err(format!(
-            "it has more than {MAX_FILES} files; give the bot a folder of its own"
+            "it has more than {MAX_FILES} files; give the script a folder of its own"
         ));
     }
     files.insert(name, contents);

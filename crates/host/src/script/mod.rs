@@ -14,16 +14,18 @@ use arena_tournament::config::Guards;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
+pub(crate) use self::bundle::read_bundle;
 pub use self::bundle::{
     SCRIPT_EXTENSIONS, bundle_extension, is_script, read_script, script_extension,
 };
 use self::compile::{CompileError, compile};
 pub use self::interpreter::{Interpreter, InterpreterSource};
-use crate::bot::guest_limits;
 use crate::{AdmissionError, Host, Ruleset};
 
 /// The file that runs. A script that is one file has this name in the sandbox.
-pub(crate) const MAIN_FILE: &str = "bot.py";
+pub(crate) const BOT_FILE: &str = "bot.py";
+/// The same, for a game.
+pub(crate) const GAME_FILE: &str = "game.py";
 /// Of the scripts' files that are in memory, besides those of scripts which are running.
 const MAX_BYTES: u64 = 256 << 20;
 /// How many interpreters are kept loaded.
@@ -34,14 +36,15 @@ pub(crate) struct Script {
     pub interpreter: Interpreter,
     program: Arc<Program>,
     hash: blake3::Hash,
+    main_file: &'static str,
     cache: Arc<ScriptCache>,
 }
 
 /// What a host's scripts share.
 pub(crate) struct ScriptCache {
     programs: Cache<blake3::Hash, Arc<Program>>,
-    /// Sources and compiled files, by the hashes of the script and of its interpreter.
-    files: Cache<[blake3::Hash; 2], Arc<Files>, BySize>,
+    /// Sources and compiled files, by the hashes of the script and its interpreter, and its main file.
+    files: Cache<([blake3::Hash; 2], &'static str), Arc<Files>, BySize>,
 }
 
 #[derive(Clone)]
@@ -67,7 +70,15 @@ impl Default for ScriptCache {
 impl Host {
     /// The interpreter that scripts run on under `ruleset`, compiled and ready.
     pub fn interpreter(&self, ruleset: &Ruleset) -> Result<Interpreter, AdmissionError> {
-        let interpreter = match &ruleset.interpreter {
+        self.interpreter_from(ruleset.interpreter.as_ref())
+    }
+
+    /// With no `source`, that is the host's own.
+    pub(crate) fn interpreter_from(
+        &self,
+        source: Option<&InterpreterSource>,
+    ) -> Result<Interpreter, AdmissionError> {
+        let interpreter = match source {
             Some(source) => source.get(self),
             None => self.own_interpreter(),
         };
@@ -106,13 +117,14 @@ impl Script {
         host: &Host,
         bundle: &[u8],
         name: &str,
-        ruleset: &Ruleset,
+        main_file: &'static str,
+        interpreter: Interpreter,
+        limits: GuestLimits,
     ) -> Result<Self, AdmissionError> {
-        let interpreter = host.interpreter(ruleset)?;
         let program = host.load_interpreter(&interpreter).map_err(AdmissionError::Interpreter)?;
-        let script =
-            Self { interpreter, program, hash: blake3::hash(bundle), cache: host.scripts.clone() };
-        match script.files(guest_limits(&ruleset.limits, Runtime::LATEST), || Ok(bundle.to_vec())) {
+        let (hash, cache) = (blake3::hash(bundle), host.scripts.clone());
+        let script = Self { interpreter, program, hash, main_file, cache };
+        match script.files(limits, || Ok(bundle.to_vec())) {
             Ok(_) => Ok(script),
             Err(CompileError::Syntax { path, line, text }) => {
                 let path = if bundle_extension(bundle) == "py" { name } else { &path };
@@ -136,7 +148,7 @@ impl Script {
                 HostError::System(text)
             }
         })?;
-        self.launch(seed, limits, &[MAIN_FILE], files)
+        self.launch(seed, limits, self.main_file, files)
     }
 
     fn files(
@@ -144,20 +156,17 @@ impl Script {
         limits: GuestLimits,
         bundle: impl FnOnce() -> Result<Vec<u8>, String>,
     ) -> Result<Arc<Files>, CompileError> {
-        let key = [self.hash, self.interpreter.hash];
+        let key = ([self.hash, self.interpreter.hash], self.main_file);
         if let Some(files) = self.cache.files.get(&key) {
             return Ok(files);
         }
-        let sources =
-            bundle().and_then(|it| bundle::unpack(it.into())).map_err(CompileError::Refused)?;
+        let sources = bundle()
+            .and_then(|it| bundle::unpack(it.into(), self.main_file))
+            .map_err(CompileError::Refused)?;
         // With one seed and one runtime, the compiled files are the same everywhere.
         let (seed, limits) = ([0; 32], GuestLimits { runtime: Runtime::V2, ..limits });
-        let compiler = self.launch(
-            seed,
-            limits,
-            &["--compile"],
-            Arc::new(sources.clone().into_iter().collect()),
-        );
+        let compiler =
+            self.launch(seed, limits, "--compile", Arc::new(sources.clone().into_iter().collect()));
         let compiled = compile(compiler.map_err(CompileError::Host)?)?;
         let files = Arc::new(sources.into_iter().chain(compiled).collect());
         self.cache.files.insert(key, Arc::clone(&files));
@@ -168,10 +177,10 @@ impl Script {
         &self,
         seed: [u8; 32],
         limits: GuestLimits,
-        arguments: &'static [&'static str],
+        argument: &'static str,
         files: Arc<Files>,
     ) -> Result<Guest, HostError> {
-        let launch = Launch { arguments, files: Some(files) };
+        let launch = Launch { argument: Some(argument), files: Some(files) };
         self.program.start(seed, limits, launch, || Ok(self.interpreter.module().to_vec()))
     }
 }

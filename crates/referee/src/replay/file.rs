@@ -25,6 +25,8 @@ const _: () = {
 };
 /// A line may also hold an answer twice, once as actions and once as rejections.
 const MAX_LINE_BYTES: u64 = 8 << 20;
+/// What a moment adds: all of one answer of a game program, and all its images.
+const MAX_MOMENT_BYTES: u64 = 32 << 20;
 const MAX_ANSWER_BYTES: u32 = 64 << 20;
 /// Higher levels take twice as long to save a tenth.
 const LEVEL: u32 = 3;
@@ -69,8 +71,17 @@ impl Recorder {
         }
     }
 
+    /// Whether it writes anything.
+    pub fn is_on(&self) -> bool {
+        self.sink.is_some()
+    }
+
+    pub(crate) fn moment(&mut self, game: &mut impl Game) {
+        game.take_moment().iter().for_each(|line| self.write(line));
+    }
+
     pub(crate) fn checkpoint(&mut self, game: &impl Game) {
-        if self.sink.is_some() && game.tick().is_multiple_of(CHECKPOINT_TICKS) {
+        if self.is_on() && game.tick().is_multiple_of(CHECKPOINT_TICKS) {
             self.write(&Checkpoint { tick: game.tick(), checksum: game.checksum() });
         }
     }
@@ -115,6 +126,7 @@ impl<'a> Reader<'a> {
         }
         let header: Header = reader.parse()?;
         reader.line_limit += 2 * u64::from(header.terms.limits.answer_bytes.min(MAX_ANSWER_BYTES));
+        reader.line_limit += header.terms.program.as_ref().map_or(0, |_| MAX_MOMENT_BYTES);
         Ok((header, reader))
     }
 
@@ -167,12 +179,17 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn parse<T: DeserializeOwned>(&self) -> Result<T, ReplayError> {
+    pub(super) fn line_length(&self) -> usize {
+        self.line.len()
+    }
+
+    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, ReplayError> {
         let line = arena_text::without_bom(&self.line);
         serde_json::from_slice(line).map_err(|error| self.damage(describe_error(&error)))
     }
 
-    fn damage(&self, cause: String) -> ReplayError {
+    /// Blames the line that was last read.
+    pub fn damage(&self, cause: String) -> ReplayError {
         ReplayError::Damaged { line: self.line_number, cause }
     }
 }

@@ -1,8 +1,10 @@
 //! Replays: gzipped JSON lines, as the manual's page on results describes.
 //!
-//! After the [`Header`], the order of lines follows from the game, so they need no tags.
+//! After the [`Header`], the order of lines follows from the game, so they need no tags. Only a
+//! game program's [`Moment`]s have one, since the viewer reads those without the game.
 
 mod file;
+mod moment;
 mod notes;
 mod playback;
 mod rerun;
@@ -16,13 +18,15 @@ use serde::{Deserialize, Serialize};
 use crate::GameError;
 
 pub use file::{Reader, Recorder};
+pub use moment::{Change, Line, Moment, MomentLine, Stage};
 pub use notes::Notes;
-pub use playback::{Exchange, Listener, Playback, RecordedTick, play_back};
+pub use playback::{Exchange, Listener, Playback, RecordedTick};
 pub use rerun::{Finding, Rerun};
-pub use terms::Terms;
+pub use terms::{ProgramId, Terms};
 
-/// The version of the format that is written.
-pub const VERSION: u32 = 1;
+/// The latest version of the format. Only a game program's replays need it, so the others are still
+/// written in version 1, which every release reads.
+const VERSION: u32 = 2;
 
 /// Ticks between two checksums of the state.
 const CHECKPOINT_TICKS: u32 = 100;
@@ -40,7 +44,8 @@ pub struct Header {
 
 impl Header {
     pub fn new(terms: &Terms, position: Seed, seats: impl Iterator<Item = Participant>) -> Self {
-        Self { arena_replay: VERSION, terms: terms.clone(), position, seats: seats.collect() }
+        let arena_replay = if terms.program.is_some() { VERSION } else { 1 };
+        Self { arena_replay, terms: terms.clone(), position, seats: seats.collect() }
     }
 }
 
@@ -78,6 +83,9 @@ pub enum ReplayError {
     Damaged { line: u64, cause: String },
     #[error("it does not follow from the rules at tick {tick}: {cause}")]
     Mismatch { tick: u32, cause: &'static str },
+    /// The game program that it names cannot be had.
+    #[error("{0}")]
+    NoGame(String),
     #[error(transparent)]
     Game(#[from] GameError),
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use arena_envelope::Drawing;
+use arena_envelope::Shape;
 use arena_game::Seed;
 use flate2::Compression;
 use flate2::read::MultiGzDecoder;
@@ -37,7 +37,7 @@ struct Note<'a> {
 enum Content<'a> {
     Log(&'a str),
     Warning(&'a str),
-    Draw(&'a [Drawing]),
+    Draw(&'a [Shape]),
 }
 
 type Opener<'a> = Box<dyn FnOnce() -> io::Result<Box<dyn Write>> + 'a>;

@@ -1,12 +1,12 @@
 //! Plays a replay through the rules, with no bot.
 
 use arena_envelope::MAX_ACTIONS;
-use arena_game::{Description, Game, IllegalAction, Outcome, Rules};
+use arena_game::{Description, Game, IllegalAction, Outcome, Rules, Seed};
 use serde_json::value::RawValue;
 
 use super::{CHECKPOINT_TICKS, Checkpoint, Header, Reader, ReplayError};
 use crate::seat_state::{SeatState, Turn};
-use crate::{Fault, GameError, GameRecord, faulted_seats, forfeit};
+use crate::{Fault, GameError, GameRecord, faulted_seats, forfeit, world_seed};
 
 /// Something that passed between the host and one seat.
 #[derive(Clone, Copy, Debug)]
@@ -48,24 +48,6 @@ pub struct RecordedTick<A> {
     pub actions: Option<Vec<Vec<A>>>,
 }
 
-/// Checks that the recorded result follows from the recorded actions and faults, and gives it.
-///
-/// `rules` must be those of `header`.
-pub fn play_back<'a, R: Rules>(
-    rules: &R,
-    header: &Header,
-    reader: Reader<'a>,
-    listener: Option<Listener<'a>>,
-) -> Result<GameRecord, ReplayError> {
-    let (mut playback, _) = Playback::open(rules, header, reader, listener)?;
-    loop {
-        match playback.game.outcome() {
-            Some(outcome) => return playback.finish(outcome),
-            None => drop(playback.step()?),
-        }
-    }
-}
-
 impl<'a, G: Game> Playback<'a, G> {
     /// Sets up the game of `header`, whose rules are `rules`, and gives the answers to `start`.
     pub fn open<R: Rules<Game = G>>(
@@ -74,16 +56,30 @@ impl<'a, G: Game> Playback<'a, G> {
         reader: Reader<'a>,
         listener: Option<Listener<'a>>,
     ) -> Result<(Self, Vec<Turn>), ReplayError> {
-        let (count, Description { name, seats, .. }) = (header.seats.len(), rules.describe());
+        let start = |world, seats| rules.start(world, seats);
+        Self::of_game(rules.describe(), start, header, reader, listener)
+    }
+
+    /// As [`Playback::open`]. `start` sets up the game, from its seed and its number of seats.
+    pub fn of_game(
+        Description { name, seats, .. }: Description,
+        start: impl FnOnce(Seed, usize) -> G,
+        header: &Header,
+        reader: Reader<'a>,
+        listener: Option<Listener<'a>>,
+    ) -> Result<(Self, Vec<Turn>), ReplayError> {
+        let count = header.seats.len();
         ensure(seats.contains(&count), 0, "the game does not have that many seats")?;
-        let (game, states) = SeatState::open(
-            rules,
+        let game = start(world_seed(header.position), count);
+        let states = SeatState::open(
+            &game,
             &name,
             header.position,
             &header.terms.limits,
             &Vec::from_iter(header.seats.iter().map(|it| &it.params)),
         )?;
         let mut playback = Self { name, game, states, reader, listener };
+        playback.check_moment()?;
         let mut turns = Vec::new();
         for state in &playback.states {
             tell(&mut playback.listener, state.seat, || Exchange::Start(state.last_message()));
@@ -96,6 +92,16 @@ impl<'a, G: Game> Playback<'a, G> {
 
     pub fn game(&self) -> &G {
         &self.game
+    }
+
+    /// Checks that the recorded result follows from the recorded actions and faults, and gives it.
+    pub fn play_out(mut self) -> Result<GameRecord, ReplayError> {
+        loop {
+            match self.game.outcome() {
+                Some(outcome) => return self.finish(outcome),
+                None => drop(self.step()?),
+            }
+        }
     }
 
     /// Plays one tick of a game that has no outcome yet.
@@ -119,8 +125,11 @@ impl<'a, G: Game> Playback<'a, G> {
             }
         }
         let goes_on = !forfeit(game, &turns);
-        let actions = goes_on.then(|| advance(game, states.len(), &turns)).transpose()?;
+        let actions = goes_on.then(|| advance(game, states.len(), &turns)).transpose();
+        // A game that has broken down rejects nothing, and that is no fault of the replay.
         GameError::check(&self.name, &self.game)?;
+        let actions = actions?;
+        self.check_moment()?;
         self.book(&turns);
         Ok(RecordedTick { faulted: faulted_seats(&turns), turns, actions })
     }
@@ -141,6 +150,12 @@ impl<'a, G: Game> Playback<'a, G> {
         )?;
         self.reader.expect_end()?;
         Ok(record)
+    }
+
+    fn check_moment(&mut self) -> Result<(), ReplayError> {
+        let Some(moment) = self.game.take_moment() else { return Ok(()) };
+        let is_same = self.reader.next::<Box<RawValue>>()?.get() == moment.get();
+        ensure(is_same, self.game.tick(), "the recorded picture is not the one that the game draws")
     }
 
     fn book(&mut self, turns: &[Turn]) {

@@ -37,7 +37,7 @@ impl<'a> Rerun<'a> {
         limits: Limits,
         observer: &'a dyn Observer,
     ) -> Self {
-        let log = Log::new(Reporter { observer, seat, tick: 0 }, limits.log_bytes);
+        let log = Log::new(Reporter { observer, seat: Some(seat), tick: 0 }, limits.log_bytes);
         Self {
             conversation: Conversation::new(player, log, limits.answer_bytes),
             limits,
@@ -47,7 +47,7 @@ impl<'a> Rerun<'a> {
         }
     }
 
-    /// Takes each exchange of the seat, from [`play_back`](super::play_back).
+    /// Takes each exchange of the seat, from a [`Playback`](super::Playback).
     pub fn hear(&mut self, exchange: Exchange<'_>) {
         if self.finding.is_none() {
             self.finding = self.follow(exchange).transpose();

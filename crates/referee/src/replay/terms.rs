@@ -21,6 +21,19 @@ pub struct Terms {
     pub limits: Limits,
     /// Covers wasmtime, the prices of fuel and the encoding of messages.
     pub runtime: String,
+    /// Set if the game is a program, and not built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<ProgramId>,
+}
+
+/// Which game program it was.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramId {
+    /// Of its file; `None` for a native process.
+    pub blake3: Option<String>,
+    /// For a script, the hash of the interpreter that it ran on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interpreter: Option<String>,
 }
 
 impl Terms {
@@ -36,7 +49,22 @@ impl Terms {
             }
         }
         let (game, rules_version) = (description.name, description.rules_version);
-        Self { game, rules_version, rules, limits, runtime: runtime.to_owned() }
+        Self { game, rules_version, rules, limits, runtime: runtime.to_owned(), program: None }
+    }
+
+    /// The hash of the game's file, if it has one.
+    pub fn game_hash(&self) -> Option<&str> {
+        self.program.as_ref()?.blake3.as_deref()
+    }
+
+    /// The hash of the interpreter that the game runs on, if it is a script.
+    pub fn game_interpreter(&self) -> Option<&str> {
+        self.program.as_ref()?.interpreter.as_deref()
+    }
+
+    /// Whether the game ran outside the sandbox, so that nothing says what it was.
+    pub fn has_native_game(&self) -> bool {
+        self.program.is_some() && self.game_hash().is_none()
     }
 
     /// The rules as they were played: at their version, and with the default of every setting

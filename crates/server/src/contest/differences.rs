@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use arena_host::stored_settings;
 use arena_store::data::Setup;
 use arena_text::excerpt;
 use arena_tournament::config::LimitSettings;
 use serde_json::{Value, json};
 
-use super::opening::ruleset_of;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 pub(super) const FROZEN: &str = "The edit is ignored, since the deadline has passed.";
 const MAX_LISTED: usize = 100;
@@ -43,14 +43,17 @@ pub(super) fn of_settings(old: &Setup, file: &Setup, now: &Setup) -> Result<Vec<
 
 /// By their keys in the file.
 fn settings(setup: &Setup) -> Result<BTreeMap<String, Value>> {
+    let rules = stored_settings(&setup.terms)
+        .map_err(|it| Error::host(format!("the data folder: {it}")))?;
     let tree = json!({
+        "game": setup.terms.game_hash().map(|hash| format!("the file with the hash {hash:.12}")),
         "name": setup.name,
         "runtime": setup.terms.runtime,
-    "seats": setup.schedule.seats,
+        "seats": setup.schedule.seats,
         "positions": setup.schedule.positions,
         "max_groups": setup.schedule.max_groups,
         "bots": {"number": setup.numbers},
-        "rules": ruleset_of(setup)?.settings(),
+        "rules": rules,
         "limits": LimitSettings { bot: setup.terms.limits, guards: setup.guards },
         "server": setup.settings,
     });

@@ -3,6 +3,7 @@
 pub(crate) mod accounts;
 pub(crate) mod clock;
 mod differences;
+pub(crate) mod game_errors;
 mod house;
 pub(crate) mod names;
 pub(crate) mod opening;

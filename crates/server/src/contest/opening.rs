@@ -1,9 +1,10 @@
 //! Brings a data folder into line with the contest's file.
 
 use arena_game::SettingError;
-use arena_host::{Host, InterpreterSource, Ruleset};
-use arena_runner::{AdmittedEntry, KeptInterpreters, TournamentFile};
+use arena_host::{GameOptions, Host, InterpreterSource, Ruleset};
+use arena_runner::{AdmittedEntry, KeptGames, KeptInterpreters, TournamentFile};
 use arena_store::data::{Data, FileChanges, Finale, Setup, State, Tables};
+use arena_tournament::Schedule;
 use arena_tournament::config::ServerSettings;
 use jiff::Timestamp;
 
@@ -29,14 +30,11 @@ impl Opening {
         host: &Host,
         data: Option<&Data>,
     ) -> Result<(Self, House)> {
-        let (config, (mut ruleset, schedule)) = (file.config, file.settings()?);
+        let (config, (mut ruleset, schedule)) = (file.config, settings_of(file, host, data)?);
         // An upgrade of arena then changes nothing in a contest that is under way.
         let state = data.map(|it| it.read(|tables| tables.state())).transpose()?;
         if let Some(old) = state.and_then(|it| it.setup).filter(|_| config.runtime.is_none()) {
             ruleset = ruleset.on_runtime_of(&old.terms);
-        }
-        if let Some(data) = data {
-            ruleset = ruleset.with_interpreter(interpreter_of(data)?);
         }
         let deadline = config.server.deadline.as_deref().map(clock::parse_deadline).transpose();
         let deadline =
@@ -64,13 +62,21 @@ impl Opening {
         let (setup, differences) = data.write(|tables| {
             let (mut state, now) = (tables.state()?, Timestamp::now());
             let (setup, differences) = match state.setup.take() {
-                Some(old) => self.apply_over(&old, house, &mut state, data, tables)?,
+                Some(old) => {
+                    let (setup, differences) =
+                        self.apply_over(&old, house, &mut state, data, tables)?;
+                    state.game_errors.take_if(|_| setup.terms.program != old.terms.program);
+                    (setup, differences)
+                }
                 None => {
                     state.deadline = self.deadline;
                     house::seat(&house?, &self.ruleset, data, tables)?;
                     (self.setup.clone(), Vec::new())
                 }
             };
+            if setup.terms.program == self.setup.terms.program {
+                KeptGames::new(data.dir()).keep(&self.ruleset.game)?;
+            }
             if !differences.is_empty() {
                 state.file_changes =
                     Some(FileChanges { found: now, differences: differences.clone() });
@@ -100,7 +106,7 @@ impl Opening {
             // A contest that is open cannot have closed in the past.
             clock::move_deadline(state, self.deadline.map(|it| it.max(now)), now);
         } else if Phase::at(now, state) != Phase::Open {
-            return self.apply_after_deadline(old, house, tables);
+            return self.apply_after_deadline(old, house, state, tables);
         }
         let (setup, house) = (self.as_file_says(old), house?);
         let mut differences = differences::of_settings(old, &self.setup, &setup)?;
@@ -114,18 +120,23 @@ impl Opening {
         &self,
         old: &Setup,
         house: House,
+        state: &mut State,
         tables: &Tables,
     ) -> Result<(Setup, Vec<String>)> {
         let Setup { name, guards, settings, .. } = self.as_file_says(old);
         let ServerSettings { deadline, public_value, .. } = old.settings.clone();
         // Tighter guards could get an entry suspended, and looser ones may be needed to reinstate one.
         let guards = guards.at_least(old.guards);
-        let setup = Setup {
+        let mut setup = Setup {
             name,
             guards,
             settings: ServerSettings { deadline, public_value, ..settings },
             ..old.clone()
         };
+        if self.mends_game(old, state) {
+            setup.terms.program.clone_from(&self.setup.terms.program);
+            state.replaced_games.extend(old.terms.game_hash().map(str::to_owned));
+        }
         let mut differences = differences::of_settings(old, &self.setup, &setup)?;
         let ignored = |it| format!("{it}. {}", differences::FROZEN);
         let of_house = match house {
@@ -136,6 +147,15 @@ impl Opening {
         Ok((setup, differences))
     }
 
+    /// A game that broke down in the final would otherwise keep that from ever ending.
+    fn mends_game(&self, old: &Setup, state: &State) -> bool {
+        let (old, new) = (&old.terms, &self.setup.terms);
+        state.finale == Finale::Started
+            && state.game_errors.as_ref().is_some_and(|it| it.in_final)
+            && new.program != old.program
+            && new.rules == old.rules
+    }
+
     /// A file that is silent about privacy does not end it.
     fn as_file_says(&self, old: &Setup) -> Setup {
         let mut setup = Setup { secret: old.secret.clone(), ..self.setup.clone() };
@@ -144,20 +164,31 @@ impl Opening {
     }
 }
 
-pub(crate) fn ruleset_of(setup: &Setup) -> Result<Ruleset> {
-    Ruleset::from_terms(&setup.terms, setup.guards)
-        .map_err(|it| Error::host(format!("the data folder: {it}")))
+/// What the contest's `file` says. `data` is its folder, unless that is still to be made.
+pub(crate) fn settings_of(
+    file: &TournamentFile,
+    host: &Host,
+    data: Option<&Data>,
+) -> Result<(Ruleset, Schedule)> {
+    let options =
+        GameOptions { allows_exec: false, interpreter: data.map(interpreter_of).transpose()? };
+    Ok(file.settings(host, options)?)
 }
 
-/// As [`ruleset_of`], for admitting bots.
-pub(crate) fn ruleset_in(data: &Data, setup: &Setup) -> Result<Ruleset> {
-    Ok(ruleset_of(setup)?.with_interpreter(interpreter_of(data)?))
+/// What the contest in `data` is played under.
+pub(crate) fn ruleset_in(host: &Host, data: &Data, setup: &Setup) -> Result<Ruleset> {
+    let ruleset =
+        Ruleset::from_terms(host, &setup.terms, setup.guards, &KeptGames::new(data.dir()));
+    let ruleset = ruleset.map_err(|it| Error::host(format!("the data folder: {it}")))?;
+    Ok(ruleset.with_interpreter(interpreter_of(data)?))
 }
 
 /// The first script settles the contest's interpreter, once that is known to load.
 fn interpreter_of(data: &Data) -> Result<InterpreterSource> {
-    let active = data.read(|tables| tables.active_submissions())?;
-    let recorded = active.into_iter().find_map(|it| it.entrant?.interpreter);
+    let (state, active) =
+        data.read(|tables| Ok::<_, Error>((tables.state()?, tables.active_submissions()?)))?;
+    let of_game = state.setup.and_then(|it| it.terms.program?.interpreter);
+    let recorded = of_game.or_else(|| active.into_iter().find_map(|it| it.entrant?.interpreter));
     let kept = KeptInterpreters::new(data.dir());
     Ok(InterpreterSource::new(move |host| {
         let interpreter = kept.first_or_own(host, recorded.as_deref())?;

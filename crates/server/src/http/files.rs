@@ -114,6 +114,13 @@ pub(super) async fn module(
     download(&app.data.upload_path(Subfolder::Modules, &submission.module), &name, headers).await
 }
 
+pub(super) async fn game(State(app): Shared) -> Result<impl IntoResponse> {
+    let game = &app.ruleset.game;
+    let file = game.file().ok_or_else(|| Error::no("file: this game is built into arena"))?;
+    let stem = game.name.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+    Ok((as_attachment(&format!("{stem}.{}", file.extension())), file.contents.clone()))
+}
+
 pub(super) async fn interpreter(State(app): Shared, headers: HeaderMap) -> Result<Response> {
     if app.ruleset.game.source.is_some() {
         return Err(Error::no("file: this game takes no scripts"));

@@ -47,6 +47,7 @@ pub(super) fn routes() -> Vec<Route> {
         get("/metrics", Spectator, api::metrics).about("Metrics for Prometheus"),
         get("/api/v1/openapi.json", Anyone, openapi::document).about("This document"),
         get("/api/v1/contest", Spectator, api::contest).about("The rules, the limits and the phase").gives::<shapes::ContestJson>(),
+        get("/api/v1/game", Spectator, files::game).about("The contest's game program, if it has one"),
         get("/api/v1/interpreter", Spectator, files::interpreter).about("The Python interpreter that the contest's scripts run on"),
         get("/api/v1/standings", Spectator, api::standings).about("The ladder").gives::<StandingsJson>(),
         get("/api/v1/queue", Spectator, api::queue).about("What is being checked and played").gives::<Queue>(),

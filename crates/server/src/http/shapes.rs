@@ -32,6 +32,8 @@ pub(super) struct Problem {
 pub(super) struct ContestJson {
     name: String,
     game: String,
+    /// Null for a built-in game.
+    program: Option<Program>,
     format: Format,
     /// Of the final.
     positions: u32,
@@ -59,6 +61,17 @@ pub(super) struct ContestJson {
     /// When the last entry was made, if an extension let that be after the deadline.
     #[schemars(with = "Option<String>")]
     last_late_entry: Option<Timestamp>,
+    /// The hash of each game program that broke down in the final, and that the organiser then mended.
+    replaced_games: Vec<String>,
+}
+
+/// The contest's game program, which `/api/v1/game` gives.
+#[derive(Serialize, JsonSchema)]
+struct Program {
+    /// Of its file.
+    blake3: Option<String>,
+    /// For a script, the hash of the interpreter that it runs on.
+    interpreter: Option<String>,
 }
 
 impl ContestJson {
@@ -69,6 +82,9 @@ impl ContestJson {
         Ok(Self {
             name,
             game: terms.game,
+            program: terms
+                .program
+                .map(|it| Program { blake3: it.blake3, interpreter: it.interpreter }),
             format,
             positions: schedule.positions,
             seats: schedule.seats,
@@ -88,6 +104,7 @@ impl ContestJson {
             commitment: commitment(&secret),
             numbers: submissions::frozen_numbers(tables, &app.setup)?,
             lifted_deadlines: state.lifted_deadlines,
+            replaced_games: state.replaced_games,
             last_late_entry: submissions::last_late_entry(tables)?,
         })
     }

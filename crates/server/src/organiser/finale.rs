@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arena_host::{AdmissionError, Executor, Host, Ruleset, Source, TRIES, retry};
-use arena_runner::{AdmittedEntry, KeptBuiltins, Plan, RoundReport, Tournament, open_archive};
+use arena_runner::{
+    AdmittedEntry, KeptBuiltins, Plan, RoundReport, Tournament, open_archive, ruleset_of,
+};
 use arena_site::{Disclosure, Publication};
 use arena_store::data::{Competitor, Finale, Lock, Setup, State, Subfolder, Submission, Tables};
 use arena_store::{Entrant, PublicValue, Refused, Store};
@@ -13,7 +15,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::Organiser;
-use crate::contest::{clock, opening, submissions};
+use crate::contest::{clock, game_errors, opening, submissions};
 use crate::error::{Error, Result};
 use crate::play::admission;
 
@@ -58,7 +60,7 @@ impl Organiser {
         let _lock = self.lock_final()?;
         let setup = self.setup()?;
         self.check_closed()?;
-        let ruleset = opening::ruleset_in(&self.data, &setup)?;
+        let ruleset = opening::ruleset_in(host, &self.data, &setup)?;
         let Frozen { entries, refused, numbers, public_value } = loop {
             for submission in self.data.read(|tables| tables.pending_submissions())? {
                 admission::admit(&self.data, &setup, host, &ruleset, &submission)?;
@@ -94,8 +96,16 @@ impl Organiser {
         {
             self.data.write(|tables| submissions::suspend(tables, entries[entrant].0.id, cause))?;
         }
+        self.data.write(|tables| {
+            round.unplayed.iter().filter(|it| it.is_game_error).try_for_each(|it| {
+                let names =
+                    Vec::from_iter(it.fixture.entrants.iter().map(|&it| &*round.results.names[it]));
+                game_errors::record(tables, &names, it.cause.as_deref().unwrap_or_default(), true)
+            })
+        })?;
         if round.unplayed.is_empty() {
-            let (ruleset, archive) = open_archive(&folder)?;
+            let archive = open_archive(&folder)?;
+            let ruleset = ruleset_of(host, &archive, None)?;
             let disclosure = Disclosure { seed: true, ..Disclosure::default() };
             Publication::new(ruleset, archive, &disclosure)?
                 .write(&self.data.final_site(), || {})?;

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use arena_host::Host;
 use arena_runner::{Results, open_archive};
 use arena_store::data::{Finale, Subfolder, Submission};
 use arena_tournament::export::{self, text};
 use arena_tournament::{Record, Standing};
 
 use super::{Organiser, Overview, Participant, check_empty};
-use crate::contest::opening::ruleset_of;
+use crate::contest::opening::ruleset_in;
 use crate::contest::submissions;
 use crate::error::{Error, Result};
 use crate::ladder;
@@ -19,14 +20,15 @@ const HEADER: &str = "name,reference,status,rank,rank_among_contestants,elo,elo_
 
 impl Organiser {
     /// Writes `marks.csv` and `sources/` into the new folder `to`. True if the marks are the final's.
-    pub fn export_marks(&self, to: &Path) -> Result<bool> {
+    pub fn export_marks(&self, host: &Host, to: &Path) -> Result<bool> {
         check_empty(to)?;
         let setup = self.setup()?;
+        let game = ruleset_in(host, &self.data, &setup)?.game;
         let is_final = self.data.read(|tables| tables.state())?.finale == Finale::Finished;
         let (overview, submissions, results) = self.data.read(|tables| {
             let results = match is_final {
-                true => Results::of(&open_archive(&self.data.final_results())?.1),
-                false => ladder::load(tables, &setup, &ruleset_of(&setup)?.game)?.snapshot().results,
+                true => Results::of(&open_archive(&self.data.final_results())?),
+                false => ladder::load(tables, &setup, &game)?.snapshot().results,
             };
             let field = ladder::by_name(submissions::field(tables)?);
             if is_final && !field.iter().map(|it| &it.entrant.name).eq(&results.names) {

@@ -9,7 +9,7 @@ mod users;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use arena_host::Ruleset;
+use arena_host::{Host, Ruleset};
 use arena_store::data::{Data, Finale, Lock, Setup, State, Submission, SubmissionStatus, User};
 use jiff::Timestamp;
 
@@ -153,9 +153,9 @@ impl Organiser {
     }
 
     /// What its games are played under, and how many seats they have.
-    pub fn ruleset(&self) -> Result<(Ruleset, usize)> {
+    pub fn ruleset(&self, host: &Host) -> Result<(Ruleset, usize)> {
         let setup = self.setup()?;
-        Ok((opening::ruleset_of(&setup)?, setup.schedule.seats))
+        Ok((opening::ruleset_in(host, &self.data, &setup)?, setup.schedule.seats))
     }
 
     fn change(&self, change: impl FnOnce(&mut State) -> Result<()>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_store::data::{FileChanges, Submission, SubmissionStatus, Tables};
+use arena_store::data::{FileChanges, GameErrors, Submission, SubmissionStatus, Tables};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -26,6 +26,8 @@ pub struct Overview {
     pub suspended: Vec<Suspension>,
     /// How the contest's file differed from the contest, the last time that a server found it did.
     pub file_changes: Option<FileChanges>,
+    /// Null unless the game's present file has broken down.
+    pub game_errors: Option<GameErrors>,
     pub users: Vec<Participant>,
 }
 
@@ -91,6 +93,7 @@ impl Overview {
             pending: having(SubmissionStatus::Pending).count(),
             suspended: having(SubmissionStatus::Suspended).map(suspension).collect(),
             file_changes: state.file_changes,
+            game_errors: state.game_errors,
             users: participants.collect(),
         })
     }

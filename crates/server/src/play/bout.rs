@@ -14,7 +14,7 @@ use arena_store::{LiveBoutId, terms_digest};
 use jiff::Timestamp;
 
 use crate::app::App;
-use crate::contest::submissions;
+use crate::contest::{game_errors, submissions};
 use crate::error::{Error, Result};
 use crate::ladder::PendingBout;
 
@@ -131,6 +131,10 @@ fn give_up(app: &App, pending: &PendingBout, error: BoutError) -> Result<()> {
         let excuse = match &error {
             BoutError::Fatal(cause) => return Err(Error::host(cause)),
             BoutError::GivenUp(_) => "the host could not play it".to_owned(),
+            BoutError::Game(cause) => {
+                game_errors::record(tables, &bots, cause, false)?;
+                "the game broke down, and the organiser has been told".to_owned()
+            }
             BoutError::Suspend { bot, cause } => {
                 pending.competitors[*bot]
                     .submission

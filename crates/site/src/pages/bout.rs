@@ -2,7 +2,7 @@ use arena_tournament::Bout;
 use maud::{Markup, html};
 
 use super::{Here, hill, points};
-use crate::layout::isolated;
+use crate::layout::{isolated, isolated_text};
 use crate::site::Page;
 use crate::viewer::versus_text;
 use arena_text::{counted_in_groups, grouped, rounded};
@@ -57,7 +57,11 @@ pub(super) fn seats(here: Here, index: usize, rotation: usize) -> Markup {
     let bout = &here.results.bouts[index];
     let seats = &bout.games[rotation].seats;
     let firsts = seats.iter().filter(|seat| seat.placing.rank == 1).count();
+    let names = here.names(&bout.fixture.seating(rotation));
+    let reason =
+        bout.games[rotation].reason_for(&Vec::from_iter(names.into_iter().map(isolated_text)));
     html! {
+        @if let Some(reason) = reason { p.reason { bdi { (reason) } } }
         ol.seats {
             @for (number, (seat, entrant)) in seats.iter().zip(bout.fixture.seating(rotation)).enumerate() {
                 li {

@@ -1,3 +1,4 @@
+use arena_runner::KeptGames;
 use arena_store::PublicValue;
 use arena_tournament::Draw;
 use maud::{Markup, html};
@@ -5,22 +6,38 @@ use serde_json::Value;
 
 use super::Here;
 use crate::layout::{isolated, table};
+use crate::markdown;
 use arena_text::{counted, grouped};
 
 pub(super) fn render(here: Here) -> Markup {
-    let terms = &here.manifest.terms;
+    let (terms, game) = (&here.manifest.terms, &here.ruleset.game);
     let content = html! {
         h1 { "Rules" }
-        p.lead { (here.ruleset.game.name) ", rules version " (terms.rules_version) ": " (here.ruleset.game.summary) "." }
+        p.lead {
+            (game.name) @if game.file().is_none() { ", rules version " (terms.rules_version) } ": " (isolated(&game.summary)) "."
+        }
+        @if let Some(page) = &game.rules_page { div.prose { (markdown::render(page)) } }
+        @if let Some(file) = game.file() {
+            @let url = if here.live.is_some() { here.url("api/v1/game") } else { here.url(&KeptGames::file_name(file)) };
+            h2 { "The game’s file" }
+            p {
+                "The game is a program, which runs in the sandbox as the bots do. " a download href=(url) { "Its file" }
+                " has the hash " code.hash { (file.hash) } ". To play it on your own machine, give that file to "
+                code { "arena play" } " with " code { "--game" } "."
+            }
+        }
         h2 { "Format" }
         @if let Some(live) = &here.live { (live.rules) } @else { p { (format(here)) } }
-        @if here.ruleset.game.source.is_none() {
+        @if game.source.is_none() {
             h2 { "Limits" }
             p { "Bots run in a sandbox, and fuel is their only clock: one unit is about one WebAssembly instruction. The runtime is " (terms.runtime) "." }
             (limits(here))
         }
-        h2 { "Settings" }
-        (settings("Settings", &here.ruleset.settings()))
+        @let values = here.ruleset.settings();
+        @if values.as_object().is_some_and(|it| !it.is_empty()) {
+            h2 { "Settings" }
+            (settings("Settings", &values))
+        }
         @if here.live.is_none() { (verifying(here)) }
     };
     here.frame("Rules", content)
@@ -100,16 +117,17 @@ fn limits(here: Here) -> Markup {
 /// Plain settings as a list, and each table of tables as a grid.
 fn settings(label: &str, rules: &Value) -> Markup {
     let entries = || rules.as_object().into_iter().flatten();
-    let is_grid =
-        |value: &Value| value.as_object().is_some_and(|it| it.values().all(Value::is_object));
+    let is_grid = |value: &Value| {
+        value.as_object().is_some_and(|it| !it.is_empty() && it.values().all(Value::is_object))
+    };
     html! {
         dl.panel.pairs {
             @for (key, value) in entries().filter(|(_, value)| !is_grid(value)) {
-                div { dt { code { (key) } } dd { (setting(value)) } }
+                div { dt { code { (isolated(key)) } } dd { (setting(value)) } }
             }
         }
         @for (key, value) in entries().filter(|(_, value)| is_grid(value)) {
-            h3 { code { (key) } }
+            h3 { code { (isolated(key)) } }
             (grid(&format!("{label}: {key}"), value))
         }
     }

@@ -14,7 +14,7 @@ use super::{
     log_files,
 };
 use crate::schema::SERVER;
-use crate::{BUILTIN_FOLDER, INTERPRETER_FOLDER, StoreError, io, sql};
+use crate::{BUILTIN_FOLDER, GAME_FOLDER, INTERPRETER_FOLDER, StoreError, io, sql};
 
 /// What a backup calls the contest's file.
 const CONTEST_FILE: &str = "tournament.toml";
@@ -79,6 +79,7 @@ fn folders() -> impl Iterator<Item = &'static str> {
     let subfolders = [Subfolder::Modules, Subfolder::Sources, Subfolder::Replays];
     subfolders.map(Subfolder::name).into_iter().chain([
         BUILTIN_FOLDER,
+        GAME_FOLDER,
         INTERPRETER_FOLDER,
         FINAL_RESULTS,
         FINAL_SITE,

@@ -1,5 +1,8 @@
 //! What the rows of a server's database hold. Each is stored as JSON.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use arena_game::{Seed, Verdict};
 use arena_referee::GameRecord;
 use arena_referee::replay::Terms;
@@ -31,6 +34,42 @@ pub struct State {
     /// How the contest's file differed from the contest, the last time that it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file_changes: Option<FileChanges>,
+    /// Those of the game's present file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_errors: Option<GameErrors>,
+    /// The hash of each game program that broke down in the final, and was then replaced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaced_games: Vec<String>,
+}
+
+/// The bouts that have no result because the game broke down.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct GameErrors {
+    pub bouts: u32,
+    /// By name, how many of those bouts each entrant was in.
+    pub by_entrant: BTreeMap<String, u32>,
+    /// The newest first.
+    pub latest: Vec<GameErrorReport>,
+    /// Whether any of them was a bout of the final.
+    pub in_final: bool,
+}
+
+impl GameErrors {
+    /// Each entrant with its number of such bouts, the highest first.
+    pub fn entrants(&self) -> Vec<(&str, u32)> {
+        let mut entrants = Vec::from_iter(self.by_entrant.iter().map(|(name, &it)| (&**name, it)));
+        entrants.sort_by_key(|&(_, bouts)| Reverse(bouts));
+        entrants
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct GameErrorReport {
+    #[schemars(with = "String")]
+    pub happened: Timestamp,
+    pub entrants: Vec<String>,
+    /// With the game's traceback, and a command that shows it again.
+    pub error: String,
 }
 
 /// What a server found when it started with a file that had been edited.

@@ -38,9 +38,10 @@ impl Default for Guards {
 }
 
 impl LimitSettings {
-    pub(super) fn read(table: &Value) -> Result<Self, SettingError> {
+    /// These limits, with those that `table` has in their places.
+    pub fn overlaid(&self, table: &Value) -> Result<Self, SettingError> {
         // In two parts, because serde forgets the key of an error inside `flatten`.
-        let merged = lay_over(&Self::default(), table)?;
+        let merged = lay_over(self, table)?;
         let limits = Self { bot: decode(&merged)?, guards: decode(&merged)? };
         limits.validate().map(|()| limits)
     }

@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 
 pub use document::{ConfigError, Document, MAX_FILE_BYTES};
 pub use limits::{Guards, LimitSettings};
-pub use overlay::{read_over, suggest};
+pub use overlay::{lay_over, read_over, suggest};
 pub use params::parse_params;
 pub use server::ServerSettings;
 
@@ -43,7 +43,8 @@ pub struct Config {
     pub seed: String,
     /// `None` for the latest.
     pub runtime: Option<u32>,
-    pub limits: LimitSettings,
+    /// The `[limits]` table, to be laid over the game's defaults.
+    pub limits: Value,
     pub server: ServerSettings,
     /// The `[rules]` table, for the game to read.
     pub rules: Value,
@@ -80,7 +81,7 @@ fn number_or_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<S
 #[schemars(rename = "tournament.toml")]
 struct File<L = Map<String, Value>, S = Map<String, Value>, R = Map<String, Value>, B = Value> {
     name: String,
-    /// One of those that `arena games` lists.
+    /// One of those that `arena games` lists, or the path of a game program.
     game: String,
     format: Format,
     /// Every pairing plays a bout on each.
@@ -176,8 +177,9 @@ impl Config {
             Value::Number(number) => number.to_string(),
             _ => return Err(SettingError::new("seed", "must be a number or text in quotes")),
         };
-        let limits =
-            LimitSettings::read(&file.limits.into()).map_err(|error| error.within("limits"))?;
+        let limits = file.limits.into();
+        // The game's own defaults are not known yet, but a mistake is found all the same.
+        LimitSettings::default().overlaid(&limits).map_err(|error| error.within("limits"))?;
         let server = ServerSettings::read(&file.server.into()).map_err(|it| it.within("server"))?;
         let limit = file.format.max_entrants();
         if file.bots.len() > limit {

@@ -26,7 +26,8 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     }
 }
 
-pub(super) fn lay_over(defaults: &impl Serialize, given: &Value) -> Result<Value, SettingError> {
+/// `defaults`, with the values of `given` in their places. It fails on a key that they lack.
+pub fn lay_over(defaults: &impl Serialize, given: &Value) -> Result<Value, SettingError> {
     let mut merged = serde_json::to_value(defaults).expect("defaults serialise");
     merge(&mut merged, given)?;
     Ok(merged)

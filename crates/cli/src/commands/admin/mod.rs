@@ -4,7 +4,7 @@ mod status;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use arena_host::Executor;
+use arena_host::{Executor, Host};
 use arena_runner::RoundReport;
 use arena_runner::report::RunJson;
 use arena_server::{FinalOptions, FinalReport, Organiser, Phase};
@@ -181,12 +181,15 @@ pub(crate) fn execute(args: Args) -> Result<()> {
                 skip_suspended: *skip_suspended,
                 public_value: public_value.as_deref(),
             };
-            let (ruleset, seats) = organiser.ruleset()?;
+            let host = setup::host(
+                "Interrupted. Finished bouts are saved; run the same command to go on.",
+            )?;
+            let (ruleset, seats) = organiser.ruleset(&host)?;
             jobs.apply(&ruleset, seats)?;
             let id_file = args.data.join(format!("final-{}", cluster::ID_FILE));
             let progress = terminal::idle_progress("bouts");
             cluster.connect()?.with_executor(&id_file, cluster::beside(&progress), |executor| {
-                play_final(&args, &organiser, &*executor, options, &progress)
+                play_final(&args, &organiser, &host, &*executor, options, &progress)
             })
         }
         Task::Backup { dir } => {
@@ -202,7 +205,8 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         }
         Task::Restore { .. } => unreachable!("it needs no open folder"),
         Task::Marks { dir } => {
-            let basis = if organiser.export_marks(dir)? { "final" } else { "ladder" };
+            let basis =
+                if organiser.export_marks(&setup::host("")?, dir)? { "final" } else { "ladder" };
             args.report(
                 &json!({"from": basis}),
                 format!("Wrote {}, from the {basis}.", dir.join("marks.csv").display()),
@@ -229,13 +233,12 @@ fn restore(args: &Args, backup: &Path) -> Result<()> {
 fn play_final(
     args: &Args,
     organiser: &Organiser,
+    host: &Host,
     executor: &dyn Executor,
     options: FinalOptions,
     progress: &ProgressBar,
 ) -> Result<()> {
-    let host =
-        setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
-    let report = organiser.play_final(&host, executor, options, |bouts, total| {
+    let report = organiser.play_final(host, executor, options, |bouts, total| {
         progress.set_length(total as u64);
         progress.inc(bouts as u64);
     });
@@ -246,10 +249,15 @@ fn play_final(
         leaderboard::describe(&manifest, &results, &folder),
     )?;
     if !unplayed.is_empty() {
-        bail!(
-            "{}\nRun the final again to try those bouts. An entry that the host could not run is now suspended.",
-            leaderboard::describe_unplayed(&unplayed, &results.names)
-        );
+        let advice = match unplayed.iter().any(|it| it.is_game_error) {
+            true => {
+                "Mend the game's file, start the server with it, and run the final again. The rules page will say that the game was mended."
+            }
+            false => {
+                "Run the final again to try those bouts. An entry that the host could not run is now suspended."
+            }
+        };
+        bail!("{}\n{advice}", leaderboard::describe_unplayed(&unplayed, &results.names));
     }
     Ok(())
 }

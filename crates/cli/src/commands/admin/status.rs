@@ -28,6 +28,26 @@ pub(super) fn describe(overview: &Overview) -> String {
             it.submission, it.version, it.name, it.reason
         );
     }
+    if let Some(errors) = &overview.game_errors {
+        text += &format!(
+            "\n\nThe game broke down in {}. Such a bout has no result.",
+            terminal::counted(errors.bouts as usize, "bout")
+        );
+        text.extend(
+            errors
+                .entrants()
+                .into_iter()
+                .map(|(name, bouts)| format!("\n  {name} was in {bouts}.")),
+        );
+        for it in &errors.latest {
+            text += &format!(
+                "\n\n{}, at {:.0}: {}",
+                it.entrants.join(" against "),
+                it.happened,
+                terminal::hanging(&it.error)
+            );
+        }
+    }
     if let Some(changes) = &overview.file_changes {
         text += &format!(
             "\n\nThe contest's file had been edited when the server started at {:.0}:",

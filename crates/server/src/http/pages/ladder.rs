@@ -108,6 +108,9 @@ fn finale(tables: &Tables, setup: &Setup, state: &ContestState) -> Result<Markup
         @for &deadline in &state.lifted_deadlines {
             p { "The contest closed at " (spell(deadline)) ", and the organiser then opened it again." }
         }
+        @for hash in &state.replaced_games {
+            p { "The game broke down in the final, and the organiser then mended it. Until then its file had the hash " code.hash { (hash) } "." }
+        }
         @if let Some(moment) = late_entry {
             p { "The organiser gave someone more time. The last entry was made at " (spell(moment)) "." }
         }

@@ -1,9 +1,12 @@
 //! The organiser's view of everyone.
 
 use arena_site::layout::{isolated, table};
+use arena_site::viewer::versus;
+use arena_store::data::GameErrors;
+use arena_text::counted;
 use axum::Extension;
 use axum::extract::State;
-use maud::html;
+use maud::{Markup, html};
 
 use super::ladder::banner;
 use super::{Page, frame, heading, sentence};
@@ -38,6 +41,7 @@ pub(crate) async fn organiser(
                 " To let it play again: " code { "arena admin reinstate " (it.submission) }
             }
         } }
+        @if let Some(errors) = &overview.game_errors { (game_errors(errors)) }
         @if let Some(changes) = &overview.file_changes {
             div.panel.notice {
                 p { strong { "The contest’s file had been edited when the server started at " (spell(changes.found)) "." } }
@@ -48,4 +52,22 @@ pub(crate) async fn organiser(
         (table("Users", "settings", rows))
     };
     Ok(frame(&app, Some("me"), "Organiser", content))
+}
+
+fn game_errors(errors: &GameErrors) -> Markup {
+    html! {
+        div.panel.notice.bad {
+            p {
+                strong { "The game broke down in " (counted(errors.bouts as usize, "bout")) ". " }
+                "Such a bout has no result. Mend the game’s file, and start the server again. An entrant who was in most of these bouts may be causing the error."
+            }
+            ul { @for (name, bouts) in errors.entrants() { li { (isolated(name)) " was in " (bouts) "." } } }
+            @for report in &errors.latest {
+                details {
+                    summary { (versus(&Vec::from_iter(report.entrants.iter().map(String::as_str)))) ", " (spell(report.happened)) }
+                    pre.panel { (isolated(&report.error)) }
+                }
+            }
+        }
+    }
 }

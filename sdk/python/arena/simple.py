@@ -1,0 +1,23 @@
+"""The shortest way to write a bot, for any game."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .session import Json, serve
+
+
+class _Chooser:
+    def __init__(self, choose: Callable[[Any], Any]) -> None:
+        self._choose = choose
+
+    def greet(self) -> Json:
+        return {}
+
+    def respond(self, tick: int, view: Json, events: list[Json]) -> Json:
+        action = self._choose(view)
+        return {} if action is None else {"actions": [action]}
+
+
+def run(choose: Callable[[Any], Any]) -> None:
+    """Plays one game. `choose` is given each view, and returns an action, or None for no action."""
+    serve(lambda start: _Chooser(choose))
