@@ -166,12 +166,12 @@ impl Reader {
 #[test]
 #[ignore = "needs the kits' toolchains and curl; .ci/run installs them"]
 fn every_page_works_when_it_is_typed_in() {
-    for (path, page) in
-        pages().iter().filter(|it| blocks(&it.1).any(|it| ["sh", "toml"].contains(&it.0)))
-    {
+    // `.ci/install` follows that one, with a browser.
+    let pages = pages().into_iter().filter(|it| !it.0.ends_with("new-game.md"));
+    for (path, page) in pages.filter(|it| blocks(&it.1).any(|it| ["sh", "toml"].contains(&it.0))) {
         println!("{}", path.display());
         let reader = Reader::new();
-        for (language, block) in blocks(page) {
+        for (language, block) in blocks(&page) {
             match language {
                 "sh" => lines(block).for_each(|line| reader.type_in(line)),
                 "toml" => reader.save(block),

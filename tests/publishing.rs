@@ -106,7 +106,10 @@ fn a_site_holds_nothing_private_unless_asked_and_loses_it_again() {
     folder.arena("publish --with-seed --with-logs --with-bots bots").ok();
     assert_eq!(files_with(&folder, SEED), ["audit.json", "rules.html"]);
     assert_eq!(files_with(&folder, r#""log":"my plan""#).len(), 8);
-    assert_eq!(files_with(&folder, r#""draw":[{"shape":"text","text":"my plan""#).len(), 8);
+    assert_eq!(
+        files_with(&folder, r#""draw":[{"shape":"text","x":1.0,"y":2.0,"text":"my plan""#).len(),
+        8
+    );
     assert_eq!(folder.files("site/modules").len(), 2);
     let audit = folder.arena("verify site --bots site --json").json();
     assert_eq!((&audit["verified"], &audit["notes"]), (&json!(true), &json!([])));

@@ -183,9 +183,10 @@ fn a_bad_replay_is_refused_with_its_cause() {
             "too large: line 2",
         ),
         (
-            edited("\"arena_replay\":1", "\"arena_replay\":2"),
-            "newer version of arena (replay format 2)",
+            edited("\"arena_replay\":1", "\"arena_replay\":3"),
+            "newer version of arena (replay format 3)",
         ),
+        (edited("\"arena_replay\":1", "\"arena_replay\":2"), "version does not fit its game"),
         (edited("\"rules_version\":1", "\"rules_version\":9"), "newer version"),
         (edited("\"max_ticks\":300", "\"max_ticks\":4000000000"), "`max_ticks` is 4000000000"),
         (edited("\"seats\":[", "\"seats\":[{\"blake3\":null},"), "that many seats"),

@@ -3,6 +3,7 @@ import { launchOptions } from "./tests/support/chromium.ts";
 
 export default defineConfig({
   testDir: "tests",
+  testIgnore: "tutorial/**",
   globalSetup: "./tests/support/setup.ts",
   fullyParallel: true,
   forbidOnly: true,

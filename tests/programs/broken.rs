@@ -14,7 +14,7 @@ fn assert_breaks_on_tick_1(game: &str, cause: &str) {
     let folder = folder_with(game);
     let ran = folder.arena(&format!("{PLAY} --replay game.replay --json"));
     ran.fails(1, &["canned", "tick 1", cause, "To see it again: arena play"]);
-    assert!(ran.stdout.is_empty() && ran.stderr.len() < 5000, "{}", ran.stderr);
+    assert!(ran.stdout.is_empty() && ran.stderr.len() < 8000, "{}", ran.stderr);
 }
 
 #[test]

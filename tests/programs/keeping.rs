@@ -28,7 +28,8 @@ fn elsewhere(folder: &Folder, arguments: &str) -> Ran {
 
 #[track_caller]
 fn assert_unverified(ran: Ran, cause: &str) {
-    assert!(ran.status == Some(1) && ran.stdout.contains(cause), "{}{}", ran.stdout, ran.stderr);
+    let output = ran.stdout + &ran.stderr;
+    assert!(ran.status == Some(1) && output.contains(cause), "{output}");
 }
 
 #[test]
@@ -99,7 +100,10 @@ fn a_lone_replay_is_viewed_with_no_game_and_checked_with_its_own() {
     folder.write("mine.wat", short_game()).write("game.wat", edited());
     assert!(folder.arena("replay verify game.replay").ok().contains(&hash_of(&short_game())));
     assert_unverified(elsewhere(&folder, "replay verify game.replay"), "--game FILE");
-    assert_unverified(folder.arena("replay verify game.replay --game game.wat"), "is not its game");
+    assert_unverified(
+        folder.arena("replay verify game.replay --game game.wat"),
+        &hash_of(&edited()),
+    );
     for command in [
         "verify game.replay",
         "show game.replay --seat 0",

@@ -50,8 +50,11 @@ fn a_bot_is_sent_its_setup_its_views_and_the_events_that_it_is_owed() {
         r#"{"events":[["c"],null],"result":{"ranks":[2,1]}}"#,
     ]));
     let game = folder.arena(&format!("{PLAY} --replay game.replay --json")).json();
-    let expected =
-        [("rank", json!([2, 1])), ("score", json!([1.5, -2])), ("rejected_actions", json!([0, 1]))];
+    let expected = [
+        ("rank", json!([2, 1])),
+        ("score", json!([1.5, -2.0])),
+        ("rejected_actions", json!([0, 1])),
+    ];
     for (field, expected) in expected {
         assert_eq!(by_seat(&game, field), expected);
     }
@@ -126,7 +129,7 @@ fn a_game_for_one_is_scored_and_ends_with_its_bot() {
     folder.write("crash.wat", wat::after(0, "unreachable"));
     assert_eq!(folder.arena("play crash.wat --game game.wat --json").json()["ticks"], 1);
     let run = folder.tournament("game = 'game.wat'", "builtin:idle").arena("run --json").json();
-    assert_eq!(run["standings"][0]["points"], 8);
+    assert_eq!(run["standings"][0]["points"], 8.0);
 }
 
 #[test]
@@ -195,7 +198,7 @@ fn init_new_check_compare_and_gauntlet_take_a_game_program() {
     let with_game =
         |command: &str| folder.arena(&format!("{command} --game game.wat --json")).json();
     assert_eq!(with_game("check builtin:random")["status"], "accepted");
-    assert_eq!(with_game("compare builtin:random builtin:idle")["verdict"], "level");
+    assert_eq!(with_game("compare builtin:random builtin:idle")["verdict"], "not_stronger");
     assert_eq!(
         with_game("gauntlet builtin:random --against builtin:idle --positions 3")["total"]["ties"],
         3
@@ -256,8 +259,7 @@ fn a_game_runs_outside_the_sandbox_only_where_a_bot_may() {
         .tournament("game = 'exec:sh game.sh'", "builtin:idle builtin:random");
     let mut play = folder.command("play builtin:idle builtin:idle --replay game.replay --game");
     assert!(Ran::from(play.arg("exec:sh game.sh").output().unwrap()).ok().contains("came first"));
-    let unverified = folder.arena("replay verify game.replay");
-    assert!(unverified.status == Some(1) && unverified.stdout.contains("outside the sandbox"));
+    folder.arena("replay verify game.replay").fails(1, &["outside the sandbox"]);
 
     for command in [
         "run",

@@ -22,7 +22,7 @@ fn contestants_need_only_the_address_and_the_final_keeps_the_game() {
     let ann = server.add_user("ann");
     assert_eq!(server.get("contest", "")["program"]["blake3"], hash);
     assert_eq!(server.api("GET", "game", "", "").text(), short_game());
-    assert!(server.page("/rules", "").contains("It knows its lines"));
+    assert!(server.page("/rules.html", "").contains("It knows its lines"));
 
     fs::remove_file(server.folder.path("game.wat")).unwrap();
     server.folder.write("bot.wat", wat::polite());
@@ -104,6 +104,6 @@ fn a_game_that_breaks_the_final_can_be_mended_in_the_open() {
     assert_eq!(list(&server.admin("final --json").json()["bouts"]).len(), 3);
     let broken = hash_of(&fragile_game());
     assert_eq!(server.get("contest", "")["replaced_games"], json!([broken]));
-    assert!(server.page("/rules", "").contains(&broken));
+    assert!(server.page("/rules.html", "").contains(&broken));
     assert!(server.folder.arena("verify data/final").ok().contains(&hash_of(&short_game())));
 }

@@ -15,6 +15,7 @@ const RULES: &str = "
     sCOG GET /metrics
     SCOG GET /api/v1/openapi.json
     sCOG GET /api/v1/contest
+    sCOG GET /api/v1/game
     sCOG GET /api/v1/interpreter
     sCOG GET /api/v1/standings
     sCOG GET /api/v1/queue
@@ -68,7 +69,8 @@ fn walk(is_private: bool) {
     let folder = Folder::new();
     folder
         .stand_in(talker("python"))
-        .tournament(&format!("{SHORT}server.private = {is_private}"), "builtin:idle");
+        .write("game.wat", crate::programs::short_game())
+        .tournament(&format!("game = 'game.wat'\nserver.private = {is_private}"), "builtin:idle");
     let server = Server::in_folder(folder, "");
     let [owner, other, organiser] = ["ann", "bob", "eve --organiser"].map(|it| server.add_user(it));
     let upload = server.upload(&owner, &[("bot", &talker("hush")), ("source", "zip")]).json();

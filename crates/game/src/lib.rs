@@ -105,7 +105,8 @@ pub trait Game {
     /// Hands over the events owed to `seat`, oldest first.
     fn take_events(&mut self, seat: usize) -> impl Iterator<Item = Self::Event>;
 
-    /// Plays one tick with each seat's actions, and returns those that were illegal.
+    /// Plays one tick with each seat's actions, and returns those that were illegal. A seat is told
+    /// of its own in that order.
     ///
     /// A seat with no actions gets the game's default. No action may cause a panic.
     fn advance(&mut self, actions: &[Vec<Self::Action>]) -> Vec<IllegalAction>;

@@ -98,10 +98,10 @@ impl Host {
         let Trial { record: trial, opponent, firsts } = self.play_trial(&bot, ruleset, seats)?;
         let own_seats = if opponent.is_some() { &trial.seats[..1] } else { &trial.seats };
         let fault = own_seats.iter().find_map(|seat| seat.fault.as_ref());
-        let refusal = fault.map(|fault| match bot.is_a_game(ruleset) {
-            true => NOT_A_BOT.to_owned(),
-            false => format!("in the trial game it had a {fault}"),
-        });
+        let refusal = match bot.is_a_game(ruleset) {
+            true => Some(NOT_A_BOT.to_owned()),
+            false => fault.map(|fault| format!("in the trial game it had a {fault}")),
+        };
         let notes = notes(&bot, &trial, firsts);
         let summary = bot.assembled().map(|entry| match bot.credits() {
             [Some(title), Some(author)] => format!("{title} by {author}, {}", entry.summary),

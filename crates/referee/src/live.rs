@@ -160,7 +160,7 @@ impl<'a, G: Game> Match<'a, G> {
         }
         if !forfeit(game, turns) {
             let mut illegal = game.advance(&actions);
-            illegal.sort();
+            illegal.sort_by_key(|it| it.seat);
             for action in illegal {
                 let turn = turns.iter_mut().find(|turn| turn.seat == action.seat);
                 seats[action.seat].refuse(turn.expect("only a seat with a turn acts"), action);

@@ -1,9 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 
-export const BINARY = resolve(
-  process.env.ARENA ?? `${import.meta.dirname}/../../../target/debug/arena`,
-);
+const TARGET = resolve(import.meta.dirname, "../../../target");
+
+export const BINARY = resolve(process.env.ARENA ?? `${TARGET}/debug/arena`);
+
+// The end-to-end tests use this one too, so the Python interpreter is built once.
+process.env.ARENA_CACHE_DIR ??= `${TARGET}/tmp/cache`;
 
 /** Runs the real program in `folder`, and gives what it printed. */
 export function arena(folder: string, ...args: string[]): string {

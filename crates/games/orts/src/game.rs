@@ -91,7 +91,8 @@ impl Game for OrtsGame {
     }
 
     fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
-        let refusals = self.take_orders(actions);
+        let mut refusals = self.take_orders(actions);
+        refusals.sort();
         let mut agenda = std::mem::take(&mut self.agenda);
         agenda.draw_up(&self.world);
         // Shots come before steps, so a target is hit where its attacker saw it.

@@ -58,6 +58,14 @@ impl GameFile {
         Ok(Self { is_script, ..Self::new(path.display().to_string(), contents) })
     }
 
+    /// What the author of a script calls its main file. A copy that is kept has a hash for a name.
+    pub(super) fn main_name(&self) -> String {
+        let path = Path::new(&self.place);
+        let is_own =
+            path.extension().is_some_and(|it| it == "py") && !self.place.contains(&self.hash);
+        path.file_name().filter(|_| is_own).map_or(GAME_FILE.into(), |it| it.display().to_string())
+    }
+
     /// The one of [`GameFile::EXTENSIONS`] that suits it, once it has been loaded.
     pub fn extension(&self) -> &'static str {
         match self.is_script {

@@ -7,6 +7,7 @@ use arena_referee::{GameIncident, Observer};
 use arena_text::counted_in_groups;
 use serde_json::value::RawValue;
 
+use super::GameProgram;
 use super::action::Action;
 use super::answer::{Answer, Ending};
 use super::channel::{Channel, FUEL_AT_START, FUEL_PER_STEP};
@@ -26,6 +27,7 @@ pub(super) struct ProgramGame<'a> {
     /// Or else why the game cannot go on.
     channel: Result<Channel<'a>, String>,
     observer: &'a dyn Observer,
+    program: Arc<GameProgram>,
     declaration: Arc<Declaration>,
     max_ticks: Option<u32>,
     tick: u32,
@@ -76,6 +78,7 @@ impl<'a> ProgramGame<'a> {
                 .open(world.derive("wasi", 0), observer)
                 .map_err(|it| it.to_string()),
             observer,
+            program: rules.program.clone(),
             declaration: rules.declaration.clone(),
             max_ticks: rules.max_ticks,
             tick: 0,
@@ -101,7 +104,7 @@ impl<'a> ProgramGame<'a> {
     /// Sends a message, and takes in its answer. `actions` says how many each seat gave.
     fn exchange(&mut self, message: &Message, actions: &[usize]) -> Vec<IllegalAction> {
         self.try_exchange(message, actions).unwrap_or_else(|cause| {
-            self.channel = Err(cause);
+            self.channel = Err(self.program.with_own_name(&cause));
             Vec::new()
         })
     }

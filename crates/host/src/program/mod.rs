@@ -69,9 +69,7 @@ impl GameProgram {
         let (argument, file) =
             (file.place.clone(), GameFile { is_script: interpreter.is_some(), ..file });
         let runner = if let Some(interpreter) = interpreter {
-            let name =
-                Path::new(&file.place).file_name().filter(|_| Path::new(&file.place).is_file());
-            let name = name.map_or(GAME_FILE.into(), |it| it.to_string_lossy());
+            let name = file.main_name();
             Runner::Script(
                 Script::admit(host, &file.contents, &name, GAME_FILE, interpreter, LIMITS)?,
                 file,
@@ -99,7 +97,16 @@ impl GameProgram {
     pub(crate) fn into_game(self) -> Result<Arc<GameInfo>, AdmissionError> {
         let channel = self.open(Seed::from_text("describe"), &());
         let channel = channel.map_err(|error| AdmissionError::BrokenGame(error.to_string()))?;
-        let (program, declaration) = (Arc::new(self), Arc::new(Declaration::ask(channel)?));
+        let declaration = Declaration::ask(channel).map_err(|error| match error {
+            AdmissionError::BrokenGame(mut cause) => {
+                if self.interpreter().is_some() && !cause.contains("Traceback") {
+                    cause += "\nA game on the Python kit must end by calling its class's `run()`.";
+                }
+                AdmissionError::BrokenGame(self.with_own_name(&cause))
+            }
+            error => error,
+        });
+        let (program, declaration) = (Arc::new(self), Arc::new(declaration?));
         let rules = ProgramRules::by_default(program.clone(), declaration.clone());
         let mut game = GameInfo::new(declaration.description(), bots_for_any_game(), rules);
         game.limits = declaration.limits;
@@ -146,10 +153,21 @@ impl GameProgram {
         };
         Ok(Channel::new(player, observer))
     }
+
+    /// `cause`, with a script's traceback naming the file as its author does.
+    fn with_own_name(&self, cause: &str) -> String {
+        match &self.runner {
+            Runner::Script(_, file) => cause.replace(
+                &format!("File \"{GAME_FILE}\""),
+                &format!("File \"{}\"", file.main_name()),
+            ),
+            _ => cause.to_owned(),
+        }
+    }
 }
 
 impl Bot {
-    /// Whether it describes itself as a game does. That is worth asking of a bot that has failed.
+    /// Whether it describes itself as a game does.
     pub fn is_a_game(&self, ruleset: &Ruleset) -> bool {
         // Outside the sandbox, nothing would end the wait for an answer.
         self.module().is_some()

@@ -125,6 +125,9 @@ impl<'a> Reader<'a> {
             newer => return Err(ReplayError::TooNew(format!("replay format {newer}"))),
         }
         let header: Header = reader.parse()?;
+        if header.arena_replay != Header::version_for(&header.terms) {
+            return Err(reader.damage("its version does not fit its game".to_owned()));
+        }
         reader.line_limit += 2 * u64::from(header.terms.limits.answer_bytes.min(MAX_ANSWER_BYTES));
         reader.line_limit += header.terms.program.as_ref().map_or(0, |_| MAX_MOMENT_BYTES);
         Ok((header, reader))

@@ -44,8 +44,12 @@ pub struct Header {
 
 impl Header {
     pub fn new(terms: &Terms, position: Seed, seats: impl Iterator<Item = Participant>) -> Self {
-        let arena_replay = if terms.program.is_some() { VERSION } else { 1 };
+        let arena_replay = Self::version_for(terms);
         Self { arena_replay, terms: terms.clone(), position, seats: seats.collect() }
+    }
+
+    fn version_for(terms: &Terms) -> u32 {
+        if terms.program.is_some() { VERSION } else { 1 }
     }
 }
 

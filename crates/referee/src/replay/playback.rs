@@ -218,8 +218,7 @@ fn advance<G: Game>(
             Err(_) => ill_formed[seat].push(text),
         }
     }
-    let mut refusals = game.advance(&actions);
-    refusals.sort();
+    let refusals = game.advance(&actions);
     for turn in turns {
         let own = refusals.iter().filter(|refusal| refusal.seat == turn.seat);
         let refused: Vec<&str> =

@@ -21,8 +21,8 @@ const STYLES: [Style; 10] = {
 };
 /// How many games are played again, without pictures and on other positions.
 const REPEATS: usize = 5;
-/// A seat has an advantage if its share is this many standard errors from an even one.
-const SIGNIFICANCE: f64 = 3.0;
+/// How likely a fair game is, at most, to get the warning that a seat has an advantage.
+const FALSE_ALARMS: f64 = 0.01;
 
 /// The games of one check.
 pub struct GameCheck<'a> {
@@ -211,11 +211,16 @@ impl Wins {
     fn advantage(&self) -> Option<String> {
         let (games, even) = (f64::from(self.games), 1.0 / self.by_seat.len() as f64);
         let (seat, wins) = self.by_seat.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
-        (wins / games - even > SIGNIFICANCE * (even * (1.0 - even) / games).sqrt()).then(|| {
+        // Chernoff's bound, which also holds for a handful of games.
+        let term =
+            |seen: f64, expected: f64| if seen > 0.0 { seen * (seen / expected).ln() } else { 0.0 };
+        let share = wins / games;
+        let chance = (-games * (term(share, even) + term(1.0 - share, 1.0 - even))).exp();
+        (chance < FALSE_ALARMS * even).then(|| {
             format!(
                 "With {}, seat {seat} has an advantage: it won {:.0}% of the games between random bots. Tournaments stay fair, since each bout is played from every seat, but more bouts will be tied.",
                 counted(self.by_seat.len(), "seat"),
-                100.0 * wins / games
+                100.0 * share
             )
         })
     }
