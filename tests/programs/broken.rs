@@ -64,7 +64,7 @@ fn an_answer_that_breaks_the_protocol_is_an_error_that_names_the_field() {
         (r#"{"result":{"ranks":[0,1]}}"#, "from 1 to 2"),
         (r#"{"result":{"ranks":[1,3]}}"#, "from 1 to 2"),
         (r#"{"result":{"ranks":[2,2]}}"#, "the best must be 1"),
-        (r#"{"result":{"ranks":[1,1.5]}}"#, "at `result.ranks[1]`"),
+        (r#"{"result":{"ranks":[1,1.5]}}"#, "1.5 is not a rank"),
         (r#"{"error":"I am lost"}"#, "I am lost"),
         (r#"{"picture":[{"shape":"blob"}]}"#, "blob"),
         (r#"{"picture":[{"shape":"circle","x":1,"y":1}]}"#, "radius"),
@@ -109,7 +109,7 @@ fn a_description_that_breaks_the_protocol_says_which_field_does() {
         |field: &str| format!(r#"{{"name":"canned","summary":"Fine","seats":[2,2],{field}}}"#);
     for (description, cause) in [
         (r#"{"name":"canned","seats":[2,2]}"#.to_owned(), "summary"),
-        (r#"{"name":"../<b>","summary":"","seats":[2,2]}"#.to_owned(), "letters, digits"),
+        (r#"{"name":"a\nb","summary":"","seats":[2,2]}"#.to_owned(), "one line"),
         (r#"{"name":"canned","summary":"","seats":[0,2]}"#.to_owned(), "seats[0]"),
         (r#"{"name":"canned","summary":"","seats":[3,2]}"#.to_owned(), "seats[1]"),
         (r#"{"name":"canned","summary":"","seats":2}"#.to_owned(), "at `seats`"),
@@ -154,6 +154,8 @@ fn a_run_goes_on_without_the_bouts_that_broke_and_names_who_played_them() {
         "gauntlet spoiler.wat --against builtin:idle",
         "check spoiler.wat",
     ] {
-        folder.arena(&format!("{command} --game game.wat")).fails(1, &["canned", "tick 0"]);
+        folder
+            .arena(&format!("{command} --game game.wat"))
+            .fails(1, &["canned", "tick 0", "To see it again"]);
     }
 }

@@ -7,7 +7,8 @@ use super::{folder_with, short_game};
 use crate::folder::list;
 use crate::wat;
 
-const FOR_TWO: &str = r#"{"name":"canned","summary":"It knows its lines","seats":[2,2]}"#;
+const FOR_TWO: &str =
+    r#"{"name":"canned","summary":"It knows its lines","seats":[2,2],"rules":"Go first"}"#;
 const CHECK: &str = "game check game.wat --games 100";
 
 #[test]

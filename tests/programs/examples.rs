@@ -112,3 +112,43 @@ fn a_python_games_mistakes_lead_to_their_lines() {
     let ran = folder.arena("play builtin:idle builtin:idle --game mine/bot.py");
     assert!(ran.stderr.contains("a bot, and not a game"), "{}", ran.stderr);
 }
+
+#[test]
+#[ignore = "needs componentize-py"]
+fn a_games_folder_may_hold_neither_the_contest_nor_an_entry() {
+    let folder = Folder::new();
+    folder.arena("game new nim --lang python").ok();
+    folder.write("nim/mine.wat", crate::wat::polite());
+    folder
+        .tournament("game = 'nim'", "builtin:idle nim/mine.wat")
+        .write("nim/cup.toml", "game = '.'");
+    for command in [
+        "run",
+        "run --skip-refused",
+        "run nim/cup.toml",
+        "serve nim/cup.toml --listen 127.0.0.1:0",
+        "init nim --game nim",
+    ] {
+        folder.arena(command).fails(2, &["contestants can download"]);
+    }
+}
+
+#[test]
+#[ignore = "needs componentize-py"]
+fn a_flood_of_illegal_actions_does_not_starve_a_game_with_many_legal_ones() {
+    let folder = with_example("connect4.py");
+    let source = fs::read_to_string(folder.path("connect4.py")).unwrap();
+    folder.write(
+        "wide.py",
+        source.replace("return [x for x,", "return [(x, y) for y in range(50) for x,"),
+    );
+    folder.write(
+        "flood.wat",
+        crate::wat::saying(&format!("{{\"actions\":[{}]}}", ["[99,99]"; 4096].join(","))),
+    );
+    let game = folder.arena("play flood.wat builtin:idle --game wide.py --json").json();
+    assert_eq!(game["seats"][0]["rejected_actions"], 4096);
+    let notes =
+        folder.arena("check builtin:idle --game connect4.py --json").json()["notes"].clone();
+    assert_eq!(notes[0], "It lost the trial game after 1 move: it made no legal move.");
+}

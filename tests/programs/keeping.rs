@@ -143,7 +143,7 @@ fn a_games_words_stay_text_on_every_page() {
     let rules = format!(
         "# Aim\n\n**Win.** {markup} [here](javascript:alert(3)) ![a](https://example.org/a.png)"
     );
-    let description = json!({"name": "canned", "summary": markup, "seats": [2, 2], "rules": rules, "settings": {markup: markup}});
+    let description = json!({"name": markup, "tick": markup, "summary": markup, "seats": [2, 2], "rules": rules, "settings": {markup: markup}});
     let result =
         json!({"result": {"ranks": [1, 2], "reason": format!("{{0}} {markup} \u{1b}[2J {{9}}")}});
     let folder =

@@ -47,7 +47,7 @@ fn a_bot_is_sent_its_setup_its_views_and_the_events_that_it_is_owed() {
     let folder = folder_with(&games::saying(&[
         r#"{"setup":[{"you":0},{"you":1}],"views":[null,{"legal":[7]}],"events":[["a"],[]]}"#,
         r#"{"views":[{"n":1},{"n":2}],"events":[["b"],[]],"scores":[1.5,-2],"rejected":[{"seat":1,"index":0,"reason":"no"}]}"#,
-        r#"{"events":[["c"],null],"result":{"ranks":[2,1]}}"#,
+        r#"{"events":[["c"],null],"setup":[],"result":{"ranks":[2.0,1]}}"#,
     ]));
     let game = folder.arena(&format!("{PLAY} --replay game.replay --json")).json();
     let expected = [
@@ -83,7 +83,7 @@ fn line_breaks_in_a_view_or_an_action_end_no_line() {
 fn an_action_that_some_readers_choke_on_never_reaches_the_game() {
     let folder = folder_with(&games::module(DESCRIPTION, &[BOTH_DUE, FIRST_WINS], ECHO));
     let deep = "[".repeat(40) + &"]".repeat(40);
-    let bot = wat::saying(&format!(r#"{{"actions":[1e999,{deep},"_ud800",5]}}"#));
+    let bot = wat::saying(&format!(r#"{{"actions":[1e999,{{"a":{deep},"a":1}},"_ud800",5]}}"#));
     folder.write("bot.wat", bot.replace("_ud800", "\\5cud800"));
     let ran = folder.arena("play bot.wat builtin:idle --game game.wat --log --json");
     let step = messages(&ran).pop().unwrap();
@@ -130,6 +130,36 @@ fn a_game_for_one_is_scored_and_ends_with_its_bot() {
     assert_eq!(folder.arena("play crash.wat --game game.wat --json").json()["ticks"], 1);
     let run = folder.tournament("game = 'game.wat'", "builtin:idle").arena("run --json").json();
     assert_eq!(run["standings"][0]["points"], 8.0);
+}
+
+#[test]
+fn crashing_never_pays_in_a_game_for_one() {
+    let answers = [
+        r#"{"views":[{}]}"#,
+        r#"{"views":[{}],"scores":[-1]}"#,
+        r#"{"scores":[-5],"result":{"ranks":[1]}}"#,
+    ];
+    let folder = folder_with(&games::module(&described(r#""seats":[1,1]"#), &answers, ""));
+    folder.write("crash.wat", wat::after(0, "unreachable"));
+    let run =
+        folder.tournament("game = 'game.wat'", "builtin:idle crash.wat").arena("run --json").json();
+    let last = &run["standings"][1];
+    assert_eq!(json!([last["name"], last["rank"], last["points"]]), json!(["crash", 2, -1.0]));
+    assert_eq!(
+        folder.arena("compare crash.wat builtin:idle --game game.wat --json").json()["wins"],
+        0
+    );
+}
+
+#[test]
+fn init_writes_enough_entrants_for_one_game() {
+    let folder = folder_with(&games::module(
+        &described(r#""seats":[3,3]"#),
+        &[r#"{"result":{"ranks":[1,1,3]}}"#],
+        "",
+    ));
+    folder.arena("init --game game.wat").ok();
+    assert_eq!(list(&folder.arena("run --json").json()["standings"]).len(), 3);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use arena_test_bots::games::{self, DESCRIPTION};
 use serde_json::json;
 
 use super::{folder_with, fragile_game, hash_of, short_game, spoiler};
@@ -84,12 +85,24 @@ fn the_organiser_sees_who_was_playing_when_the_game_broke_down() {
 }
 
 #[test]
-fn an_upload_that_breaks_the_game_is_shown_to_the_organiser() {
-    let server = serve(&fragile_game(), "", "builtin:idle");
-    let verdict = server.submit(&server.add_user("ann"), &spoiler());
-    assert_eq!(verdict["status"], "suspended");
-    let status = server.admin("status").ok();
-    assert!(status.contains("ann") && status.contains("unreachable"), "{status}");
+fn an_upload_that_meets_an_error_of_the_game_is_checked_again_once_that_is_mended() {
+    let mut server = serve(&fragile_game(), "", "builtin:idle");
+    let ann = server.add_user("ann");
+    let upload = server.submit(&ann, &spoiler());
+    assert_eq!(upload["status"], "suspended");
+    assert_eq!(
+        server.admin("status --json").json()["game_errors"]["by_entrant"],
+        json!({"ann": 1})
+    );
+
+    server.admin("deadline now").ok();
+    let for_three = DESCRIPTION.replace("[2,4]", "[3,3]");
+    server.folder.write("game.wat", games::module(&for_three, &["{}"], ""));
+    server.restart("");
+    assert!(server.admin("status").ok().contains("The edit is ignored"), "it takes other seats");
+    server.folder.write("game.wat", short_game());
+    server.restart("");
+    assert_eq!(server.verdict(&ann, &upload)["status"], "accepted");
 }
 
 #[test]
@@ -105,5 +118,7 @@ fn a_game_that_breaks_the_final_can_be_mended_in_the_open() {
     let broken = hash_of(&fragile_game());
     assert_eq!(server.get("contest", "")["replaced_games"], json!([broken]));
     assert!(server.page("/rules.html", "").contains(&broken));
-    assert!(server.folder.arena("verify data/final").ok().contains(&hash_of(&short_game())));
+    assert!(server.page("/final/rules.html", "").contains(&broken));
+    let audit = server.folder.arena("verify data/final").ok();
+    assert!(audit.contains(&hash_of(&short_game())) && audit.contains(&broken));
 }

@@ -82,6 +82,7 @@ export type Shape = {
   id?: unknown;
   facts?: Record<string, unknown> | null;
   seen_by?: number[] | null;
+  thickness?: number | null;
 } & (
   | { shape: "rect"; x: number; y: number; width: number; height: number }
   | { shape: "circle"; x: number; y: number; radius: number }

@@ -119,6 +119,9 @@ pub fn verify(
             it.value, it.description
         )
     }));
+    findings.notes.extend(archive.manifest.replaced_games.iter().map(|hash| {
+        format!("The organiser mended the game after the deadline. Until then its file had the hash {hash:.64}.")
+    }));
     // One wrong bout would make thousands of pages differ.
     if archive.edition.is_some() && findings.problems.is_empty() {
         site::check(ruleset, archive, &mut findings)?;

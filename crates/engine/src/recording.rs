@@ -62,6 +62,8 @@ struct Setting {
     /// The greatest `x` and `y` of any shape, if there is one.
     extent: Option<[f32; 2]>,
     has_fog: bool,
+    /// Whether any shape can be selected.
+    has_pieces: bool,
     has_scores: bool,
 }
 
@@ -78,7 +80,7 @@ struct Loader {
     recording: Recording,
     setting: Setting,
     picture: Vec<u32>,
-    /// By seat, on the tick that is being read.
+    /// By seat, on its latest turn. Where seats take turns, zeros in between would hide the trend.
     fuel: Vec<u64>,
     /// How many answers to `start` are still to come. Their fuel belongs to no tick.
     starts_left: usize,
@@ -260,14 +262,13 @@ impl Loader {
         Ok(())
     }
 
-    /// Charts the last moment, with the fuel of the turns that followed it.
+    /// Charts the last moment, after the turns that followed it.
     fn sample(&mut self) {
         let Recording { stills, unreported, .. } = &mut self.recording;
         if let Some(Still { scores, .. }) = stills.last() {
             unreported
                 .sample(stills.len() as u32 - 1, |seat| (vec![scores[seat]], self.fuel[seat]));
         }
-        self.fuel.fill(0);
     }
 }
 
@@ -276,6 +277,7 @@ impl Setting {
         let shape: Shape =
             serde_json::from_str(shape.get()).map_err(|_| "a shape is ill-formed")?;
         self.has_fog |= shape.seen_by.is_some();
+        self.has_pieces |= shape.id.is_some();
         let extent = self.extent.get_or_insert_default();
         for [x, y] in shape.geometry.extremes() {
             *extent = [extent[0].max(x), extent[1].max(y)];

@@ -22,6 +22,9 @@ pub struct Shape {
     /// The seats in whose view it appears; by default all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seen_by: Option<Vec<usize>>,
+    /// Of a line, in the picture's units. By default a line is thin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thickness: Option<f32>,
 }
 
 /// What a [`Shape`] is, and where.
@@ -70,13 +73,26 @@ pub enum Geometry {
 
 impl From<Geometry> for Shape {
     fn from(geometry: Geometry) -> Self {
-        Self { geometry, color: None, seat: None, id: None, facts: None, seen_by: None }
+        Self {
+            geometry,
+            color: None,
+            seat: None,
+            id: None,
+            facts: None,
+            seen_by: None,
+            thickness: None,
+        }
     }
 }
 
 impl Shape {
     pub fn color(&mut self, color: impl Into<String>) -> &mut Self {
         self.color = Some(color.into());
+        self
+    }
+
+    pub fn thickness(&mut self, thickness: f32) -> &mut Self {
+        self.thickness = Some(thickness);
         self
     }
 

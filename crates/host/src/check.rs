@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use arena_game::Seed;
+use arena_game::{Description, Seed};
 use arena_player::HostError;
 use arena_referee::{GameRecord, Incident, Observer, PlayError};
 use arena_sandbox::LoadError;
-use arena_text::excerpt;
+use arena_text::{counted, excerpt};
 
 use crate::{
     AdmissionError, Bot, Error, Host, ModuleInfo, NOT_A_BOT, Params, Ruleset, Source, catch_panic,
@@ -38,6 +38,9 @@ pub enum CheckError {
     Admission(#[from] AdmissionError),
     #[error("{}", if let PlayError::Seat { cause, .. } = .0 { cause.to_string() } else { .0.to_string() })]
     Trial(#[from] PlayError),
+    /// The game broke down, and the text ends with a command that shows that again.
+    #[error("{0}")]
+    Game(String),
     #[error("{0}")]
     Panic(String),
 }
@@ -55,7 +58,7 @@ impl CheckError {
     pub fn may_pass(&self) -> bool {
         !matches!(
             self,
-            Self::Trial(PlayError::Seat { cause: HostError::Watchdog(_), .. } | PlayError::Game(_))
+            Self::Trial(PlayError::Seat { cause: HostError::Watchdog(_), .. }) | Self::Game(_)
         )
     }
 
@@ -102,7 +105,7 @@ impl Host {
             true => Some(NOT_A_BOT.to_owned()),
             false => fault.map(|fault| format!("in the trial game it had a {fault}")),
         };
-        let notes = notes(&bot, &trial, firsts);
+        let notes = notes(&bot, &ruleset.game, &trial, firsts);
         let summary = bot.assembled().map(|entry| match bot.credits() {
             [Some(title), Some(author)] => format!("{title} by {author}, {}", entry.summary),
             [Some(title), None] => format!("{title}, {}", entry.summary),
@@ -121,13 +124,22 @@ impl Host {
 
     /// The opponent is the game's first built-in bot. If that cannot play under these rules and
     /// limits, the bot meets copies of itself, so that no verdict is the opponent's doing.
-    fn play_trial(&self, bot: &Bot, ruleset: &Ruleset, seats: usize) -> Result<Trial, PlayError> {
+    fn play_trial(&self, bot: &Bot, ruleset: &Ruleset, seats: usize) -> Result<Trial, CheckError> {
         let against = |rival: &Bot, opponent: Option<&String>| {
             let (mut bots, firsts) = (vec![rival; seats], FirstIncidents::default());
             bots[0] = bot;
             let position = Seed::from_text("trial");
             let record =
-                ruleset.for_trial().play(&bots, position, &firsts, &mut Default::default())?;
+                ruleset.for_trial().play(&bots, position, &firsts, &mut Default::default());
+            let record = record.map_err(|error| match error {
+                PlayError::Game(error) => CheckError::Game(ruleset.with_reproduction(
+                    &error.to_string(),
+                    &bots,
+                    position,
+                    false,
+                )),
+                error => error.into(),
+            })?;
             Ok(Trial { record, opponent: opponent.cloned(), firsts })
         };
         if let Some(builtin) = ruleset.game.builtins.first().filter(|_| seats > 1)
@@ -140,7 +152,7 @@ impl Host {
                     .iter()
                     .position(|it| it.fault.is_some())
                     .is_some_and(|seat| seat > 0),
-                Err(error) => matches!(error, PlayError::Seat { seat: 1.., .. }),
+                Err(error) => matches!(error, CheckError::Trial(PlayError::Seat { seat: 1.., .. })),
             };
             // A program outside the sandbox may not be able to take several seats.
             if !has_rival_failed || bot.module().is_none() {
@@ -157,15 +169,30 @@ struct Trial {
     firsts: FirstIncidents,
 }
 
-fn notes(bot: &Bot, trial: &GameRecord, firsts: FirstIncidents) -> Vec<String> {
+fn notes(bot: &Bot, game: &Description, trial: &GameRecord, firsts: FirstIncidents) -> Vec<String> {
     let (seat, mut notes) = (&trial.seats[0], Vec::new());
     let warnings = bot.assembled().into_iter().flat_map(|entry| &entry.warnings);
     notes.extend(warnings.map(|warning| format!("Warning at {}", excerpt(warning, 1000))));
     if seat.missed_ticks > 0 && seat.fault.is_none() {
+        let advice = match game.late_answers_apply {
+            true => "Ask for delta views, or spread its work over several ticks",
+            false => "This game drops a late answer, so do less on each tick",
+        };
         notes.push(format!(
-            "It missed {} of {} ticks for lack of fuel. Ask for delta views, or spread its work over several ticks.",
+            "It missed {} of {} ticks for lack of fuel. {advice}.",
             seat.missed_ticks, trial.ticks
         ));
+    }
+    // Such as for want of a legal move.
+    let is_blamed = trial.reason.as_ref().is_some_and(|it| it.starts_with("{0}"));
+    if is_blamed && seat.placing.rank > 1 && seat.fault.is_none() {
+        let mut names = vec!["its rival"; trial.seats.len()];
+        names[0] = "it";
+        let (length, reason) =
+            (counted(trial.ticks as usize, &game.tick), trial.reason_for(&names));
+        notes.extend(
+            reason.map(|reason| format!("It lost the trial game after {length}: {reason}.")),
+        );
     }
     notes.extend(
         firsts.rejection.take().map(|first| {

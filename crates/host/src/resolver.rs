@@ -74,7 +74,10 @@ impl Host {
                 })
             }
             _ => {
-                unknown.problem += " (a game of your own is given by its path)";
+                unknown.problem += &match base.join(name).with_extension("py").is_file() {
+                    true => format!(" (a game of your own is given by its path, as in {name}.py)"),
+                    false => " (a game of your own is given by its path)".to_owned(),
+                };
                 return Err(ResolveError::Unknown(unknown));
             }
         };

@@ -53,6 +53,9 @@ impl TournamentFile<'_> {
     ) -> Result<(Ruleset, Schedule), Error> {
         let Self { config, document, .. } = *self;
         let ruleset = Ruleset::read(host, config, document, options)?;
+        if ruleset.game.file().is_some_and(|it| it.holds(self.base)) {
+            return Err(Error::input(document.origin("game"), exposure("this contest")));
+        }
         let seats = ruleset.seats(config).map_err(|error| document.blame(error))?;
         Ok((
             ruleset,
@@ -126,6 +129,7 @@ impl Tournament {
             seed: config.seed.clone(),
             numbers: config.numbers(),
             public_value: None,
+            replaced_games: Vec::new(),
             schedule,
             entries,
             refused,
@@ -160,6 +164,10 @@ fn admit_all(
     earlier: Option<&Earlier>,
     warn: &mut dyn FnMut(ConfigError),
 ) -> Result<Vec<Result<AdmittedEntry, arena_host::Error>>, Error> {
+    let is_exposed = |it: &&Candidate| matches!((&it.source, ruleset.game.file()), (Source::File(path), Some(game)) if game.holds(path));
+    if let Some(candidate) = candidates.iter().find(is_exposed) {
+        return Err(Error::input(candidate.place(), exposure("this bot")));
+    }
     // Once for all of them, since a build that fails takes as long as one that succeeds.
     if let Some(script) =
         candidates.iter().find(|it| it.source.is_script() && ruleset.game.source.is_none())
@@ -184,6 +192,12 @@ fn admit_all(
         warn(ConfigError { origin: "the cache".to_owned(), problem });
     }
     Ok(admitted)
+}
+
+fn exposure(what: &str) -> String {
+    format!(
+        "{what} lies in the game's folder, all of which contestants can download; move it out of that folder"
+    )
 }
 
 impl Candidate {

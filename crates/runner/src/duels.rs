@@ -102,7 +102,7 @@ impl Duels {
         if self.field.games_per_bout > 1 {
             return self.play_each(fixtures, |_| on_bout());
         }
-        // In a game for one, each plays the position alone, and the higher score wins.
+        // In a game for one, each plays the position alone, and the higher score wins. A fault loses.
         let alone = |it: &Fixture| {
             [0, 1].map(|side| Fixture { entrants: vec![it.entrants[side]], position: it.position })
         };
@@ -114,7 +114,10 @@ impl Duels {
         let halves = self.play_each(&Vec::from_iter(fixtures.iter().flat_map(alone)), on_half)?;
         let join = |(fixture, halves): (&Fixture, &[Bout])| {
             let games: Vec<_> = halves.iter().flat_map(|it| it.games.clone()).collect();
-            let scores: Vec<_> = games.iter().map(|it| it.seats[0].placing.score).collect();
+            let scores: Vec<_> = games
+                .iter()
+                .map(|it| (it.seats[0].fault.is_none(), it.seats[0].placing.score))
+                .collect();
             Bout { fixture: fixture.clone(), verdict: Verdict::new(&scores, "score"), games }
         };
         Ok(fixtures.iter().zip(halves.chunks(2)).map(join).collect())

@@ -16,6 +16,8 @@ pub struct Tournament {
     pub numbers: Vec<i64>,
     /// What one of the numbers stands for, if one comes from outside.
     pub public_value: Option<PublicValue>,
+    /// See [`Manifest::replaced_games`].
+    pub replaced_games: Vec<String>,
     pub schedule: Schedule,
     /// In the order in which they entered.
     pub entries: Vec<AdmittedEntry>,
@@ -100,6 +102,7 @@ impl Tournament {
             guards: self.ruleset.limits.guards,
             round,
             public_value: self.public_value.clone(),
+            replaced_games: self.replaced_games.clone(),
             entrants: entries.iter().map(|it| it.entrant.clone()).collect(),
             refused: self.refused.clone(),
             standings: None,

@@ -17,6 +17,7 @@ pub mod viewer;
 
 pub use folder::Changes;
 pub use live::Live;
+pub use pages::replaced_games;
 pub use publication::{Disclosure, FileKind, MODULES, Publication};
 pub use site::{Page, Site};
 

@@ -22,6 +22,9 @@ pub struct Manifest {
     /// Of a server's final: the value from outside that gave one of the draw's numbers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_value: Option<PublicValue>,
+    /// In a server's final: the hash of each game program that was mended after the deadline.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaced_games: Vec<String>,
     /// In order of name.
     pub entrants: Vec<Entrant>,
     /// Entries that failed admission and were left out.

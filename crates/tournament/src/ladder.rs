@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use arena_game::rank_by;
-
 use crate::{Bout, Standing, Table, cross_table, standings};
 
 /// A version is new, and goes first, until it has played this many bouts.
@@ -81,8 +79,8 @@ pub fn group(entrants: &[LadderEntrant], leader: usize, seats: usize) -> Option<
 pub fn table(names: &[String], bouts: &[Bout]) -> Table {
     let mut standings = standings(names, bouts);
     let merit = |it: &Standing| (it.games > 0, it.rating.map(|rating| rating.elo).ok_or(it.points));
-    let ranks = rank_by(&standings.iter().map(merit).collect::<Vec<_>>());
-    standings.iter_mut().zip(ranks).for_each(|(standing, rank)| standing.rank = rank);
+    let merits = standings.iter().map(merit).collect();
+    standings::rank(&mut standings, bouts, merits);
     standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
     Table { cross_table: cross_table(names, &standings, bouts), standings, meetings: Vec::new() }
 }

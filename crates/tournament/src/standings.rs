@@ -1,5 +1,7 @@
 //! Points, tie-breaks and the rest of the leaderboard.
 
+use std::cmp::Reverse;
+
 use std::cmp::Ordering;
 
 use arena_game::{Score, rank_by};
@@ -124,9 +126,25 @@ pub fn standings(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
         *among_level += if *points == table[opponent].points { halves } else { 0 };
         *sonneborn_berger += u64::from(halves) * table[opponent].record.half_points();
     }
-    table.iter_mut().zip(rank_by(&merits)).for_each(|(standing, rank)| standing.rank = rank);
+    rank(&mut table, bouts, merits);
     table.sort_by_key(|standing| standing.rank);
     table
+}
+
+/// Ranks `table` by its `merits`. Where crashing could pay, fewer faults come before those.
+///
+/// It could in a game for one, unless a fault scores 0 and nothing scores less.
+pub(crate) fn rank(table: &mut [Standing], bouts: &[Bout], merits: Vec<impl Ord>) {
+    let alone = bouts.iter().filter(|it| it.fixture.entrants.len() == 1).flat_map(Bout::seats);
+    let could_pay = alone.map(|(.., seat)| seat).any(|seat| {
+        let sign = seat.placing.score.cmp(&Score::default());
+        sign.is_lt() || sign.is_gt() && seat.fault.is_some()
+    });
+    let soundness = table
+        .iter()
+        .map(|it| (it.games > 0 || !could_pay, Reverse(it.faults * u64::from(could_pay))));
+    let ranks = rank_by(&Vec::from_iter(soundness.zip(merits)));
+    table.iter_mut().zip(ranks).for_each(|(standing, rank)| standing.rank = rank);
 }
 
 /// By entrant, all that says how it behaved and nothing of how it did.

@@ -68,9 +68,12 @@ int main(void) {
         printf("{");
         if (arena_json_is(type, "describe")) {
             describe();
-        } else {
+        } else if (arena_json_is(type, "start") || arena_json_is(type, "step")) {
             (arena_json_is(type, "start") ? start : step)(message);
             show();
+        } else {
+            fputs("this program is a game, and not a bot\n", stderr);
+            return 1;
         }
         printf("}\n");
     }

@@ -2,7 +2,18 @@
 
 from .host import fuel_left, param
 from .session import Json, Session, Start, log, serve
-from .simple import run
+from .simple import legal, run
 from .sketch import Sketch
 
-__all__ = ["Json", "Session", "Sketch", "Start", "fuel_left", "log", "param", "run", "serve"]
+__all__ = [
+    "Json",
+    "Session",
+    "Sketch",
+    "Start",
+    "fuel_left",
+    "legal",
+    "log",
+    "param",
+    "run",
+    "serve",
+]

@@ -18,6 +18,12 @@ class _Chooser:
         return {} if action is None else {"actions": [action]}
 
 
+def legal(view: Any) -> list[Any]:
+    """The view's list `legal`, or an empty list if it has none."""
+    actions = view.get("legal") if isinstance(view, dict) else None
+    return actions if isinstance(actions, list) else []
+
+
 def run(choose: Callable[[Any], Any]) -> None:
     """Plays one game. `choose` is given each view, and returns an action, or None for no action."""
     serve(lambda start: _Chooser(choose))

@@ -107,6 +107,24 @@ class TurnGameTest(unittest.TestCase):
         text = {"shape": "text", "x": 1, "y": 2, "text": "1", "size": 0.5, "seat": 1}
         self.assertEqual(answer["picture"], [text])
 
+    def test_a_legal_action_is_known_by_its_json(self):
+        for own, given in ({2, 1}, [1, 2]), ({1: range(2)}, {"1": [0, 1]}):
+            members = {"legal": lambda _, own=own: [own], "play": lambda *_: None}
+            _, answer = answers(type("Odd", (Counting,), members), start(), step([given], []))
+            self.assertEqual(list(answer), ["views"])
+
+    def test_an_authors_slips_are_named(self):
+        for members, words in [
+            ({"legal": lambda self: None}, "legal.. must return"),
+            ({"play": lambda self, action: self.win(2)}, "2 is not a seat"),
+            ({"play": lambda self, action: setattr(self, "turn", 1)}, "set next_turn"),
+            ({"seats": 3}, "min_seats"),
+            ({"limits": {"fuel_per_move": 1}}, "fuel_per_move"),
+        ]:
+            with self.assertRaisesRegex((TypeError, ValueError), words):
+                rules = type("Slip", (Counting,), members)
+                answers(rules, {"type": "describe"}, start(), step([1], []))
+
     def test_bad_settings_are_the_users_error(self):
         self.assertEqual(answers(Counting, start(aim=0)), [{"error": "`aim` must be at least 1"}])
 

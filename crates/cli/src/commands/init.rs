@@ -48,6 +48,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 /// What a file in `dir` must call `game`.
 fn name_from(dir: &Path, game: &GameInfo) -> Result<String> {
     let Some(file) = game.file() else { return Ok(game.argument().to_owned()) };
+    if file.holds(dir) {
+        let problem =
+            "contestants can download all of a game's folder, so write the contest outside it";
+        return Err(bad_input(&file.place, problem));
+    }
     let (path, dir) = (Path::new(&file.place), Path::new(".").join(dir));
     let (whole, dir) = (std::path::absolute(path)?, std::path::absolute(dir)?);
     let shared = dir.ancestors().position(|it| whole.starts_with(it));
@@ -76,13 +81,16 @@ fn commented_settings(game: &GameInfo) -> String {
 }
 
 fn template(game: &GameInfo, name: &str, seed: u128) -> String {
-    let entry = |bot: &arena_host::Builtin| {
+    let entry = |(index, bot): (usize, &arena_host::Builtin)| {
+        let copy = index / game.builtins.len();
+        let suffix = if copy == 0 { String::new() } else { format!(" {}", copy + 1) };
         format!(
-            "\n# {1}.\n[[bots]]\nname = \"{0}\"\nsource = \"builtin:{0}\"\n",
+            "\n# {1}.\n[[bots]]\nname = \"{0}{suffix}\"\nsource = \"builtin:{0}\"\n",
             bot.name, bot.summary
         )
     };
-    let (bots, extension) = (game.builtins.iter().map(entry).collect::<String>(), game.extension());
+    let entries = game.builtins.iter().cycle().take(game.builtins.len().max(game.usual_seats()));
+    let (bots, extension) = (entries.enumerate().map(entry).collect::<String>(), game.extension());
     let seats = match game.seats.clone().into_inner() {
         (fewest, most) if fewest == most => String::new(),
         (fewest, most) => format!(

@@ -147,7 +147,11 @@ pub(super) fn describe(record: &GameRecord, names: &[String], tick: &str) -> Str
             };
             format!("{name} (seat {index}) wins{how}")
         }
-        _ => "a tie".to_owned(),
+        _ if firsts.len() == names.len() => "a tie".to_owned(),
+        _ => format!(
+            "a tie between {}",
+            Vec::from_iter(firsts.iter().map(|(_, (_, name))| &***name)).join(" and ")
+        ),
     };
     let row = |(index, (seat, name)): (usize, (&SeatRecord, &String))| {
         [

@@ -20,18 +20,27 @@ impl<'de> Deserialize<'de> for Action {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Box::<RawValue>::deserialize(deserializer)?;
         // That fails on a number which no float can hold, and on half of a surrogate pair.
-        let value: Value = serde_json::from_str(text.get()).map_err(D::Error::custom)?;
-        if depth(&value) > MAX_DEPTH {
+        serde_json::from_str::<Value>(text.get()).map_err(D::Error::custom)?;
+        if depth(text.get()) > MAX_DEPTH {
             return Err(D::Error::custom(format!("an action is nested at most {MAX_DEPTH} deep")));
         }
         RawValue::from_string(on_one_line(text.get())).map(Self).map_err(D::Error::custom)
     }
 }
 
-fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(list) => 1 + list.iter().map(depth).max().unwrap_or(0),
-        Value::Object(table) => 1 + table.values().map(depth).max().unwrap_or(0),
-        _ => 0,
+/// From the text, since a value that has been read has lost what its repeated keys held.
+fn depth(json: &str) -> usize {
+    let (mut bytes, mut is_in_string) = (json.bytes(), false);
+    let (mut depth, mut deepest) = (0, 0);
+    while let Some(byte) = bytes.next() {
+        match (byte, is_in_string) {
+            (b'"', _) => is_in_string = !is_in_string,
+            (b'\\', true) => _ = bytes.next(),
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth -= 1,
+            _ => {}
+        }
+        deepest = deepest.max(depth);
     }
+    deepest
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use arena_game::{IllegalAction, Score};
 use arena_text::{counted, excerpt};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::channel::parse;
@@ -43,6 +44,7 @@ struct Rejected {
 /// The field `result`.
 #[derive(Deserialize)]
 pub(super) struct Ending {
+    #[serde(deserialize_with = "whole_numbers")]
     pub ranks: Vec<u32>,
     pub reason: Option<String>,
     /// By seat, whether it reached the game's own aim.
@@ -51,8 +53,11 @@ pub(super) struct Ending {
 
 impl<'a> Answer<'a> {
     /// `actions` says how many each seat gave on this step.
-    pub(super) fn read(line: &'a str, actions: &[usize]) -> Result<Self, String> {
+    pub(super) fn read(line: &'a str, actions: &[usize], is_start: bool) -> Result<Self, String> {
         let mut answer: Self = parse(line)?;
+        if !is_start {
+            (answer.setup, answer.size) = (None, None);
+        }
         if answer.error.is_none() {
             answer.check_lengths(actions.len())?;
             answer.check_numbers(actions)?;
@@ -140,4 +145,13 @@ impl<'a> Answer<'a> {
 
 fn as_one_line(text: &str) -> String {
     excerpt(text, MAX_REASON_BYTES).replace(['\n', '\t', '\u{2028}', '\u{2029}'], " ")
+}
+
+/// Some languages write 1 as `1.0`.
+fn whole_numbers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u32>, D::Error> {
+    let whole = |it: f64| match f64::from(it as u32) == it {
+        true => Ok(it as u32),
+        false => Err(D::Error::custom(format!("{it} is not a rank"))),
+    };
+    Vec::deserialize(deserializer)?.into_iter().map(whole).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use arena_envelope::Limits;
 use arena_game::{Description, SettingError, check_range};
 use arena_referee::replay::Moment;
-use arena_text::excerpt;
+use arena_text::{excerpt, printable};
 use arena_tournament::config::LimitSettings;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -15,7 +15,7 @@ use super::message::{Message, PROTOCOL};
 use crate::AdmissionError;
 
 const MAX_SEATS: usize = 64;
-const MAX_NAME_CHARS: usize = 40;
+const MAX_NAME_CHARS: usize = 64;
 const MAX_SUMMARY_BYTES: usize = 300;
 /// Of the rules page, of each starter, of each image, and of the settings.
 const MAX_PART_BYTES: usize = 1 << 20;
@@ -65,9 +65,9 @@ impl Declaration {
                 Silence::Waits(cause) => {
                     AdmissionError::Refused(format!("{NOT_A_GAME}. If it is a game, {cause}"))
                 }
-                Silence::Failed(cause) => broken(format!(
-                    "{cause}\nIf it is a bot, and not a game, give it a seat instead."
-                )),
+                Silence::Failed(cause) => {
+                    broken(format!("{cause}\nIt may also be that this is a bot, and not a game."))
+                }
             })?;
         match parse(&line).map_err(broken)? {
             Answer { name: None, summary: None, seats: None, .. } => {
@@ -95,7 +95,7 @@ impl Declaration {
             rules: answer.rules,
             tick: answer.tick.unwrap_or_else(|| "tick".to_owned()),
             ticks_per_second: answer.ticks_per_second,
-            max_ticks: answer.max_ticks,
+            max_ticks: answer.max_ticks.map(|it| it.min(Moment::MAX_TICKS)),
             late_answers_apply: answer.late_answers_apply.unwrap_or_default(),
             limits: read_limits(answer.limits.unwrap_or_default())
                 .map_err(|it| it.within("limits"))?,
@@ -136,18 +136,14 @@ fn one_line(text: &str) -> String {
     excerpt(words.join(" ").trim_end_matches('.'), MAX_SUMMARY_BYTES)
 }
 
-/// Such a word goes into messages, tables and pages as it is.
+/// Such a word goes into messages and tables as it is.
 fn check_name(key: &str, name: &str) -> Result<(), SettingError> {
-    let is_plain = name.starts_with(char::is_alphanumeric)
-        && name.chars().all(|it| it.is_alphanumeric() || " -_.'".contains(it))
-        && name.chars().count() <= MAX_NAME_CHARS;
-    let problem = || {
-        format!(
-            "is \"{}\", but must be up to {MAX_NAME_CHARS} letters, digits, spaces, hyphens, underscores, dots and apostrophes, and begin with a letter or a digit",
-            excerpt(name, 60)
-        )
-    };
-    is_plain.then_some(()).ok_or_else(|| SettingError::new(key, problem()))
+    let is_plain = (1..=MAX_NAME_CHARS).contains(&name.trim().chars().count())
+        && !name.contains(char::is_control)
+        && printable(name) == name;
+    let problem =
+        format!("must be one line of 1 to {MAX_NAME_CHARS} characters that can be printed");
+    is_plain.then_some(()).ok_or_else(|| SettingError::new(key, problem))
 }
 
 pub(super) fn check_size(key: &str, text: &str) -> Result<(), SettingError> {

@@ -58,6 +58,13 @@ impl GameFile {
         Ok(Self { is_script, ..Self::new(path.display().to_string(), contents) })
     }
 
+    /// Whether it was packed from a folder that has `path` in it.
+    pub fn holds(&self, path: &Path) -> bool {
+        let [folder, path] =
+            [Path::new(&self.place), path].map(|it| Path::new(".").join(it).canonicalize());
+        folder.is_ok_and(|folder| folder.is_dir() && path.is_ok_and(|it| it.starts_with(folder)))
+    }
+
     /// What the author of a script calls its main file. A copy that is kept has a hash for a name.
     pub(super) fn main_name(&self) -> String {
         let path = Path::new(&self.place);

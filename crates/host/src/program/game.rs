@@ -104,7 +104,7 @@ impl<'a> ProgramGame<'a> {
     /// Sends a message, and takes in its answer. `actions` says how many each seat gave.
     fn exchange(&mut self, message: &Message, actions: &[usize]) -> Vec<IllegalAction> {
         self.try_exchange(message, actions).unwrap_or_else(|cause| {
-            self.channel = Err(self.program.with_own_name(&cause));
+            self.channel = Err(self.program.explain(&cause));
             Vec::new()
         })
     }
@@ -126,7 +126,7 @@ impl<'a> ProgramGame<'a> {
             if is_start { GameIncident::Started { fuel } } else { GameIncident::Stepped { fuel } };
         self.observer.observe_game(self.tick, incident);
 
-        let mut answer = Answer::read(&line, actions)?;
+        let mut answer = Answer::read(&line, actions, is_start)?;
         match answer.error.take() {
             Some(objection) if is_start => {
                 return Err(format!("it would not start: {}", self.objection.insert(objection)));

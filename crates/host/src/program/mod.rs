@@ -98,12 +98,7 @@ impl GameProgram {
         let channel = self.open(Seed::from_text("describe"), &());
         let channel = channel.map_err(|error| AdmissionError::BrokenGame(error.to_string()))?;
         let declaration = Declaration::ask(channel).map_err(|error| match error {
-            AdmissionError::BrokenGame(mut cause) => {
-                if self.interpreter().is_some() && !cause.contains("Traceback") {
-                    cause += "\nA game on the Python kit must end by calling its class's `run()`.";
-                }
-                AdmissionError::BrokenGame(self.with_own_name(&cause))
-            }
+            AdmissionError::BrokenGame(cause) => AdmissionError::BrokenGame(self.explain(&cause)),
             error => error,
         });
         let (program, declaration) = (Arc::new(self), Arc::new(declaration?));
@@ -154,15 +149,20 @@ impl GameProgram {
         Ok(Channel::new(player, observer))
     }
 
-    /// `cause`, with a script's traceback naming the file as its author does.
-    fn with_own_name(&self, cause: &str) -> String {
-        match &self.runner {
-            Runner::Script(_, file) => cause.replace(
-                &format!("File \"{GAME_FILE}\""),
-                &format!("File \"{}\"", file.main_name()),
-            ),
-            _ => cause.to_owned(),
-        }
+    /// `cause`, with what the author of a script needs to make sense of it.
+    fn explain(&self, cause: &str) -> String {
+        let Runner::Script(_, file) = &self.runner else { return cause.to_owned() };
+        let lacks_file =
+            ["FileNotFoundError", "ModuleNotFoundError"].iter().any(|it| cause.contains(it));
+        let hint = if cause.contains("describe itself: it exited with status 0") {
+            "\nA game on the Python kit must end by calling its class's `run()`."
+        } else if lacks_file && file.extension() == "py" {
+            "\nA game that is one file has nothing beside it. To use other files, give the folder that holds game.py."
+        } else {
+            ""
+        };
+        let [known, own] = [GAME_FILE, &file.main_name()].map(|it| format!("File \"{it}\""));
+        cause.replace(&known, &own) + hint
     }
 }
 

@@ -59,7 +59,7 @@ fn type_of(value: &Value) -> (&'static str, &'static str) {
     match value {
         Value::Null => ("null", "nothing"),
         Value::Bool(_) => ("boolean", "true or false"),
-        Value::Number(number) if number.is_f64() => ("number", "a number that may have a fraction"),
+        Value::Number(number) if number.is_f64() => ("number", "a number with a decimal point"),
         Value::Number(_) => ("integer", "a whole number"),
         Value::String(_) => ("string", "text in quotes"),
         Value::Array(_) => ("array", "a list"),

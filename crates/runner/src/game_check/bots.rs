@@ -13,6 +13,10 @@ use serde_json::{Value, json};
 const MAX_QUOTED_BYTES: usize = 400;
 /// A crashing bot fails on each message with a chance of one in this many.
 const MESSAGES_PER_CRASH: usize = 4;
+/// Now and then a nonsense bot sends as many actions as an answer may have.
+const FLOOD: usize = 4096;
+const FLOOD_BYTES: usize = 100_000;
+const FLOOD_ONE_IN: usize = 200;
 
 /// How a test bot plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -91,6 +95,11 @@ impl TestBot {
             (Style::Idle, _) => Vec::new(),
             (Style::Random | Style::Crashing, legal) => legal.into_iter().collect(),
             // In many games an illegal move loses at once, and nonsense should reach later ticks too.
+            (Style::Nonsense, Some(legal)) if rng.below(FLOOD_ONE_IN) == 0 => {
+                let action = damaged(legal, rng);
+                let count = FLOOD.min(FLOOD_BYTES / (action.to_string().len() + 1));
+                vec![action; count]
+            }
             (Style::Nonsense, Some(legal)) => match rng.below(12) {
                 0 => vec![nonsense(rng)],
                 1 | 2 => vec![damaged(legal, rng)],

@@ -136,6 +136,14 @@ impl<'a> GameCheck<'a> {
             !has_legal && findings.failures.is_empty(),
             "No view has a list `legal`, so the random bots did nothing, and little of the game was tried. `builtin:random` and the starter bots need that list too.",
         );
+        warn(
+            repeats.iter().flat_map(|(_, it)| &it.seats).any(|it| it.rejected_actions > 0),
+            "The game rejected an action that a random bot took from the view's `legal`.",
+        );
+        warn(
+            self.ruleset.game.rules_page.is_none(),
+            "It has no rules page, so contestants will see only its summary. In the Python kit, the rules are the class's docstring after its first paragraph.",
+        );
         findings.warnings.extend(findings.figures.wins.iter().filter_map(Wins::advantage));
         findings
     }

@@ -46,7 +46,7 @@ fn settings(setup: &Setup) -> Result<BTreeMap<String, Value>> {
     let rules = stored_settings(&setup.terms)
         .map_err(|it| Error::host(format!("the data folder: {it}")))?;
     let tree = json!({
-        "game": setup.terms.game_hash().map(|hash| format!("the file with the hash {hash:.12}")),
+        "game": setup.terms.game_hash().map(|hash| format!("hash {hash:.12}")),
         "name": setup.name,
         "runtime": setup.terms.runtime,
         "seats": setup.schedule.seats,

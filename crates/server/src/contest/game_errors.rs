@@ -11,16 +11,10 @@ const MAX_REPORTS: usize = 5;
 const MAX_ERROR_BYTES: usize = 16 << 10;
 
 /// Notes that the game broke down with `error` in a bout between `entrants`.
-pub(crate) fn record(
-    tables: &Tables,
-    entrants: &[&str],
-    error: &str,
-    in_final: bool,
-) -> Result<()> {
+pub(crate) fn record(tables: &Tables, entrants: &[&str], error: &str) -> Result<()> {
     let mut state = tables.state()?;
     let errors = state.game_errors.get_or_insert_default();
     errors.bouts = errors.bouts.saturating_add(1);
-    errors.in_final |= in_final;
     let entrants: Vec<String> = entrants.iter().map(|&it| it.to_owned()).collect();
     for name in &entrants {
         let bouts = errors.by_entrant.entry(name.clone()).or_default();

@@ -9,7 +9,7 @@ use arena_tournament::config::ServerSettings;
 use jiff::Timestamp;
 
 use super::clock::{self, Phase};
-use super::{differences, house, secrets};
+use super::{differences, house, secrets, submissions};
 use crate::error::{Error, Result};
 
 /// A file that has been checked.
@@ -65,7 +65,11 @@ impl Opening {
                 Some(old) => {
                     let (setup, differences) =
                         self.apply_over(&old, house, &mut state, data, tables)?;
-                    state.game_errors.take_if(|_| setup.terms.program != old.terms.program);
+                    if setup.terms.program != old.terms.program
+                        && state.game_errors.take().is_some()
+                    {
+                        submissions::check_suspended_again(tables)?;
+                    }
                     (setup, differences)
                 }
                 None => {
@@ -135,6 +139,7 @@ impl Opening {
         };
         if self.mends_game(old, state) {
             setup.terms.program.clone_from(&self.setup.terms.program);
+            setup.terms.rules.clone_from(&self.setup.terms.rules);
             state.replaced_games.extend(old.terms.game_hash().map(str::to_owned));
         }
         let mut differences = differences::of_settings(old, &self.setup, &setup)?;
@@ -147,13 +152,15 @@ impl Opening {
         Ok((setup, differences))
     }
 
-    /// A game that broke down in the final would otherwise keep that from ever ending.
+    /// A game that has broken down would otherwise keep the final from ever ending. The mended one
+    /// may have more settings, but must keep the values of the old ones, and the seats.
     fn mends_game(&self, old: &Setup, state: &State) -> bool {
-        let (old, new) = (&old.terms, &self.setup.terms);
-        state.finale == Finale::Started
-            && state.game_errors.as_ref().is_some_and(|it| it.in_final)
-            && new.program != old.program
-            && new.rules == old.rules
+        let (new, mut settings) = (&self.setup, old.terms.rules.as_object().into_iter().flatten());
+        state.finale != Finale::Finished
+            && state.game_errors.is_some()
+            && new.terms.program != old.terms.program
+            && new.schedule.seats == old.schedule.seats
+            && settings.all(|(key, value)| new.terms.rules[key] == *value)
     }
 
     /// A file that is silent about privacy does not end it.

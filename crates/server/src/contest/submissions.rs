@@ -150,6 +150,18 @@ pub(crate) fn suspend(tables: &Tables, id: u32, reason: &str) -> Result<()> {
     Ok(tables.save_submission(&mut submission)?)
 }
 
+/// Sends each upload that could not be checked through the admission test again.
+pub(crate) fn check_suspended_again(tables: &Tables) -> Result<()> {
+    for it in tables.suspended_submissions()?.into_iter().filter(|it| it.entrant.is_none()) {
+        tables.save_submission(&mut Submission {
+            status: SubmissionStatus::Pending,
+            reason: None,
+            ..it
+        })?;
+    }
+    Ok(())
+}
+
 /// What it plays as, or else the name of its owner.
 pub(crate) fn name_of(tables: &Tables, submission: &Submission) -> Result<String> {
     Ok(match &submission.entrant {

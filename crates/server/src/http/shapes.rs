@@ -61,7 +61,7 @@ pub(super) struct ContestJson {
     /// When the last entry was made, if an extension let that be after the deadline.
     #[schemars(with = "Option<String>")]
     last_late_entry: Option<Timestamp>,
-    /// The hash of each game program that broke down in the final, and that the organiser then mended.
+    /// The hash of each game program that broke down, and that the organiser mended after the deadline.
     replaced_games: Vec<String>,
 }
 

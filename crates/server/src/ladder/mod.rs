@@ -90,6 +90,7 @@ pub(crate) fn manifest(setup: &Setup, competitors: &[Competitor]) -> Manifest {
         guards: setup.guards,
         round: Round::undrawn(setup.schedule, Pairing::RoundRobin),
         public_value: None,
+        replaced_games: Vec::new(),
         entrants: competitors.iter().map(|it| it.entrant.clone()).collect(),
         refused: Vec::new(),
         standings: None,

@@ -80,6 +80,7 @@ impl Organiser {
             seed: setup.secret,
             numbers,
             public_value,
+            replaced_games: self.data.read(|tables| tables.state())?.replaced_games,
             schedule: setup.schedule,
             refused,
         };
@@ -100,7 +101,7 @@ impl Organiser {
             round.unplayed.iter().filter(|it| it.is_game_error).try_for_each(|it| {
                 let names =
                     Vec::from_iter(it.fixture.entrants.iter().map(|&it| &*round.results.names[it]));
-                game_errors::record(tables, &names, it.cause.as_deref().unwrap_or_default(), true)
+                game_errors::record(tables, &names, it.cause.as_deref().unwrap_or_default())
             })
         })?;
         if round.unplayed.is_empty() {
@@ -192,6 +193,9 @@ fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Optio
         if owner(it.owner).map_or(it.is_active, |user| submissions::is_held_up(&it, user)) {
             let name = submissions::name_of(tables, &it)?;
             held_up.push(format!("{name} (submission {})", it.id));
+            // An earlier version may play under that name.
+            let plays = submissions::field(tables)?.iter().any(|it| it.entrant.name == name);
+            let name = if plays { format!("version {} of {name}", it.version) } else { name };
             refused.push(Refused { name, reason: it.reason.unwrap_or_default() });
         }
     }

@@ -3,7 +3,7 @@
 use arena_host::{CheckError, Host, Ruleset, Source, TRIES, retry};
 use arena_store::data::{Data, Setup, Subfolder, Submission};
 
-use crate::contest::submissions;
+use crate::contest::{game_errors, submissions};
 use crate::error::{Error, Result};
 
 /// Gives the submission as it is afterwards. If the host fails at every try, that is suspended.
@@ -24,6 +24,9 @@ pub(crate) fn admit(
         // It stays pending.
         Err(error) if error.is_stall() => Err(Error::host(error)),
         Err(error) => {
+            if let CheckError::Game(cause) = &error {
+                game_errors::record(tables, &[&submissions::name_of(tables, submission)?], cause)?;
+            }
             submissions::suspend(
                 tables,
                 submission.id,

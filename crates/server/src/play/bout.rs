@@ -132,7 +132,7 @@ fn give_up(app: &App, pending: &PendingBout, error: BoutError) -> Result<()> {
             BoutError::Fatal(cause) => return Err(Error::host(cause)),
             BoutError::GivenUp(_) => "the host could not play it".to_owned(),
             BoutError::Game(cause) => {
-                game_errors::record(tables, &bots, cause, false)?;
+                game_errors::record(tables, &bots, cause)?;
                 "the game broke down, and the organiser has been told".to_owned()
             }
             BoutError::Suspend { bot, cause } => {

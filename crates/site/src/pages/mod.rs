@@ -14,6 +14,7 @@ use std::ops::Deref;
 use arena_tournament::Record;
 use maud::{Markup, html};
 
+pub use self::rules::replaced_games;
 use crate::Live;
 use crate::layout::{document, isolated, isolated_text};
 use crate::site::{Page, Site};

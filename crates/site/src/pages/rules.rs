@@ -26,6 +26,7 @@ pub(super) fn render(here: Here) -> Markup {
                 code { "arena play" } " with " code { "--game" } "."
             }
         }
+        (replaced_games(&here.manifest.replaced_games))
         h2 { "Format" }
         @if let Some(live) = &here.live { (live.rules) } @else { p { (format(here)) } }
         @if game.source.is_none() {
@@ -41,6 +42,15 @@ pub(super) fn render(here: Here) -> Markup {
         @if here.live.is_none() { (verifying(here)) }
     };
     here.frame("Rules", content)
+}
+
+/// Owns up to each game program that was mended after a contest's deadline.
+pub fn replaced_games(hashes: &[String]) -> Markup {
+    html! {
+        @for hash in hashes {
+            p { "The game broke down, and the organiser mended it after the deadline. Until then its file had the hash " code.hash { (isolated(hash)) } "." }
+        }
+    }
 }
 
 fn verifying(here: Here) -> Markup {

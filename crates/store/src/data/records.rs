@@ -37,7 +37,7 @@ pub struct State {
     /// Those of the game's present file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_errors: Option<GameErrors>,
-    /// The hash of each game program that broke down in the final, and was then replaced.
+    /// The hash of each game program that broke down, and was replaced after the deadline.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaced_games: Vec<String>,
 }
@@ -50,8 +50,6 @@ pub struct GameErrors {
     pub by_entrant: BTreeMap<String, u32>,
     /// The newest first.
     pub latest: Vec<GameErrorReport>,
-    /// Whether any of them was a bout of the final.
-    pub in_final: bool,
 }
 
 impl GameErrors {

@@ -2,19 +2,17 @@ package main
 
 import "bot/arena"
 
-// View has the fields of a view that this bot reads. The game's rules list the others.
-type View struct {
-	Legal []any `json:"legal"`
-}
-
 func main() {
 	arena.Run(choose)
 }
 
-// choose gives the action for this view, or nil for none.
-func choose(view View, rng *arena.Rng) any {
-	if len(view.Legal) == 0 {
+// choose gives the action for this view, or nil for none. The game's rules say what both hold.
+// In place of any, the view may be a struct of your own with JSON tags.
+func choose(view any, rng *arena.Rng) any {
+	fields, _ := view.(map[string]any)
+	legal, _ := fields["legal"].([]any)
+	if len(legal) == 0 {
 		return nil
 	}
-	return view.Legal[rng.Below(len(view.Legal))]
+	return legal[rng.Below(len(legal))]
 }

@@ -1,11 +1,15 @@
 """What games of turns and simultaneous games share."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
 from ..session import Json
 from .pen import Pen
+
+#: Each is compared with all that is legal, so more would let a bot use up the game's fuel.
+_MOST_ACTIONS_TRIED = 8
 
 
 class Illegal(Exception):
@@ -39,7 +43,7 @@ class Game:
     starters: ClassVar[Mapping[str, str]] = {}
     #: By name, pictures as `data:` URIs.
     images: ClassVar[Mapping[str, str]] = {}
-    #: The picture's width and height. By default the viewer fits all that is ever drawn.
+    #: The picture's width and height. By default it reaches as far as any shape does.
     size: tuple[float, float] | None = None
 
     def __init__(
@@ -91,6 +95,8 @@ class Game:
 
     def win(self, seat: int, reason: str = "") -> None:
         """Ends the game with `seat` alone in first place. `reason` follows the winner's name."""
+        if seat not in range(self.seats):
+            raise ValueError(f"{seat!r} is not a seat; the seats are 0 to {self.seats - 1}")
         merits = [(other == seat, self.scores[other]) for other in range(self.seats)]
         self.end(reason and f"{{{seat}}} {reason}", _ranks(merits))
 
@@ -115,7 +121,12 @@ class Game:
     def _step(self, actions: list[list[Any]]) -> None:
         raise NotImplementedError("subclass TurnGame or SimultaneousGame")
 
+    def _has_check(self) -> bool:
+        raise NotImplementedError("subclass TurnGame or SimultaneousGame")
+
     def _show(self, seat: int, legal: list[Any] | None) -> Any:
+        if legal is None and not self._has_check():
+            raise TypeError("legal() must return the legal actions, or else write a method check()")
         view = self.view(seat)
         if view is None:
             raise TypeError("view() returned None; it must return what the seat may know")
@@ -130,6 +141,8 @@ class Game:
             try:
                 if chosen:
                     raise Illegal(f"a seat has one action in a {self.tick_name}")
+                if index >= _MOST_ACTIONS_TRIED:
+                    raise Illegal(f"only the first {_MOST_ACTIONS_TRIED} actions are tried")
                 if legal is not None:
                     action = _find(action, legal)
                 elif action is None:
@@ -159,10 +172,13 @@ def _find(action: Any, legal: list[Any]) -> Any:
 
 def _is_same(given: Any, own: Any) -> bool:
     if isinstance(given, list):
-        is_list = isinstance(own, list | tuple) and len(own) == len(given)
+        own = sorted(own) if isinstance(own, set | frozenset) else own
+        is_list = isinstance(own, list | tuple | range) and len(own) == len(given)
         return is_list and all(map(_is_same, given, own))
     if isinstance(given, dict):
-        is_table = isinstance(own, dict) and own.keys() == given.keys()
-        return is_table and all(_is_same(value, own[key]) for key, value in given.items())
+        if not isinstance(own, dict) or len(own) != len(given):
+            return False
+        own = {key if isinstance(key, str) else json.dumps(key): it for key, it in own.items()}
+        return all(key in own and _is_same(value, own[key]) for key, value in given.items())
     # To Python, True equals 1.
     return bool(given == own) and isinstance(given, bool) == isinstance(own, bool)

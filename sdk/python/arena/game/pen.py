@@ -5,7 +5,7 @@ from typing import Any
 
 from ..session import Json
 
-_STYLES = frozenset({"color", "seat", "id", "facts", "seen_by"})
+_STYLES = frozenset({"color", "seat", "id", "facts", "seen_by", "thickness"})
 
 
 class Pen:
@@ -18,6 +18,7 @@ class Pen:
     - `id`: text or a number. The shape then glides between moments, and can be selected.
     - `facts`: a dictionary, which the viewer shows when the shape is selected.
     - `seen_by`: the seats in whose view the shape appears. By default that is all of them.
+    - `thickness`: of a line, in the picture's units. By default a line is thin.
     """
 
     def __init__(self) -> None:

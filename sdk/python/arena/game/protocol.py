@@ -12,6 +12,15 @@ from ..session import Json
 from .base import BadSettings, Game
 from .pen import Pen
 
+_LIMITS = (
+    "fuel_per_tick",
+    "fuel_at_start",
+    "max_missed_ticks",
+    "memory_mb",
+    "answer_bytes",
+    "log_bytes",
+)
+
 
 def serve(rules: type[Game]) -> None:
     """Answers the host until stdin ends. It sends `print` to the log."""
@@ -39,6 +48,10 @@ def serve(rules: type[Game]) -> None:
 
 
 def describe(rules: type[Game]) -> Json:
+    if hasattr(rules, "seats"):
+        raise TypeError("to say how many can play, set min_seats and max_seats, and not seats")
+    if unknown := rules.limits.keys() - _LIMITS:
+        raise ValueError(f"{min(unknown)!r} is not one of the limits {', '.join(_LIMITS)}")
     page = inspect.cleandoc(rules.__doc__ or "")
     return {
         "name": rules.name or rules.__name__.lower(),

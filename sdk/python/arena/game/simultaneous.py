@@ -27,6 +27,9 @@ class SimultaneousGame(Game):
         """
         raise NotImplementedError(f"{type(self).__name__} needs a method play(self, actions)")
 
+    def _has_check(self) -> bool:
+        return type(self).check is not SimultaneousGame.check
+
     def _views(self) -> list[Any]:
         seats = range(self.seats)
         self._legal = [[] if seat in self.failed else listed(self.legal(seat)) for seat in seats]

@@ -42,6 +42,9 @@ class TurnGame(Game):
         elif self._legal:
             self.play(self.rng.choice(self._legal))
 
+    def _has_check(self) -> bool:
+        return type(self).check is not TurnGame.check
+
     def _views(self) -> list[Any]:
         self._legal = listed(self.legal())
         if self._legal == []:
@@ -52,11 +55,13 @@ class TurnGame(Game):
         ]
 
     def _step(self, actions: list[list[Any]]) -> None:
-        self.next_turn = (self.turn + 1) % self.seats
+        mover, self.next_turn = self.turn, (self.turn + 1) % self.seats
         if chosen := self._choose(self.turn, actions[self.turn], self._legal, self.check):
             self.play(chosen[0])
         else:
             self.no_move()
+        if self.turn != mover:
+            raise ValueError("play() has changed turn; to choose who moves next, set next_turn")
         if self.next_turn not in range(self.seats):
             raise ValueError(f"next_turn is {self.next_turn!r}, which is not a seat")
         self.turn = self.next_turn

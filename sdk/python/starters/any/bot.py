@@ -3,7 +3,7 @@ import random
 
 
 def choose(view: arena.Json) -> object:
-    return random.choice(view["legal"]) if "legal" in view else None
+    return random.choice(arena.legal(view) or [None])  # None is no action.
 
 
 arena.run(choose)

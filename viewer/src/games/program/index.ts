@@ -50,9 +50,9 @@ export function program(stage: Stage, name: string): Renderer<Scene> {
     words: {
       tick: stage.tick,
       object: "piece",
-      invitation: hasPicture
+      invitation: stage.has_pieces
         ? "Click a piece, or press N, to see what the game says of it."
-        : "This game draws no picture.",
+        : `This game ${hasPicture ? "has nothing to select" : "draws no picture"}.`,
       outright: "outright",
     },
     legend: [],

@@ -35,7 +35,7 @@ export function paintShapes(
       if (shape.size) write(pen, shape, shape.text, { color, size: shape.size });
       else drawLabel(surface, shape, shape.text, color);
     } else if (shape.shape === "line") {
-      stroke(pen, outlineOf(shape), color, 2 * pixel);
+      stroke(pen, outlineOf(shape), color, Math.max(shape.thickness ?? 0, 2 * pixel));
     } else if (shape.shape === "image") {
       const image = images.get(shape.image);
       if (image) pen.drawImage(image, shape.x, shape.y, shape.width, shape.height);

@@ -14,6 +14,7 @@ export interface Stage {
   /** By name, as `data:` URIs. */
   images: Record<string, string>;
   has_fog: boolean;
+  has_pieces: boolean;
   has_scores: boolean;
 }
 

@@ -207,6 +207,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         Task::Marks { dir } => {
             let basis =
                 if organiser.export_marks(&setup::host("")?, dir)? { "final" } else { "ladder" };
+            if basis == "ladder" && organiser.overview()?.game_errors.is_some() {
+                terminal::warn(
+                    "the game broke down in some bouts, so these marks may mislead; `arena admin status` says more",
+                );
+            }
             args.report(
                 &json!({"from": basis}),
                 format!("Wrote {}, from the {basis}.", dir.join("marks.csv").display()),
@@ -251,7 +256,7 @@ fn play_final(
     if !unplayed.is_empty() {
         let advice = match unplayed.iter().any(|it| it.is_game_error) {
             true => {
-                "Mend the game's file, start the server with it, and run the final again. The rules page will say that the game was mended."
+                "Mend the game's file, start the server with it, and run the final again. Keep its seats and the values of its settings. The rules page will say that the game was mended."
             }
             false => {
                 "Run the final again to try those bouts. An entry that the host could not run is now suspended."

@@ -216,7 +216,7 @@ fn figures(figures: &Figures, tick: &str) -> String {
             Vec::from_iter(shares).join(", "),
             counted(it.games as usize, "game")
         );
-        [format!("Wins by seat, of {}", it.by_seat.len()), shares]
+        [format!("Wins with {} seats", it.by_seat.len()), shares]
     }));
     terminal::table(["Measure", "Value"], rows)
 }

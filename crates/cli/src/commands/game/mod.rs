@@ -40,7 +40,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     kit.create(&dir).map_err(blame)?;
     let source = dir.join(kit.entry_point);
     let (build, game) = match kit.name {
-        "python" => (String::new(), source.clone()),
+        "python" => (String::new(), dir.clone()),
         _ => (format!("  arena build {}\n", quoted(&dir.to_string_lossy())), dir.join(GAME_OUTPUT)),
     };
     let game = quoted(&game.to_string_lossy());

@@ -60,6 +60,9 @@ pub(super) fn banner(state: &ContestState) -> Markup {
             @if state.deadline.is_some() || state.is_paused {
                 p.panel.notice { (phase) @if state.is_paused { " The organiser has paused the games." } }
             }
+            @if let Some(errors) = &state.game_errors {
+                p.panel.notice.bad { "The game has broken down in " (counted(errors.bouts as usize, "bout")) ". Those have no result, so the standings may mislead." }
+            }
         }
     }
 }
@@ -108,9 +111,7 @@ fn finale(tables: &Tables, setup: &Setup, state: &ContestState) -> Result<Markup
         @for &deadline in &state.lifted_deadlines {
             p { "The contest closed at " (spell(deadline)) ", and the organiser then opened it again." }
         }
-        @for hash in &state.replaced_games {
-            p { "The game broke down in the final, and the organiser then mended it. Until then its file had the hash " code.hash { (hash) } "." }
-        }
+        (arena_site::replaced_games(&state.replaced_games))
         @if let Some(moment) = late_entry {
             p { "The organiser gave someone more time. The last entry was made at " (spell(moment)) "." }
         }
