@@ -29,12 +29,15 @@ test.afterAll(() => {
 async function watch(page: Page, hasPicture: boolean): Promise<void> {
   const viewer = new Viewer(page);
   await expect(viewer.root).toHaveAttribute("data-state", "ready");
+  await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("Home");
-  const start = await viewer.picture();
-  await expect(viewer.panel("Views and actions")).toHaveCount(hasPicture ? 0 : 1);
+  const shown = () =>
+    hasPicture ? viewer.picture() : viewer.panel("Views and actions").innerText();
+  await viewer.expectTick(0);
+  const start = await shown();
   await page.keyboard.press("End");
   await expect(viewer.root).toContainText(/has four in a line|made no legal move|no move is left/);
-  expect((await viewer.picture()) !== start).toBe(hasPicture);
+  await expect.poll(shown).not.toBe(start);
 }
 
 test("the tutorial leads from an empty folder to a served contest", async ({ page }) => {
@@ -74,8 +77,8 @@ test("the tutorial leads from an empty folder to a served contest", async ({ pag
   await expect(page.getByRole("main")).toContainText("drop a disc into a column");
   await page.goto(url);
   await expect(page.getByRole("table").first()).toContainText("bob");
-  await page.locator('a[href*="bouts/"]').first().click();
-  await page.locator('a[href*="games/"]').first().click();
+  await expect(page.getByRole("row").last()).toContainText(/3\s*idle/);
+  await page.getByRole("link", { name: "Watch the leaders" }).click();
   await watch(page, true);
 
   const site = await serve(join(folder, "site"));

@@ -8,6 +8,6 @@ export default defineConfig({
   outputDir: "../../test-results",
   // It builds the Python interpreter.
   timeout: 1_200_000,
-  expect: { timeout: 120_000 },
-  use: base.use ?? {},
+  expect: { timeout: 60_000 },
+  use: { ...base.use, actionTimeout: 60_000 },
 });
