@@ -46,6 +46,20 @@ mod native {
         command
     }
 
+    #[test]
+    fn a_line_that_is_logged_before_an_answer_has_that_answers_tick() {
+        let folder = Folder::new();
+        let mut command = folder.command("play --log=0 --set rules.max_ticks=500");
+        let script = "exec:read -r setup; echo '{}'; n=0; while read -r line; do echo \"at $n.\" >&2; echo '{}'; n=$((n+1)); done";
+        let log = Ran::from(command.args([script, "builtin:idle"]).output().unwrap()).stderr;
+        let numbers = |line: &str| {
+            Vec::from_iter(line.split(|it: char| !it.is_ascii_digit()).flat_map(str::parse::<u32>))
+        };
+        let lines =
+            Vec::from_iter(log.lines().filter(|it| it.ends_with('.')).map(numbers).take(500));
+        assert!(lines.len() == 500 && lines.iter().all(|it| it.first() == it.last()), "{log}");
+    }
+
     fn eventually(condition: impl Fn() -> bool) -> bool {
         let began = Instant::now();
         while !condition() && began.elapsed() < Duration::from_secs(30) {

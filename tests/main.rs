@@ -9,6 +9,7 @@ mod comparing;
 mod debugging;
 mod delivery;
 mod durability;
+mod endings;
 mod entries;
 mod folder;
 mod games;

@@ -298,7 +298,7 @@ fn view_opens_a_private_page_with_the_logs() {
         let output = command.env("BROWSER", browser).env("TMPDIR", folder.path("tmp")).output();
         let ran = crate::folder::Ran::from(output.unwrap());
         let path = ran.stderr.split_once(expected).unwrap().1.trim().to_owned();
-        assert!(ran.ok().contains("wins outright"));
+        assert!(ran.ok().contains("gossip crashed at tick"));
         assert!(sources(&fs::read_to_string(&path).unwrap())["notes"].is_string());
         assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o600);
     }

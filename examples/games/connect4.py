@@ -12,6 +12,7 @@ class Connect4(TurnGame):
 
     A view is `{"board": [[0, 1], [], …], "you": 0, "legal": [0, 1, …]}`. The board lists each
     column's discs from the bottom, as the seats that own them. An action is one of `legal`.
+    The settings `columns` and `rows` are the size of the board.
     """
 
     settings = {"columns": 7, "rows": 6}

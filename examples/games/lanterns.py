@@ -12,7 +12,8 @@ class Lanterns(SimultaneousGame):
 
     Two to four players each carry a lantern, which lights the cells up to `sight` steps away. On
     each tick they all move at once. A player who is alone on a gem takes it. The game ends when no
-    gem is left or after `ticks` ticks, and the highest worth of gems wins.
+    gem is left or after `ticks` ticks, and the highest worth of gems wins. The cave is a square of
+    `side` cells each way.
 
     | In a view | Meaning |
     |---|---|

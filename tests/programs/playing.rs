@@ -107,7 +107,7 @@ fn the_host_ranks_faults_last_whatever_the_game_says() {
 
     let game = play("late.wat builtin:idle early.wat").json();
     assert_eq!(json!([game["ticks"], by_seat(&game, "rank")]), json!([2, [2, 1, 3]]));
-    assert_eq!(game["reason"], "late and early had a fault");
+    assert_eq!(game["reason"], "late crashed at tick 1; early crashed at tick 0");
 }
 
 #[test]

@@ -1,8 +1,5 @@
 //! Who may use which route, and what a cookie alone cannot do.
 
-use std::io::Read;
-
-use flate2::read::GzDecoder;
 use serde_json::Value;
 
 use super::server::{FORM, MULTIPART, SHORT, Server, all_played, multipart, talker, wait_for};
@@ -22,12 +19,16 @@ const RULES: &str = "
     sCOG GET /api/v1/bouts
     sCOG GET /api/v1/bouts/{id}
     sCOG GET /api/v1/final
+    --OG GET /api/v1/final/games/{id}/notes
     sCOG GET /api/v1/games/{id}/replay
     --OG GET /api/v1/games/{id}/notes
     SCOG POST /api/v1/sign-up
     -COG GET /api/v1/me
     -CO- PUT /api/v1/me/number
     -CO- POST /api/v1/me/withdraw
+    -COG POST /api/v1/me/try
+    -COG GET /api/v1/me/try/replay
+    -COG GET /api/v1/me/try/notes
     -CO- POST /api/v1/submissions
     --OG GET /api/v1/submissions/{id}
     --OG GET /api/v1/submissions/{id}/bot
@@ -52,12 +53,19 @@ const RULES: &str = "
     sCOG GET /final
     sCOG GET /final/
     sCOG GET /final/{*file}
+    sCOG GET /start
+    sCOG GET /watch/{id}
+    sCOG GET /starters/{file}
+    sCOG GET /builds/{file}
+    -COG GET /editor
+    -COG GET /editor/game
     SCOG GET /me
     --OG GET /users/{id}
     ---G GET /organiser
     SCOG POST /sign-in
     SCOG POST /sign-up
     -COG POST /sign-out
+    -COG POST /me/token
     -CO- POST /me/upload
     -CO- POST /me/number
     -CO- POST /me/withdraw
@@ -70,14 +78,20 @@ fn walk(is_private: bool) {
     folder
         .stand_in(talker("python"))
         .write("game.wat", crate::programs::short_game())
-        .tournament(&format!("game = 'game.wat'\nserver.private = {is_private}"), "builtin:idle");
+        .write("builds/arena", "")
+        .tournament(
+            &format!("game = 'game.wat'\nserver = {{ private = {is_private}, builds = 'builds' }}"),
+            "builtin:idle",
+        );
     let server = Server::in_folder(folder, "");
     let [owner, other, organiser] = ["ann", "bob", "eve --organiser"].map(|it| server.add_user(it));
     let upload = server.upload(&owner, &[("bot", &talker("hush")), ("source", "zip")]).json();
     server.standings(&owner, all_played(2));
     let bout = server.get("me", &owner)["bouts"][0]["id"].as_str().unwrap().to_owned();
-    for task in ["deadline now", "final"] {
-        server.admin(task).ok();
+    server.admin("deadline now").ok();
+    let finale = server.admin("final --json").json();
+    for token in [&owner, &other, &organiser] {
+        server.api("POST", "me/try", token, r#"{"source": "pass"}"#).json();
     }
     let link = |page: &str, folder: &str| {
         let page = server.page(page, &owner);
@@ -94,8 +108,13 @@ fn walk(is_private: bool) {
         "submissions" => upload["id"].to_string(),
         "users" => server.get("me", &owner)["id"].to_string(),
         "bouts" => bout.clone(),
-        "games" | "replays" => format!("{bout}-1"),
+        "games" | "replays" | "watch" => format!("{bout}-1"),
         "assets" => "site.css".to_owned(),
+        "starters" => "python.tar.gz".to_owned(),
+        "builds" => "arena".to_owned(),
+        "final" if path.ends_with("notes") => {
+            finale["bouts"][0]["game_ids"][0].as_str().unwrap().to_owned()
+        }
         "final" => "index.html".to_owned(),
         folder => link("/cross-table.html", folder),
     };
@@ -108,7 +127,10 @@ fn walk(is_private: bool) {
         routes,
         "each route needs a rule here"
     );
-    for (rule, route) in rules {
+    // A new token ends the one that the other routes are tried with.
+    let (last, others): (Vec<_>, Vec<_>) =
+        rules.into_iter().partition(|it| it.1 == "POST /me/token");
+    for (rule, route) in [others, last].concat() {
         let (method, path) = route.split_once(' ').unwrap();
         let path = path.split_once('{').map_or(path.to_owned(), |(before, rest)| {
             format!("{before}{}{}", parameter(path), rest.split_once('}').unwrap().1)
@@ -119,6 +141,7 @@ fn walk(is_private: bool) {
                 (true, _) if token.is_empty() => &[401][..],
                 (true, _) => &[403],
                 (false, "GET") => &[200, 303],
+                (false, _) if path == "/me/token" => &[200],
                 // The body is empty and entries are frozen.
                 (false, _) => &[303, 400, 409, 422],
             };
@@ -146,11 +169,8 @@ fn each_contestant_reads_only_their_own_seats_log() {
     let bout = wait_for("a bout", || list(&server.get("bouts", "")["bouts"]).first().cloned());
     for game in list(&bout["game_ids"]) {
         let plans_in = |file: &str, token: &str| {
-            let (reply, mut text) = (
-                server.api("GET", &format!("games/{}/{file}", game.as_str().unwrap()), token, ""),
-                String::new(),
-            );
-            GzDecoder::new(&reply.body[..]).read_to_string(&mut text).unwrap();
+            let path = format!("games/{}/{file}", game.as_str().unwrap());
+            let text = server.api("GET", &path, token, "").unzipped();
             ["ann's plan", "bob's plan"].map(|plan| text.contains(plan))
         };
         assert_eq!(

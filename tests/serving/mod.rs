@@ -5,7 +5,10 @@ mod accounts;
 mod edits;
 mod failures;
 mod finale;
+mod forms;
 mod ladder;
+mod newcomers;
+mod phases;
 #[cfg(unix)]
 mod proxies;
 pub(crate) mod server;

@@ -221,6 +221,14 @@ impl Reply {
     }
 
     #[track_caller]
+    pub(crate) fn unzipped(&self) -> String {
+        assert_eq!(self.status, 200, "{}", String::from_utf8_lossy(&self.body));
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(&self.body[..]).read_to_end(&mut bytes).unwrap();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    #[track_caller]
     pub(crate) fn refused(&self, status: u16, cause: &str) {
         let text = String::from_utf8_lossy(&self.body);
         assert!(

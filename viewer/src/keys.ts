@@ -17,6 +17,12 @@ export function bindKeys(commands: Command[]): void {
     event.preventDefault();
     command.run();
   });
+  // Space presses the button that has the focus. Whoever used the mouse means it to play.
+  const letGo = ({ target, detail }: MouseEvent) => {
+    if (detail > 0 && target instanceof Element)
+      target.closest<HTMLElement>("button, summary")?.blur();
+  };
+  document.addEventListener("click", letGo, { capture: true });
 }
 
 function nameOf({ key, shiftKey }: KeyboardEvent): string {

@@ -1,37 +1,40 @@
 // Keeps a server's page current, by fetching it again and changing only what differs.
 
+import { Idiomorph } from "idiomorph";
+
 const INTERVAL_MS = 2000;
 
-/** Leaves alone what did not change, and with it the focus, the selection and what was typed. */
-function morph(old: Node, fresh: Node): void {
-  if (old.isEqualNode(fresh)) return;
-  if (!(old instanceof Element && fresh instanceof Element) || old.tagName !== fresh.tagName) {
-    old.parentNode?.replaceChild(fresh, old);
-    return;
-  }
-  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    const value = fresh.getAttribute(name);
-    if (value !== null) old.setAttribute(name, value);
-    else if (name !== "open") old.removeAttribute(name);
-  }
-  const [olds, freshes] = [Array.from(old.childNodes), Array.from(fresh.childNodes)];
-  for (const [index, child] of freshes.entries()) {
-    const counterpart = olds[index];
-    if (counterpart) morph(counterpart, child);
-    else old.append(child);
-  }
-  for (const surplus of olds.slice(freshes.length)) surplus.remove();
+/** Whether the attribute holds what the visitor did, or tells this form from a new one. */
+function isVisitors(name: string, element: Element): boolean {
+  if (name === "value") return element.matches("input:not([name=csrf])");
+  return name === "open" || name === "selected";
 }
 
-async function refresh(main: HTMLElement): Promise<void> {
+/** Elements are matched by their ids, so a control never comes to act on something else. */
+function morph(old: Element, fresh: Element): void {
+  const choices = Array.from(old.querySelectorAll("select"), (it) => [it, it.value] as const);
+  Idiomorph.morph(old, fresh, {
+    callbacks: {
+      beforeAttributeUpdated: (name, element) => !isVisitors(name, element),
+      // The server explains that this choice has gone, where the next one would be taken unseen.
+      beforeNodeRemoved: (node) => !(node instanceof HTMLOptionElement && node.selected),
+    },
+  });
+  for (const [select, value] of choices) if (select.value !== value) select.value = value;
+}
+
+async function refresh(): Promise<void> {
   const response = await fetch(location.pathname, { redirect: "error" });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = page.querySelector("main");
-  if (fresh) morph(main, fresh);
+  for (const part of ["header.site", "main"]) {
+    const [old, fresh] = [document.querySelector(part), page.querySelector(part)];
+    if (old && fresh && !old.isEqualNode(fresh)) morph(old, fresh);
+  }
+  document.title = page.title;
 }
 
-async function follow(main: HTMLElement): Promise<void> {
+async function follow(): Promise<void> {
   const warning = Object.assign(document.createElement("p"), {
     className: "stale",
     role: "status",
@@ -40,13 +43,13 @@ async function follow(main: HTMLElement): Promise<void> {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
     if (document.hidden) continue;
-    warning.textContent = await refresh(main).then(
+    warning.textContent = await refresh().then(
       () => "",
       () => "This page cannot be updated just now.",
     );
   }
 }
 
-for (const main of document.querySelectorAll("main")) void follow(main);
-
-export {};
+// The forms of a page that the Back button brings back may have been sent already.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+void follow();

@@ -21,8 +21,7 @@ export function mountPoster(root: HTMLElement, source: ReplaySource): void {
       () => {},
     );
   });
-  // An empty poster is hidden, and so never intersects anything.
-  observer.observe(root.parentElement ?? root);
+  observer.observe(root);
 }
 
 async function paint(source: ReplaySource): Promise<HTMLCanvasElement> {

@@ -52,7 +52,7 @@ export interface GameResult {
   /** The recorded checksum of the final state. */
   checksum: string;
   /** By seat. */
-  seats: { rank: number; score: number; outright: boolean }[];
+  seats: { rank: number; score: number; outright: boolean; rejected_actions: number }[];
   /** Why it ended, if the game says. `{0}` stands for the name of seat 0. */
   reason?: string;
 }

@@ -5,6 +5,7 @@ import { afterPaint } from "./pacing.ts";
 import { Player } from "./player.ts";
 import { Replay, type ReplaySource } from "./replay.ts";
 import { messageOf } from "./text.ts";
+import { nameTag } from "./ui/badge.ts";
 import { Board } from "./ui/board.ts";
 import { chapterPicker, outcomeCaption } from "./ui/chapters.ts";
 import { charts } from "./ui/charts.ts";
@@ -96,8 +97,10 @@ function assemble(root: HTMLElement, player: Player, notes: Notes) {
   const aspect = renderer.bounds.width / renderer.bounds.height;
   root.classList.toggle("v-panorama", aspect >= PANORAMA);
   root.style.setProperty("--aspect", aspect.toFixed(3));
+  const players = player.replay.names.map((_, seat) => nameTag(player.replay, seat));
   root.replaceChildren(
     place(problems(player.replay, notes)),
+    root.closest(".bare") ? html("div", { class: "v-players" }, ...players) : "",
     html(
       "div",
       { class: "v-layout" },

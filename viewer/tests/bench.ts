@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import { arena } from "./support/arena.ts";
-import { launchOptions } from "./support/chromium.ts";
+import { launchOptions } from "./support/browsers.ts";
+import { percentile } from "./support/percentile.ts";
 import { serve } from "./support/server.ts";
 
 const SEEKS = 100;
@@ -86,11 +87,6 @@ async function countUnits(page: Page): Promise<number> {
   const figures = page.locator(".v-seat dl > div", { hasText: /Workers|Marines|Tanks/ });
   const counts = await figures.locator("dd").allTextContents();
   return counts.reduce((sum, count) => sum + Number(count), 0);
-}
-
-function percentile(times: number[], share: number): string {
-  const sorted = times.toSorted((a, b) => a - b);
-  return `${sorted[Math.round(share * (sorted.length - 1))]?.toFixed(0)} ms`;
 }
 
 async function measure(browser: Browser, url: string): Promise<Record<string, string>> {

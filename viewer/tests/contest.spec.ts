@@ -1,11 +1,5 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, type Page, test } from "@playwright/test";
-import { expectAccessible } from "./support/accessible.ts";
-import { arena, BINARY } from "./support/arena.ts";
-import { scratch } from "./support/site.ts";
+import { expect, type Page } from "@playwright/test";
+import { expectUsable, signIn, test } from "./support/contestant.ts";
 import { PHONE } from "./support/test.ts";
 import { Viewer } from "./support/viewer.ts";
 
@@ -33,33 +27,7 @@ const THINKER = `(module
       (drop (call $write (i32.const 1) (i32.const 8) (i32.const 1) (i32.const 32)))
       (br $more))))`;
 
-let [folder, url] = ["", ""];
-let server: ChildProcess;
-
-test.beforeEach(async () => {
-  folder = mkdtempSync(scratch("contest-"));
-  writeFileSync(join(folder, "tournament.toml"), CONTEST);
-  const child = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0"], {
-    cwd: folder,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  server = child;
-  url = `${await once(child.stdout, "data")}`.trim().replace(/.* at /, "");
-});
-
-test.afterEach(async () => {
-  server.kill("SIGKILL");
-  await once(server, "exit");
-});
-
-const admin = (...args: string[]) => JSON.parse(arena(folder, "admin", "--json", ...args));
-
-async function signIn(page: Page, token: string): Promise<void> {
-  await page.goto(url);
-  await page.getByRole("link", { name: "My page" }).click();
-  await page.getByLabel("Token").fill(token);
-  await page.getByRole("button", { name: "Sign in" }).click();
-}
+test.use({ tournament: CONTEST });
 
 async function upload(page: Page, contents: string): Promise<void> {
   const file = { name: "bot.wat", mimeType: "text/plain", buffer: Buffer.from(contents) };
@@ -67,21 +35,17 @@ async function upload(page: Page, contents: string): Promise<void> {
   await page.getByRole("button", { name: "Upload" }).click();
 }
 
-async function expectUsable(page: Page): Promise<void> {
-  await expectAccessible(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
-}
-
 test("a contestant signs in, mends a bot, sees it ranked and reads its log", async ({
   page,
   browser,
+  contest,
 }) => {
   const complaints: string[] = [];
   page.on("pageerror", (error) => complaints.push(`${error}`));
   page.on("console", (it) => it.type() === "error" && complaints.push(it.text()));
   const spectator = await browser.newPage();
-  await spectator.goto(url);
-  await signIn(page, admin("add-user", "Zoë <i>").token);
+  await spectator.goto(contest.url);
+  await signIn(page, `${contest.url}/me`, contest.admin("add-user", "Zoë <i>").token);
   await expect(page.getByRole("heading", { name: "Zoë <i>" })).toBeVisible();
 
   await upload(page, THINKER.replace("(loop $more", "(loop $more unreachable"));
@@ -89,7 +53,7 @@ test("a contestant signs in, mends a bot, sees it ranked and reads its log", asy
   await upload(page, THINKER);
   // Updates leave a form alone while it is being filled in.
   await page.getByLabel("Your number").fill("17");
-  await expect(page.getByRole("link", { name: /^Rank \d of 2$/ })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Ladder rank \d of 2$/ })).toBeVisible();
   await expect(page.getByRole("link", { name: "Bout 3" })).toBeVisible();
   await expect(page.getByLabel("Your number")).toBeFocused();
   await page.getByRole("button", { name: "Save" }).click();
@@ -107,10 +71,13 @@ test("a contestant signs in, mends a bot, sees it ranked and reads its log", asy
   expect(complaints).toEqual([]);
 });
 
-test("a newcomer signs up on a phone, and the organiser holds the final", async ({ page }) => {
+test("a newcomer signs up on a phone, and the organiser holds the final", async ({
+  page,
+  contest,
+}) => {
   await page.setViewportSize(PHONE);
-  const { code } = admin("invite");
-  await signIn(page, "not a token");
+  const { code } = contest.admin("invite");
+  await signIn(page, `${contest.url}/me`, "not a token");
   await expect(page.getByRole("alert")).toContainText("That token is wrong");
   await expectUsable(page);
   await page.getByLabel("Name").fill("bob");
@@ -126,15 +93,19 @@ test("a newcomer signs up on a phone, and the organiser holds the final", async 
   await page.getByRole("button", { name: "Sign out" }).click();
   await expect(page.getByLabel("Token")).toBeVisible();
 
-  await signIn(page, admin("add-user", "teacher", "--organiser").token);
+  await signIn(
+    page,
+    `${contest.url}/me`,
+    contest.admin("add-user", "teacher", "--organiser").token,
+  );
   await expect(page.getByRole("row", { name: "bob" })).toContainText("playing");
   await expectUsable(page);
   for (const tab of ["Queue", "Rules", "Leaderboard"]) {
     await page.getByRole("link", { name: tab, exact: true }).click();
     await expectUsable(page);
   }
-  admin("deadline", "now");
-  admin("final");
+  contest.admin("deadline", "now");
+  contest.admin("final");
   await page.getByRole("link", { name: "See its results" }).click();
   await page.getByRole("link", { name: "Watch the leaders" }).click();
   await expect(new Viewer(page).root).toHaveAttribute("data-state", "ready");

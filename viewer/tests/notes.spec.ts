@@ -22,6 +22,23 @@ test("the log follows the game, and stays text", async ({ page, viewer }) => {
   await viewer.expectTick(5);
 });
 
+test("a line of the log seeks, and so does the count of rejections", async ({ page, viewer }) => {
+  await viewer.open(gameAt("tick=150"));
+  await viewer.panel("Log").getByText("thought 148 ").click();
+  await viewer.expectTick(148);
+  await expect(page.locator(".v-rejection")).toHaveCount(1);
+  await viewer.button("1 rejected").click();
+  await viewer.expectTick(5);
+});
+
+test("Space plays after a click on a seat's view, and the view stays", async ({ page, viewer }) => {
+  await viewer.open(gameAt("tick=0"));
+  await viewer.button("View of seat 1").click();
+  await page.keyboard.press("Space");
+  await expect.poll(() => viewer.tick()).toBeGreaterThan(0);
+  await expect(viewer.button("View of seat 1")).toHaveAttribute("aria-pressed", "true");
+});
+
 test("drawings can be hidden, and a rival's view has no notes", async ({ viewer }) => {
   await viewer.open(gameAt("tick=10"));
   expect(await viewer.shareOf(MAGENTA)).toBeGreaterThan(0);
@@ -41,7 +58,8 @@ test("a fault is marked on the timeline", async ({ page, viewer }) => {
   await viewer.expectTick(200);
   await expect(viewer.panel("Log")).toContainText("Fault");
   await page.keyboard.press("End");
-  await expect(viewer.root.getByRole("heading", { name: "rush wins by a fault" })).toBeVisible();
+  await expect(viewer.root.getByRole("heading", { name: "rush wins", exact: true })).toBeVisible();
+  await expect(viewer.root.locator(".v-reason")).toContainText("crashed at tick 200");
   const { checksum } = gameOf(HOSTILE_NAME, "rush");
   await expect(page.locator("[data-checksum=reached]")).toHaveText(checksum);
 });

@@ -31,7 +31,10 @@ pub(crate) fn pack(binary: Option<PathBuf>) -> Result<()> {
     for file in ["README.md", "ARCHITECTURE.md", "LICENSE-APACHE", "LICENSE-MIT"] {
         fs::copy(root().join(file), place(file))?;
     }
-    fs::write(place("LICENSE-THIRD-PARTY"), licences::of_dependencies()?)?;
+    fs::write(
+        place("LICENSE-THIRD-PARTY"),
+        licences::of_dependencies()? + &fs::read_to_string(root().join(crate::viewer::NOTICES))?,
+    )?;
     ["completions", "man"].into_iter().try_for_each(|it| fs::create_dir(place(it)))?;
     for (shell, file) in COMPLETIONS {
         fs::write(

@@ -5,6 +5,7 @@ mod bots;
 mod dist;
 mod kits;
 mod licences;
+mod rules;
 mod sources;
 mod viewer;
 mod wasm;
@@ -27,6 +28,8 @@ enum Task {
     },
     /// Pack the starter kits that `arena new` writes
     Kits,
+    /// Copy the games' pages of the manual to where the rules page takes them from
+    Rules,
     /// Rebuild the replay viewer. Needs npm, and the same target as `bots`
     Viewer,
     /// Write an archive of the program to target/dist, and print its path
@@ -47,6 +50,7 @@ fn main() -> Result<()> {
         Task::Bots { keep: false } => bots::rebuild(),
         Task::Bots { keep: true } => bots::mark_as_current(),
         Task::Kits => kits::pack(),
+        Task::Rules => rules::copy(),
         Task::Viewer => viewer::rebuild(),
         Task::Dist { binary } => dist::pack(binary),
         Task::Bench { tables } => bench::run(&tables),

@@ -1,13 +1,16 @@
 //! Builds the replay viewer and its engine, inside the crate that embeds them.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{root, run, sources, wasm};
+use crate::{output, root, run, sources, wasm};
 
 const ENGINE: &str = "crates/site/assets/engine.wasm";
+pub(crate) const NOTICES: &str = "crates/site/assets/licences.txt";
 const HASH_FILE: &str = "crates/site/assets/sources.blake3";
 /// The folders that are compiled into the viewer or its engine.
 const SOURCES: &[&str] = &[
@@ -27,10 +30,33 @@ pub(crate) fn rebuild() -> Result<()> {
     let built = wasm::build("arena-engine", "engine")?;
     fs::write(root().join(ENGINE), fs::read(built.join("arena_engine.wasm"))?)?;
     for arguments in [&["install"][..], &["run", "build"]] {
-        let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-        run(Command::new(npm).args(arguments).current_dir(root().join("viewer")))?;
+        run(&mut npm(arguments))?;
     }
+    fs::write(root().join(NOTICES), notices()?)?;
     Ok(fs::write(root().join(HASH_FILE), sources::hash(SOURCES)?)?)
+}
+
+fn npm(arguments: &[&str]) -> Command {
+    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    npm.args(arguments).current_dir(root().join("viewer"));
+    npm
+}
+
+/// The licence of each package that is bundled into a script.
+fn notices() -> Result<String> {
+    let listing = output(&mut npm(&["ls", "--omit=dev", "--all", "--parseable"]))?;
+    let mut by_licence = BTreeMap::<_, Vec<_>>::new();
+    for folder in listing.lines().skip(1) {
+        let name = folder.rsplit("node_modules").next().unwrap_or_default()[1..].replace('\\', "/");
+        by_licence
+            .entry(fs::read_to_string(Path::new(folder).join("LICENSE"))?)
+            .or_default()
+            .push(name);
+    }
+    Ok(by_licence
+        .iter()
+        .map(|(licence, names)| format!("\n{}\n\n{licence}", names.join(", ")))
+        .collect())
 }
 
 #[cfg(test)]

@@ -79,7 +79,7 @@ impl<'a> RoundAudit<'a> {
             let path = self.archive.dir().join(Store::replay_name(&id.game(game)));
             let text = match self.check_game(&path, fixture, game, stored) {
                 Err(problem) => problem,
-                Ok(()) if again.iter().all(|it| it.games[game].public() == record.public()) => {
+                Ok(()) if again.iter().all(|it| it.games[game].confirms(record)) => {
                     continue;
                 }
                 Ok(()) => "the bots play this game differently".to_owned(),
@@ -110,9 +110,8 @@ impl<'a> RoundAudit<'a> {
         {
             return Err("it is the replay of another game".to_owned());
         }
-        if replay.play_back(self.ruleset, None).map_err(|error| error.to_string())?
-            != stored.games[game].public()
-        {
+        let reached = replay.play_back(self.ruleset, None).map_err(|error| error.to_string())?;
+        if !reached.confirms(&stored.games[game]) {
             return Err(format!("its result is not the one in {index}"));
         }
         if hash_file(path).map_err(unreadable)? != stored.replays[game] {

@@ -202,13 +202,18 @@ fn notes(bot: &Bot, game: &Description, trial: &GameRecord, firsts: FirstInciden
     notes.extend(
         firsts.warning.take().map(|first| format!("Its log has warnings. The first, {first}")),
     );
-    let lacking =
-        match bot.program().map(|program| (program.imports_files, program.imports_sockets)) {
-            Some((true, true)) => "files and sockets",
-            Some((true, false)) => "files",
-            Some((false, true)) => "sockets",
-            _ => return notes,
-        };
+    // The tools that make components import all of WASI, whatever the bot uses.
+    let is_component = bot.module().is_some_and(|it| it.is_component);
+    let lacking = match bot
+        .program()
+        .filter(|_| !is_component)
+        .map(|program| (program.imports_files, program.imports_sockets))
+    {
+        Some((true, true)) => "files and sockets",
+        Some((true, false)) => "files",
+        Some((false, true)) => "sockets",
+        _ => return notes,
+    };
     notes.push(format!(
         "It imports functions for {lacking}, as some languages always do. The sandbox has none, so any use fails: \
          build what data it needs into the program."

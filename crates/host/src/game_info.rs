@@ -32,7 +32,7 @@ pub struct GameInfo {
     earlier_builtins: Vec<Builtin>,
     /// The bots' limits, unless the organiser sets others.
     pub limits: Limits,
-    /// Its rules and messages, in Markdown, if it brings them along. The text is not trusted.
+    /// Its rules and messages, in Markdown. A game program may have none. The text is not trusted.
     pub rules_page: Option<String>,
     /// By language, the main file of a starter bot of its own.
     pub starters: BTreeMap<String, String>,
@@ -111,6 +111,11 @@ impl GameInfo {
         self.builtins.iter().find(|bot| bot.name == name)
     }
 
+    /// The built-in bot to suggest as a beginner's first opponent.
+    pub fn sparring_bot(&self) -> &Builtin {
+        self.builtin("random").or(self.builtins.get(1)).unwrap_or(&self.builtins[0])
+    }
+
     /// Every build of its built-in bots that this program holds, the current ones first.
     pub fn all_builds(&self) -> impl Iterator<Item = &Builtin> {
         self.builtins.iter().chain(&self.earlier_builtins)
@@ -123,6 +128,11 @@ impl GameInfo {
     /// Every setting, at its default.
     pub fn default_settings(&self) -> Value {
         self.reader.defaults()
+    }
+
+    /// Takes the game's page of the manual, which `cargo xtask rules` copies to this crate.
+    pub(crate) fn with_rules(self, page: &str) -> Self {
+        Self { rules_page: Some(page.to_owned()), ..self }
     }
 
     /// How the command line names it.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ChildStderr, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -68,13 +68,13 @@ impl Process {
         let mut running = running();
         let mut child = shell.spawn()?;
 
-        // A thread per pipe, since the process may block on any of them.
+        // Threads of their own, since the process may block on any pipe.
         let (stdin, messages) = mpsc::channel::<Vec<u8>>();
         let (sender, output) = mpsc::sync_channel(16);
         let mut pipe = child.stdin().take().expect("it is piped");
         thread::spawn(move || messages.iter().try_for_each(|message| pipe.write_all(&message)));
-        forward(child.stdout().take().expect("it is piped"), Chunk::Stdout, sender.clone());
-        forward(child.stderr().take().expect("it is piped"), Chunk::Stderr, sender);
+        let pipes = child.stdout().take().zip(child.stderr().take());
+        forward(pipes.expect("they are piped"), sender);
         let id = child.id();
         running.insert(id, child);
         Ok(Self {
@@ -161,21 +161,51 @@ impl Drop for Process {
     }
 }
 
-/// Passes on what `pipe` gives, and an empty chunk at its end.
-fn forward(
-    mut pipe: impl Read + Send + 'static,
-    wrap: fn(Vec<u8>) -> Chunk,
-    sender: SyncSender<Chunk>,
-) {
+/// Passes on what the pipes give. What was logged before an answer arrives before it.
+#[cfg(unix)]
+fn forward((mut stdout, mut stderr): (ChildStdout, ChildStderr), sender: SyncSender<Chunk>) {
+    use rustix::event::{PollFd, PollFlags, poll};
+
     thread::spawn(move || {
-        let mut buffer = vec![0; 64 << 10];
-        loop {
-            let length = pipe.read(&mut buffer).unwrap_or(0);
-            if sender.send(wrap(buffer[..length].to_vec())).is_err() || length == 0 {
-                return;
+        let (mut buffer, mut is_open) = (vec![0; 64 << 10], [true; 2]);
+        while is_open == [true; 2] {
+            let mut pipes =
+                [PollFd::new(&stdout, PollFlags::IN), PollFd::new(&stderr, PollFlags::IN)];
+            // It is interrupted by a signal, and then nothing is ready.
+            let _ = poll(&mut pipes, None);
+            let [has_stdout, has_stderr] = pipes.map(|it| !it.revents().is_empty());
+            // The log may have been written after it was polled, and yet before the answer was.
+            if has_stderr
+                || has_stdout && rustix::io::ioctl_fionread(&stderr).is_ok_and(|it| it > 0)
+            {
+                is_open[1] = pass_on(&mut stderr, &mut buffer, Chunk::Stderr, &sender);
+            }
+            if has_stdout {
+                is_open[0] = pass_on(&mut stdout, &mut buffer, Chunk::Stdout, &sender);
             }
         }
+        while is_open[0] && pass_on(&mut stdout, &mut buffer, Chunk::Stdout, &sender) {}
+        while is_open[1] && pass_on(&mut stderr, &mut buffer, Chunk::Stderr, &sender) {}
     });
+}
+
+/// Here two pipes cannot be waited for at once, so a line of the log may get a later tick.
+#[cfg(not(unix))]
+fn forward((mut stdout, mut stderr): (ChildStdout, ChildStderr), sender: SyncSender<Chunk>) {
+    let (other, mut buffers) = (sender.clone(), (vec![0; 64 << 10], vec![0; 64 << 10]));
+    thread::spawn(move || while pass_on(&mut stdout, &mut buffers.0, Chunk::Stdout, &sender) {});
+    thread::spawn(move || while pass_on(&mut stderr, &mut buffers.1, Chunk::Stderr, &other) {});
+}
+
+/// Sends one chunk, which is empty at the pipe's end. False if no more can follow.
+fn pass_on(
+    pipe: &mut impl Read,
+    buffer: &mut [u8],
+    wrap: fn(Vec<u8>) -> Chunk,
+    sender: &SyncSender<Chunk>,
+) -> bool {
+    let length = pipe.read(buffer).unwrap_or(0);
+    sender.send(wrap(buffer[..length].to_vec())).is_ok() && length > 0
 }
 
 #[cfg(unix)]

@@ -39,6 +39,7 @@ fn built_in_games() -> Vec<GameInfo> {
             "tanks": "Defends, climbs the tech tree and moves out with tanks",
             "expand": "Takes further mineral clusters and wins on economy",
         }))
+        .with_rules(include_str!("../rules/orts.md"))
         .with_earlier(released!(
             "0.1.0",
             "orts",
@@ -52,21 +53,25 @@ fn built_in_games() -> Vec<GameInfo> {
             "scanner": "Looks for the enemy, stuns it and clears the core",
             "clear": "An LP warrior that wipes the core from two places",
             "switch": "Plays stone or paper, and remembers in p-space which one lost",
-        })),
+        }))
+        .with_rules(include_str!("../rules/corewar.md")),
         GameInfo::of::<arena_delivery::Delivery, _>(builtins!("delivery", "wasm", {
             "courier": "Takes the nearest packages to the nearest destination, and always bids 1",
             "quicksilver": "Hides packages, bids by the danger and drowns loaded rivals",
         }))
+        .with_rules(include_str!("../rules/delivery.md"))
         .with_earlier(released!("0.1.0", "delivery", "wasm", ["courier", "quicksilver"])),
         GameInfo::of::<arena_transit::Transit, _>(builtins!("transit", "wasm", {
             "default": "Leaves everything to the conductor",
             "tycoon": "Values routes and plans its trips",
         }))
+        .with_rules(include_str!("../rules/transit.md"))
         .with_earlier(released!("0.1.0", "transit", "wasm", ["default", "tycoon"])),
         GameInfo::of::<arena_restocker::Restocker, _>(builtins!("restocker", "wasm", {
             "naive": "Does the nearest job next, with equal gold in each chest",
             "planner": "Searches for the best treasure and tour before it takes a step",
         }))
+        .with_rules(include_str!("../rules/restocker.md"))
         .with_earlier(released!("0.1.0", "restocker", "wasm", ["naive", "planner"])),
     ]
 }
@@ -105,4 +110,19 @@ pub fn game_of_source(path: &Path) -> Option<&'static GameInfo> {
         game.source.is_some() && extension.eq_ignore_ascii_case(game.extension())
     };
     GAMES.iter().map(Arc::as_ref).find(is_it)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_games_page_explains_each_of_its_settings() {
+        for game in games() {
+            let (page, settings) = (game.rules_page.as_ref().unwrap(), game.default_settings());
+            for key in settings.as_object().unwrap().keys() {
+                assert!(page.contains(&format!("`{key}`")), "{}: {key}", game.name);
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use std::sync::Arc;
 
-use arena_game::{Outcome, Seed, SettingError, Verdict, check_range};
+use arena_game::{Outcome, Seed, SettingError, Verdict, check_range, entrant_in};
 use arena_player::{HostError, Player};
 use arena_referee::replay::{Recorder, ReplayError, Terms};
 use arena_referee::{GameRecord, Observer, Occupant, PlayError, Step, seat_seed};
@@ -217,7 +217,28 @@ impl Ruleset {
 
     /// Says why a bout was judged as it was. `names` are by entrant.
     pub fn explain(&self, games: &[GameRecord], names: &[&str]) -> String {
-        self.rules.explain(&outcomes(games), names)
+        let mut sentences = Vec::new();
+        for (rotation, game) in games.iter().enumerate() {
+            for (seat, fault) in game
+                .seats
+                .iter()
+                .enumerate()
+                .filter_map(|(seat, it)| Some((seat, it.fault.as_ref()?)))
+            {
+                let name = names[entrant_in(seat, rotation, names.len())];
+                sentences.push(format!("In game {}, {name} {}.", rotation + 1, fault.in_words()));
+            }
+        }
+        // The game's own words would then credit the winner with what it never did.
+        let is_walkover = |game: &GameRecord| {
+            game.seats.iter().any(|it| it.placing.outright)
+                && game.seats.iter().flat_map(|it| &it.fault).any(|it| it.tick == game.ticks)
+        };
+        sentences.push(match games.iter().any(is_walkover) {
+            true => "A win by a fault counts as an outright win at that tick.".to_owned(),
+            false => self.rules.explain(&outcomes(games), names),
+        });
+        sentences.join(" ")
     }
 
     pub(crate) fn seat(

@@ -5,7 +5,9 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
+use flate2::Compression;
 use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 
 use crate::{KitError, Language, at};
 
@@ -26,6 +28,32 @@ impl Language {
         starters: &BTreeMap<String, String>,
     ) -> Result<(), KitError> {
         check_is_unused(dir)?;
+        write_files(dir, self.files(game, starters))
+    }
+
+    /// What [`Language::create`] writes, as a gzipped tar archive of the folder `mybot`.
+    pub fn archive(&self, game: &str, starters: &BTreeMap<String, String>) -> Vec<u8> {
+        let pack = || {
+            let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+            for (name, contents) in self.files(game, starters) {
+                let mut header = tar::Header::new_gnu();
+                header.set_size(contents.len() as u64);
+                header.set_mode(0o644);
+                archive.append_data(&mut header, format!("mybot/{name}"), &*contents)?;
+            }
+            archive.into_inner()?.finish()
+        };
+        pack().expect("writing to memory cannot fail")
+    }
+
+    /// The text of the starter's entry point.
+    pub fn starter(&self, game: &str, starters: &BTreeMap<String, String>) -> String {
+        let file =
+            self.files(game, starters).into_iter().find(|(name, _)| name == self.entry_point);
+        String::from_utf8_lossy(&file.expect("every starter has one").1).into_owned()
+    }
+
+    fn files(&self, game: &str, starters: &BTreeMap<String, String>) -> Vec<(String, Vec<u8>)> {
         let (kit, entry_point) = self.kit;
         let starter_for = |game: &str| files_under(&format!("{kit}/starters/{game}/"));
         let starter = Some(starter_for(game))
@@ -39,7 +67,7 @@ impl Language {
             self.entry_point.clone_into(name);
             own.iter().for_each(|(_, text)| text.as_bytes().clone_into(contents));
         }
-        write_files(dir, files)
+        files
     }
 }
 

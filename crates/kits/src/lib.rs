@@ -25,6 +25,10 @@ pub const GAME_OUTPUT: &str = "game.wasm";
 #[derive(Debug)]
 pub struct Language {
     pub name: &'static str,
+    /// As people write it.
+    pub title: &'static str,
+    /// Completes "You need …", for a contestant who uses a server's interpreter.
+    pub needs: &'static str,
     pub aliases: &'static [&'static str],
     /// The file that holds the starter's strategy.
     pub entry_point: &'static str,
@@ -56,13 +60,13 @@ impl Language {
     /// In the order in which [`build()`] tries them.
     #[rustfmt::skip]
     pub const ALL: &[Self] = &[
-        Self { name: "rust", aliases: &["rs"], entry_point: "src/main.rs", kit: ("rust", "src/main.rs"), marker: "Cargo.toml", build: build::rust },
-        Self { name: "c", aliases: &[], entry_point: "bot.c", kit: ("c", "bot.c"), marker: "bot.c", build: build::c },
-        Self { name: "cpp", aliases: &["c++"], entry_point: "bot.cpp", kit: ("c", "bot.c"), marker: "bot.cpp", build: build::c },
-        Self { name: "go", aliases: &["golang"], entry_point: "main.go", kit: ("go", "main.go"), marker: "go.mod", build: build::go },
-        Self { name: "python", aliases: &["py"], entry_point: "bot.py", kit: ("python", "bot.py"), marker: "bot.py", build: build::python },
-        Self { name: "typescript", aliases: &["ts"], entry_point: "bot.ts", kit: ("typescript", "bot.ts"), marker: "bot.ts", build: build::node },
-        Self { name: "javascript", aliases: &["js"], entry_point: "bot.js", kit: ("typescript", "bot.ts"), marker: "bot.js", build: build::node },
+        Self { name: "rust", title: "Rust", needs: "Rust, with the target wasm32-wasip1", aliases: &["rs"], entry_point: "src/main.rs", kit: ("rust", "src/main.rs"), marker: "Cargo.toml", build: build::rust },
+        Self { name: "c", title: "C", needs: "Zig, which \"pip install ziglang\" installs", aliases: &[], entry_point: "bot.c", kit: ("c", "bot.c"), marker: "bot.c", build: build::c },
+        Self { name: "cpp", title: "C++", needs: "Zig, which \"pip install ziglang\" installs", aliases: &["c++"], entry_point: "bot.cpp", kit: ("c", "bot.c"), marker: "bot.cpp", build: build::c },
+        Self { name: "go", title: "Go", needs: "Go 1.21 or later", aliases: &["golang"], entry_point: "main.go", kit: ("go", "main.go"), marker: "go.mod", build: build::go },
+        Self { name: "python", title: "Python", needs: "nothing else, not even Python", aliases: &["py"], entry_point: "bot.py", kit: ("python", "bot.py"), marker: "bot.py", build: build::python },
+        Self { name: "typescript", title: "TypeScript", needs: "Node.js 20 or later", aliases: &["ts"], entry_point: "bot.ts", kit: ("typescript", "bot.ts"), marker: "bot.ts", build: build::node },
+        Self { name: "javascript", title: "JavaScript", needs: "Node.js 20 or later", aliases: &["js"], entry_point: "bot.js", kit: ("typescript", "bot.ts"), marker: "bot.js", build: build::node },
     ];
 
     /// By its name or an alias, in any case.

@@ -12,7 +12,8 @@ pub struct GameRecord {
     /// Of the final state.
     pub checksum: Checksum,
     pub seats: Vec<SeatRecord>,
-    /// Why it ended, if the game says. [`GameRecord::reason_for`] fills in the names.
+    /// Each fault, and why the game says that it ended. [`GameRecord::reason_for`] fills in the
+    /// names. The first release recorded none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -59,6 +60,17 @@ impl fmt::Display for Fault {
 }
 
 impl Fault {
+    /// Completes a sentence that begins with the bot's name.
+    pub fn in_words(&self) -> String {
+        let verb = match self.kind {
+            FaultKind::Timeout => "ran out of time",
+            FaultKind::Memory => "ran out of memory",
+            FaultKind::Protocol => "broke the protocol",
+            FaultKind::Trap | FaultKind::Exit => "crashed",
+        };
+        format!("{verb} at tick {}", self.tick)
+    }
+
     /// Just its first line. The rest may quote the bot's log or name its functions.
     pub fn public(&self) -> Self {
         Self { message: self.message.lines().next().unwrap_or_default().to_owned(), ..*self }
@@ -71,6 +83,16 @@ impl GameRecord {
         let mut record = self.clone();
         record.seats.iter_mut().for_each(|it| it.fault = it.fault.as_ref().map(Fault::public));
         record
+    }
+
+    /// Whether it is what was `stored`, which may be from before games gave reasons.
+    pub fn confirms(&self, stored: &Self) -> bool {
+        let reason = stored.reason.as_ref().and(self.reason.clone());
+        Self { reason, ..self.public() } == stored.public()
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.seats.iter().any(|it| it.fault.is_some())
     }
 
     /// The reason, with each `{SEAT}` replaced by that one of `names`.

@@ -168,13 +168,18 @@ impl<G: Game> SeatState<G> {
             fault: state.fault.clone(),
             breakdown: game.breakdown(state.seat).map(Box::new),
         };
-        let seats = states.iter_mut().zip(outcome.seats).map(record).collect();
+        let seats: Vec<SeatRecord> = states.iter_mut().zip(outcome.seats).map(record).collect();
+        let faults = seats
+            .iter()
+            .enumerate()
+            .filter_map(|(seat, it)| Some(format!("{{{seat}}} {}", it.fault.as_ref()?.in_words())));
+        let reasons = Vec::from_iter(faults.chain(game.reason()));
         GameRecord {
             game: name.to_owned(),
             ticks: outcome.ticks,
             checksum: game.checksum(),
             seats,
-            reason: game.reason(),
+            reason: (!reasons.is_empty()).then(|| reasons.join("; ")),
         }
     }
 

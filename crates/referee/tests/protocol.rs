@@ -386,7 +386,7 @@ fn drawings_last_until_the_next_answer_and_a_bad_one_is_dropped_alone() {
     ]);
     let expected = [
         "0 Warning(\"ignored a drawing",
-        "0 Drew([Shape { geometry: Circle { x: 1.0, y: 2.5, radius: 3.0 }, color: None, seat: None, id: None, facts: None, seen_by: None }])",
+        "0 Drew([Shape { geometry: Circle { x: 1.0, y: 2.5, radius: 3.0 }, color: None, seat: None, id: None, facts: None, seen_by: None, thickness: None }])",
         "1 Drew([])",
         "2 Warning(\"\\\"draw\\\" must be a list",
     ];

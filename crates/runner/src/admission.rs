@@ -130,6 +130,7 @@ impl Tournament {
             numbers: config.numbers(),
             public_value: None,
             replaced_games: Vec::new(),
+            house_bots: Vec::new(),
             schedule,
             entries,
             refused,

@@ -18,6 +18,8 @@ pub struct Tournament {
     pub public_value: Option<PublicValue>,
     /// See [`Manifest::replaced_games`].
     pub replaced_games: Vec<String>,
+    /// See [`Manifest::house_bots`].
+    pub house_bots: Vec<String>,
     pub schedule: Schedule,
     /// In the order in which they entered.
     pub entries: Vec<AdmittedEntry>,
@@ -103,6 +105,7 @@ impl Tournament {
             round,
             public_value: self.public_value.clone(),
             replaced_games: self.replaced_games.clone(),
+            house_bots: self.house_bots.clone(),
             entrants: entries.iter().map(|it| it.entrant.clone()).collect(),
             refused: self.refused.clone(),
             standings: None,

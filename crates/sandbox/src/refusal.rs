@@ -30,7 +30,7 @@ pub enum Refusal {
     )]
     TooLarge { bytes: u64, limit_mb: u32 },
     #[error(
-        "it is {0}, not WebAssembly; a bot is a .wasm file built for WASI, as `arena build` makes. A Python script's name must end in .py, and source that a game takes needs its own extension, such as .red"
+        "it is {0}, not WebAssembly; a bot is a .wasm file built for WASI, as `arena build` makes. A Python script's name must end in .py"
     )]
     NotWasm(&'static str),
     #[error("it is not valid WebAssembly for the arena: {0}")]

@@ -10,8 +10,11 @@ use tokio::sync::watch;
 use tokio::task::block_in_place;
 
 use crate::error::Result;
+use crate::http::{FinalCache, SentForms};
 use crate::metrics::Metrics;
+use crate::play::tries::Tries;
 use crate::play::{Board, Event, Queue};
+use crate::welcome::Welcome;
 
 pub(crate) struct App {
     pub data: Data,
@@ -27,6 +30,10 @@ pub(crate) struct App {
     pub events: Sender<Event>,
     /// By user, how many uploads are arriving.
     pub arriving: Mutex<BTreeMap<u32, u32>>,
+    pub welcome: Welcome,
+    pub tries: Tries,
+    pub sent_forms: SentForms,
+    pub finale: FinalCache,
 }
 
 impl App {

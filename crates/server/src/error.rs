@@ -35,6 +35,12 @@ impl Error {
         arena_runner::Error::Host(cause.to_string()).into()
     }
 
+    /// Logs `cause`, which is for the organiser.
+    pub(crate) fn no_interpreter(cause: &arena_host::AdmissionError) -> Self {
+        tracing::warn!("a contestant needs the interpreter, and {cause}");
+        Self::Conflict("the server has no Python interpreter; tell the organiser".to_owned())
+    }
+
     pub(crate) fn no(thing: &str) -> Self {
         Self::NotFound(thing.to_owned())
     }

@@ -5,7 +5,7 @@
 //!
 //! - `contest` has the rules for accounts and submissions, each as one transaction.
 //! - `ladder` knows which bouts count and which to play next.
-//! - `play` has the threads that check uploads and play bouts. They publish what pages show.
+//! - `play` has the threads that check uploads, play bouts and play tries. They publish what pages show.
 //! - `http` has the table of routes, and guards each of them.
 
 mod app;
@@ -17,10 +17,11 @@ mod metrics;
 mod organiser;
 mod play;
 mod server;
+mod welcome;
 
 pub use contest::accounts::Credentials;
 pub use contest::clock::Phase;
-
+pub use contest::stage::FinalState;
 pub use error::Error;
 pub use http::route_names;
 pub use organiser::{

@@ -19,6 +19,7 @@ use crate::http;
 use crate::ladder::{self, Ladder};
 use crate::metrics::Metrics;
 use crate::play::{Board, Director, Event};
+use crate::welcome::Welcome;
 
 /// A server that has its data folder and its address, and has not yet begun.
 pub struct Server {
@@ -47,6 +48,7 @@ impl Server {
     ) -> Result<Self> {
         // A file that is refused leaves no folder behind.
         let existing = Data::exists(dir).then(|| Data::open(dir)).transpose()?;
+        let welcome = Welcome::read(file)?;
         let (opening, house) = Opening::read(file, &host, existing.as_ref())?;
         let data = existing.map_or_else(|| Data::open(dir), Ok)?;
         let lock = data.try_lock(Lock::Serving)?.ok_or_else(|| {
@@ -66,6 +68,10 @@ impl Server {
             queue: watch::Sender::default(),
             arriving: Default::default(),
             bots: Default::default(),
+            tries: Default::default(),
+            sent_forms: Default::default(),
+            finale: Default::default(),
+            welcome,
             data,
             setup,
             ruleset,

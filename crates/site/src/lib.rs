@@ -9,14 +9,14 @@
 mod folder;
 pub mod layout;
 mod live;
-mod markdown;
+pub mod markdown;
 mod pages;
 mod publication;
 mod site;
 pub mod viewer;
 
 pub use folder::Changes;
-pub use live::Live;
+pub use live::{Frame, Live, Served};
 pub use pages::replaced_games;
 pub use publication::{Disclosure, FileKind, MODULES, Publication};
 pub use site::{Page, Site};

@@ -5,7 +5,7 @@ use maud::{Markup, PreEscaped};
 use pulldown_cmark::{CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
 /// Its headings go one level down, below the page's own. HTML in it is shown as text.
-pub(crate) fn render(markdown: &str) -> Markup {
+pub fn render(markdown: &str) -> Markup {
     let text = printable(&arena_text::with_unix_newlines(markdown));
     // For each link and image that is open, whether it is kept. Of the others only the text is.
     let mut open = Vec::new();
@@ -17,7 +17,7 @@ pub(crate) fn render(markdown: &str) -> Markup {
         }
         Event::End(TagEnd::Heading(level)) => Some(Event::End(TagEnd::Heading(below(level)))),
         Event::Start(Tag::Link { ref dest_url, .. }) => {
-            open.push(has_prefix(dest_url, &["https://", "http://", "mailto:", "#"]));
+            open.push(has_prefix(dest_url, &["https://", "http://", "mailto:"]));
             open.last()?.then_some(event)
         }
         Event::Start(Tag::Image { ref dest_url, .. }) => {
@@ -29,7 +29,9 @@ pub(crate) fn render(markdown: &str) -> Markup {
     });
     let mut page = String::new();
     html::push_html(&mut page, events);
-    PreEscaped(page)
+    // All text in it is escaped, so these can only be its own tags.
+    let page = page.replace("<table>", "<div class=\"scroll\" tabindex=\"0\"><table>");
+    PreEscaped(page.replace("</table>", "</table></div>"))
 }
 
 fn below(level: HeadingLevel) -> HeadingLevel {

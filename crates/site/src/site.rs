@@ -9,7 +9,7 @@ use arena_tournament::hill::{MeetingResult, PastRun, Run};
 use arena_tournament::{Pairing, Standing};
 use maud::Markup;
 
-use crate::{Live, pages};
+use crate::{Frame, Live, Served, pages};
 
 /// Entrants and bouts go by their indices in [`Results`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +33,9 @@ pub struct Site {
     /// A hill's runs.
     pub history: Vec<PastRun>,
     pub live: Option<Live>,
-    /// The path of each game's logs and drawings, by its id, where those are shown.
-    pub notes: BTreeMap<String, String>,
+    pub served: Option<Served>,
+    /// The path of each game's logs and drawings, by its id, where those are published.
+    pub(crate) notes: BTreeMap<String, String>,
     /// The path of each published bot, by its hash.
     pub(crate) modules: BTreeMap<String, String>,
     /// The entrants in the order of the standings.
@@ -42,7 +43,7 @@ pub struct Site {
     /// By entrant, its line of the standings.
     pub places: Vec<usize>,
     /// By entrant.
-    pub(crate) bouts_of: Vec<Vec<usize>>,
+    pub bouts_of: Vec<Vec<usize>>,
     /// By pair of entrants, the lower first.
     pairings: BTreeMap<(usize, usize), Vec<usize>>,
     /// By entrant: what stands for its name in paths.
@@ -70,6 +71,7 @@ impl Site {
             keys: names.iter().map(|name| key(name)).collect(),
             history: Vec::new(),
             live: None,
+            served: None,
             notes: BTreeMap::new(),
             modules: BTreeMap::new(),
             ruleset,
@@ -82,7 +84,7 @@ impl Site {
         }
     }
 
-    pub(crate) fn pages(&self) -> Vec<Page> {
+    pub fn pages(&self) -> Vec<Page> {
         let mut pages: Vec<Page> = self.tabs().map(|(page, _)| page).collect();
         pages.extend((0..self.order.len()).map(Page::Bot));
         pages.extend(self.pairings.keys().map(|&(a, b)| Page::Pairing(a, b)));
@@ -121,12 +123,32 @@ impl Site {
     }
 
     pub fn render(&self, page: Page) -> Markup {
-        pages::render(self, page)
+        pages::render(self, page, None)
     }
 
-    /// Puts a server's own `content` in the frame. With a `path`, the page keeps itself current.
-    pub fn frame(&self, path: Option<&str>, title: &str, content: Markup) -> Markup {
-        pages::frame(self, path, title, content)
+    /// The same, for a visitor who may read the logs and drawings at the URL `notes`.
+    pub fn render_with_notes(&self, page: Page, notes: Option<&str>) -> Markup {
+        pages::render(self, page, notes)
+    }
+
+    /// Puts a server's own `content` in a frame. `tab` is the URL of the tab that it belongs to.
+    pub fn frame(&self, frame: Frame, tab: &str, title: &str, content: Markup) -> Markup {
+        pages::frame(self, frame, tab, title, content)
+    }
+
+    /// A bout of the leaders, if they have met.
+    pub fn showcase(&self) -> Option<usize> {
+        match self.order[..] {
+            [first, second, ..] if self.has_opponents() => {
+                self.bouts_between(first, second).first().copied()
+            }
+            [first, ..] => self.bouts_of[first].first().copied(),
+            [] => None,
+        }
+    }
+
+    pub fn is_house_bot(&self, entrant: usize) -> bool {
+        self.manifest.house_bots.contains(&self.results.names[entrant])
     }
 
     pub(crate) fn tabs(&self) -> impl Iterator<Item = (Page, &'static str)> {
@@ -144,7 +166,7 @@ impl Site {
         self.manifest.round.schedule.seats > 1
     }
 
-    pub(crate) fn has_cross_table(&self) -> bool {
+    pub fn has_cross_table(&self) -> bool {
         self.has_opponents()
             && self.hill().is_none()
             && self.live.as_ref().is_none_or(|live| !live.is_hill)

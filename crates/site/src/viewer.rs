@@ -21,8 +21,9 @@ pub const ASSETS: [(&str, &[u8]); 4] = [
     ("assets/engine.wasm", ENGINE),
 ];
 
-/// Those that only [`Live`](crate::Live) pages link to.
-pub const LIVE_ASSETS: [(&str, &[u8]); 2] = [
+/// Those that only [`Served`](crate::Served) pages link to.
+pub const LIVE_ASSETS: [(&str, &[u8]); 3] = [
+    ("assets/editor.js", include_bytes!("../assets/editor.js")),
     ("assets/live.css", include_bytes!("../assets/live.css")),
     ("assets/live.js", include_bytes!("../assets/live.js")),
 ];
@@ -70,6 +71,17 @@ pub fn standalone(replay: &[u8], notes: Option<&[u8]>, names: &[String]) -> Stri
     };
     let head = html! { style { (PreEscaped(SITE_STYLE)) (PreEscaped(STYLE)) } };
     document(&versus_text(&sources.names), head, body).into_string()
+}
+
+/// A server's page that is only the viewer, for another page to hold. The first two are URLs.
+pub fn bare(replay: String, notes: Option<String>, names: Vec<&str>) -> Markup {
+    let sources = Sources { engine: "/assets/engine.wasm".to_owned(), replay, notes, names };
+    let head = html! {
+        @for name in ["site", "viewer"] { link rel="stylesheet" href={ "/assets/" (name) ".css" }; }
+        script defer src="/assets/viewer.js" {}
+    };
+    let body = html! { main.bare { div data-viewer=(sources.to_json()) {} } };
+    document(&versus_text(&sources.names), head, body)
 }
 
 /// Such as "ann v bob".

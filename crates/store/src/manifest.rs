@@ -25,6 +25,9 @@ pub struct Manifest {
     /// In a server's final: the hash of each game program that was mended after the deadline.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaced_games: Vec<String>,
+    /// On a server: the names of the entrants that are the organiser's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub house_bots: Vec<String>,
     /// In order of name.
     pub entrants: Vec<Entrant>,
     /// Entries that failed admission and were left out.

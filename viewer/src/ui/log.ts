@@ -27,6 +27,17 @@ export function logPanel(player: Player, notes: Notes): Part {
   const element = panel("log", "Log", [filter], hint, list);
   let lines: LogLine[] = [];
   let past = 0;
+  // A line that was replaced between the press and the release would get no click.
+  let isPressed = false;
+  list.addEventListener("pointerdown", () => {
+    isPressed = true;
+  });
+  for (const end of ["pointerup", "pointercancel"]) {
+    addEventListener(end, () => {
+      if (isPressed) player.changed();
+      isPressed = false;
+    });
+  }
 
   const gather = () => {
     const wanted = filter.value.toLowerCase();
@@ -59,7 +70,7 @@ export function logPanel(player: Player, notes: Notes): Part {
   const update = () => {
     updateLines();
     past = countWhile(lines, ({ tick }) => tick <= player.tick);
-    updateRows();
+    if (!isPressed) updateRows();
   };
   return { element, update };
 }
@@ -67,11 +78,14 @@ export function logPanel(player: Player, notes: Notes): Part {
 function row(player: Player, { seat, tick, kind, text }: LogLine): HTMLElement {
   const shown = text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS)}…` : text;
   const goThere = () => player.step(tick - player.tick);
-  return html(
+  const line = html(
     "li",
     {},
     button({ "aria-label": `Go to tick ${tick}`, tabindex: -1 }, goThere, `${tick}`),
     badge(player.replay, seat),
     html("span", {}, html("strong", {}, PREFIXES[kind]), html("bdi", {}, shown)),
   );
+  // Whoever drags over a line wants to copy it.
+  line.addEventListener("click", () => getSelection()?.type !== "Range" && goThere());
+  return line;
 }

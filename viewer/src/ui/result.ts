@@ -31,8 +31,8 @@ function headline(replay: Replay, { seats }: GameResult): (Node | string)[] {
   const [winner, ...others] = seats.filter(({ rank }) => rank === 1);
   if (!winner || others.length > 0) return ["A tie"];
   const hasFault = replay.remarks.some(({ kind }) => kind === "fault");
-  const outright = hasFault && seats.length === 2 ? "by a fault" : replay.renderer.words.outright;
-  const how = winner.outright ? `wins ${outright}` : "wins";
+  // After a fault, only the reason can say how the game was won.
+  const how = winner.outright && !hasFault ? `wins ${replay.renderer.words.outright}` : "wins";
   return [nameTag(replay, seats.indexOf(winner)), " ", html("span", {}, how)];
 }
 

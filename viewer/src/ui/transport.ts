@@ -4,7 +4,7 @@ import { inFull } from "../text.ts";
 import type { Commands } from "./commands.ts";
 import { html, type Part, setText, whenChanged } from "./dom.ts";
 import { icon, iconButton } from "./icons.ts";
-import { timeline } from "./timeline.ts";
+import { rejectionCount, timeline } from "./timeline.ts";
 
 /** The bar under the map. */
 export function transport(player: Player, notes: Notes, commands: Commands, chapters: Part): Part {
@@ -13,6 +13,7 @@ export function transport(player: Player, notes: Notes, commands: Commands, chap
     play: playButton(player, commands),
     clock: clock(player),
     timeline: timeline(player),
+    rejections: rejectionCount(player),
     speed: speedMenu(player),
   };
   const drawings = iconButton("pencil", commands.drawings);
@@ -31,6 +32,7 @@ export function transport(player: Player, notes: Notes, commands: Commands, chap
     chapters.element,
     parts.clock.element,
     parts.timeline.element,
+    parts.rejections.element,
     html(
       "div",
       { class: "v-buttons v-tools" },

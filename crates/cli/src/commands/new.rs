@@ -50,7 +50,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         return Err(bad_input(&game.name, problem));
     }
     args.lang.create(&args.dir, &game.name, &game.starters).map_err(blame)?;
-    let rival = game.builtin("random").or(game.builtins.get(1)).unwrap_or(&game.builtins[0]);
+    let rival = game.sparring_bot();
     let (dir, rival) = (args.dir.display(), &rival.name);
     let opponents = format!(" builtin:{rival}").repeat(game.usual_seats() - 1);
     let (build, bot) = match args.lang.name {

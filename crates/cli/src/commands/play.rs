@@ -140,7 +140,7 @@ pub(super) fn describe(record: &GameRecord, names: &[String], tick: &str) -> Str
         [(index, (seat, name))] => {
             let leads = seats()
                 .all(|(other, (it, _))| other == index || it.placing.score < seat.placing.score);
-            let how = match seat.placing.outright {
+            let how = match seat.placing.outright && !record.has_fault() {
                 true => " outright",
                 false if leads && record.reason.is_none() => " on score",
                 false => "",

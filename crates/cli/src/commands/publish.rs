@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arena_runner::{open_archive, ruleset_of};
+use arena_server::Organiser;
 use arena_site::{Changes, Disclosure, Publication};
 
 use crate::failure::bad_input;
@@ -39,6 +40,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         let problem = "its last run did not finish; `arena run` goes on with it";
         return Err(bad_input(args.dir.display(), problem));
     }
+    if Organiser::holds_outdated_final(&args.dir)? {
+        let problem = "this final is out of date, since its entrants have changed; `arena admin final` brings it up to date";
+        return Err(bad_input(args.dir.display(), problem));
+    }
+    let is_hill = archive.manifest.round.format().is_endless();
     let disclosure =
         Disclosure { seed: args.with_seed, logs: args.with_logs, bots: args.with_bots };
     let ruleset = ruleset_of(&setup::host("")?, &archive, None)?;
@@ -54,6 +60,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let changes = publication.write(&args.to, || progress.inc(1));
     progress.finish_and_clear();
     let changes @ Changes { written, unchanged, removed } = changes?;
+    if is_hill && removed > 0 {
+        terminal::warn(
+            "a hill's site has the games of its last run only, so links to earlier games no longer work; to keep a run, publish it to a folder of its own with --to",
+        );
+    }
     if args.json {
         return Ok(json::print(&changes)?);
     }

@@ -141,6 +141,11 @@ impl Game for CorewarGame {
         })
     }
 
+    fn reason(&self) -> Option<String> {
+        let ([first, second], ties) = (self.wins, self.ties);
+        Some(format!("the rounds went {first} to {{0}} and {second} to {{1}}, with {ties} tied"))
+    }
+
     fn checksum(&self) -> Checksum {
         let mut checksum = Checksummer::default();
         checksum.add([self.position, self.processes, self.wins[0], self.wins[1], self.ties]);

@@ -91,6 +91,19 @@ impl DeliveryGame {
     }
 }
 
+impl DeliveryGame {
+    /// Why it is over, if it is.
+    fn ending(&self) -> Option<&'static str> {
+        if !self.robots.iter().any(Robot::is_alive) {
+            Some("no robot is left alive")
+        } else if self.piles.is_empty() && self.robots.iter().all(|it| it.cargo.is_empty()) {
+            Some("no package is left to deliver")
+        } else {
+            (self.tick >= self.setup.max_ticks).then_some("time ran out")
+        }
+    }
+}
+
 impl Game for DeliveryGame {
     type Setup = Setup;
     type View = View;
@@ -144,10 +157,7 @@ impl Game for DeliveryGame {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let has_work = !self.piles.is_empty() || self.robots.iter().any(|it| !it.cargo.is_empty());
-        if has_work && self.tick < self.setup.max_ticks && self.robots.iter().any(Robot::is_alive) {
-            return None;
-        }
+        self.ending()?;
         let score = |it: &Robot| if it.has_fault && self.robots.len() == 1 { 0 } else { it.score };
         let merits: Vec<_> = self.robots.iter().map(|it| (!it.has_fault, score(it))).collect();
         let placing = |(rank, &(_, score)): (u32, &(bool, u64))| Placing {
@@ -159,6 +169,10 @@ impl Game for DeliveryGame {
             ticks: self.tick,
             seats: rank_by(&merits).into_iter().zip(&merits).map(placing).collect(),
         })
+    }
+
+    fn reason(&self) -> Option<String> {
+        self.ending().map(str::to_owned)
     }
 
     fn checksum(&self) -> Checksum {

@@ -118,6 +118,10 @@ impl Game for OrtsGame {
         self.judge_game()
     }
 
+    fn reason(&self) -> Option<String> {
+        self.explain_game().map(str::to_owned)
+    }
+
     fn checksum(&self) -> Checksum {
         let mut checksum = Checksummer::default();
         checksum.add([self.tick.into(), self.lots.0]);

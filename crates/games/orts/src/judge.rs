@@ -9,9 +9,8 @@ use crate::OrtsGame;
 impl OrtsGame {
     pub(crate) fn judge_game(&self) -> Option<Outcome> {
         let faulted = [0, 1].map(|seat| self.players[seat].faulted);
-        let razed = |seat| !self.world.owned_by(seat).any(|entity| entity.kind.is_building());
         let wiped_out_enemy = match faulted {
-            [false, false] => [razed(1), razed(0)],
+            [false, false] => [self.is_razed(1), self.is_razed(0)],
             [true, true] => [false, false],
             [first, second] => [second, first],
         };
@@ -26,6 +25,21 @@ impl OrtsGame {
                 seats: rank_by(&merits).into_iter().zip(merits).map(placing).collect(),
             }
         })
+    }
+
+    /// `None` if a fault ended it.
+    pub(crate) fn explain_game(&self) -> Option<&'static str> {
+        let reason = match [0, 1].map(|seat| self.is_razed(seat)) {
+            [true, true] => "both lost their last building on the same tick",
+            [true, false] => "{0} has no building left",
+            [false, true] => "{1} has no building left",
+            [false, false] => "time ran out, so the scores decide",
+        };
+        self.players.iter().all(|it| !it.faulted).then_some(reason)
+    }
+
+    fn is_razed(&self, seat: usize) -> bool {
+        !self.world.owned_by(seat).any(|entity| entity.kind.is_building())
     }
 
     /// Half the stock, plus the cost of all that the seat has standing and all that it destroyed.

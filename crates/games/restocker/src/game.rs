@@ -174,6 +174,17 @@ impl Game for RestockerGame {
         (!self.has_fault).then(|| self.explain())
     }
 
+    fn reason(&self) -> Option<String> {
+        Some(
+            match (self.has_fault, self.has_left) {
+                (true, _) => "a fault scores 0",
+                (false, true) => "{0} left the dungeon",
+                (false, false) => "time ran out",
+            }
+            .to_owned(),
+        )
+    }
+
     fn checksum(&self) -> Checksum {
         let (mut checksum, view) = (Checksummer::default(), &self.view);
         checksum.add([

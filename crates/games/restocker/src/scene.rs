@@ -1,6 +1,6 @@
 //! What the viewer shows.
 
-use arena_game::{Breakdown, Score, Viewable};
+use arena_game::{Breakdown, Part, Score, Viewable};
 use arena_protocol::restocker::{Action, Emitter, Setup, View};
 use serde::Serialize;
 
@@ -38,15 +38,19 @@ impl Viewable for RestockerGame {
 
     fn scene(&self, _seat: Option<usize>) -> Scene {
         let heat = rows(&self.level.heat(&self.view.emitters));
-        Scene {
-            view: self.view.clone(),
-            task: self.task.map(|it| it.0),
-            heat,
-            breakdown: self.explain(),
+        let mut breakdown = self.explain();
+        if self.has_fault {
+            breakdown.parts.push(Part {
+                name: "fault".to_owned(),
+                points: Score::ratio(-self.grade().score, 1000),
+                out_of: None,
+                reason: "a fault scores 0".to_owned(),
+            });
         }
+        Scene { view: self.view.clone(), task: self.task.map(|it| it.0), heat, breakdown }
     }
 
     fn gauges(&self, _seat: usize) -> Vec<Score> {
-        vec![Score::ratio(self.grade().score, 1000)]
+        vec![Score::ratio(if self.has_fault { 0 } else { self.grade().score }, 1000)]
     }
 }

@@ -190,6 +190,19 @@ impl Game for TransitGame {
         })
     }
 
+    fn reason(&self) -> Option<String> {
+        Some(match self.winner {
+            Some(seat) if self.couriers[seat].has_fault => {
+                format!("the conductor took {{{seat}}} to the winning cash, which ends the game")
+            }
+            Some(seat) => format!("{{{seat}}} arrived with the winning cash"),
+            None if self.couriers.iter().all(|it| it.public.is_bankrupt) => {
+                "all are bankrupt".to_owned()
+            }
+            None => "the last round has been played, so cash and routes decide".to_owned(),
+        })
+    }
+
     fn checksum(&self) -> Checksum {
         let (mut checksum, number) =
             (Checksummer::default(), |it: Option<usize>| it.map_or(-1, |it| it as i64));

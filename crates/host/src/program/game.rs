@@ -267,11 +267,7 @@ impl Game for ProgramGame<'_> {
     fn reason(&self) -> Option<String> {
         match self.end.as_ref()? {
             End::Result(ending) => ending.reason.clone().filter(|it| !it.trim().is_empty()),
-            End::Faults(_) => {
-                let failed = self.seats.iter().enumerate().filter(|(_, it)| it.fault.is_some());
-                let failed = Vec::from_iter(failed.map(|(seat, _)| format!("{{{seat}}}")));
-                Some(format!("{} had a fault", failed.join(" and ")))
-            }
+            End::Faults(_) => None,
             End::LastTick => Some(format!(
                 "the game reached its limit of {}",
                 counted_in_groups(self.tick.into(), &self.declaration.tick)

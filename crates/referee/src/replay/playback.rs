@@ -144,7 +144,7 @@ impl<'a, G: Game> Playback<'a, G> {
         }
         let record = SeatState::close(&self.name, &mut self.states, &self.game, outcome);
         ensure(
-            self.reader.next::<GameRecord>()? == record,
+            record.confirms(&self.reader.next()?),
             record.ticks,
             "the recorded result is not the one that was reached",
         )?;

@@ -106,6 +106,7 @@ pub(super) fn seat(
             reason: None,
             notes: Vec::new(),
             is_active: true,
+            form: None,
         })?;
     }
     Ok(())

@@ -7,6 +7,8 @@ pub(crate) mod game_errors;
 mod house;
 pub(crate) mod names;
 pub(crate) mod opening;
+pub(crate) mod opponents;
 pub(crate) mod secrets;
+pub(crate) mod stage;
 pub(crate) mod submissions;
 pub(crate) mod unrated;

@@ -18,6 +18,13 @@ pub(crate) struct Arrival {
     pub module: Upload,
     pub source: Option<Upload>,
     pub name: Option<String>,
+    /// The hash of the secret in the form that sent it, if a form did.
+    pub form: Option<String>,
+}
+
+/// Whether an uploaded bot is its own source, as a script and a warrior are.
+pub(crate) fn is_source(bot: &Upload) -> bool {
+    bot.extension != "wasm"
 }
 
 /// Checks all that can be known before an upload is read, and gives the owner's earlier ones.
@@ -53,11 +60,20 @@ pub(crate) fn receive(
     owner: u32,
     arrival: Arrival,
 ) -> Result<Submission> {
-    let Arrival { received, module, source, name } = arrival;
+    let Arrival { received, module, source, name, form } = arrival;
+    let wanted_name = name.as_deref().map(names::tidy).transpose().map_err(Error::Invalid)?;
+    let is_repeated = |it: &Submission| {
+        form.is_some()
+            && (&it.form, &it.module, &it.source, &it.wanted_name)
+                == (&form, &module, &source, &wanted_name)
+    };
+    if let Some(first) = tables.submissions_of(Some(owner))?.into_iter().find(is_repeated) {
+        return Ok(first);
+    }
     let earlier = check_may_upload(tables, setup, owner, received)?;
-    if setup.settings.require_source && source.is_none() {
+    if setup.settings.require_source && source.is_none() && !is_source(&module) {
         return Err(Error::Invalid(
-            "this contest requires a source archive with each upload; `arena submit` takes it as --source".to_owned(),
+            "this contest requires a source archive with each compiled bot; `arena submit` takes it as --source".to_owned(),
         ));
     }
     if name.is_some() && setup.format != Format::Dynahill {
@@ -72,7 +88,8 @@ pub(crate) fn receive(
         received,
         module,
         source,
-        wanted_name: name.as_deref().map(names::tidy).transpose().map_err(Error::Invalid)?,
+        wanted_name,
+        form,
         entrant: None,
         status: SubmissionStatus::Pending,
         reason: None,

@@ -1,28 +1,20 @@
 //! Who may use a route. The guard runs before every handler.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use arena_store::data::{Tables, User};
-use axum::body::{Body, Bytes, to_bytes};
-use axum::extract::{Form, FromRequest, RawPathParams, Request, State};
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderMap, Method};
+use axum::extract::{RawPathParams, Request, State};
+use axum::http::HeaderMap;
 use axum::middleware::Next;
 use axum::response::Response;
-use serde::Deserialize;
-use tokio::time::timeout;
 
+use super::body;
 use super::files::GameId;
 use super::routes::Input;
 use super::visitor::Visitor;
 use crate::app::App;
 use crate::contest::{accounts, submissions};
 use crate::error::{Error, Result};
-
-/// For any body but an upload's.
-const MAX_BODY_BYTES: usize = 16 << 10;
-const BODY_TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Access {
@@ -104,9 +96,17 @@ pub(super) async fn guard(
         // An upload is too large to be held here, and its reader does the same checks.
         if !matches!(input, Input::Upload) {
             let (head, body) = request.into_parts();
-            let body = read_small(body).await?;
-            if access != Access::Anyone {
-                visitor.check_csrf(&csrf_field(body.clone()).await)?;
+            let max_bytes = if matches!(input, Input::Source(_)) {
+                body::MAX_BYTES_WITH_SOURCE
+            } else {
+                body::MAX_BYTES
+            };
+            let body = body::read(body, max_bytes).await?;
+            // A page's script sends it as a header, since its body is JSON.
+            match head.headers.get("x-csrf-token").and_then(|it| it.to_str().ok()) {
+                _ if access == Access::Anyone => {}
+                Some(token) => visitor.check_csrf(token)?,
+                None => visitor.check_csrf(&body::field(body.clone(), "csrf").await)?,
             }
             request = Request::from_parts(head, body.into());
         }
@@ -132,30 +132,4 @@ fn check_same_origin(headers: &HeaderMap) -> Result<()> {
     } else {
         Err(Error::Forbidden("the request came from another site".to_owned()))
     }
-}
-
-async fn read_small(body: Body) -> Result<Bytes> {
-    let read = timeout(BODY_TIMEOUT, to_bytes(body, MAX_BODY_BYTES)).await;
-    let read = read.map_err(|_| {
-        Error::TooSlow(format!("the body took over {} s to arrive", BODY_TIMEOUT.as_secs()))
-    })?;
-    read.map_err(|_| {
-        Error::TooLarge(format!(
-            "the body is cut short, or over the limit of {} KiB",
-            MAX_BODY_BYTES >> 10
-        ))
-    })
-}
-
-async fn csrf_field(body: Bytes) -> String {
-    #[derive(Deserialize)]
-    struct Fields {
-        csrf: String,
-    }
-
-    let form = Request::builder()
-        .method(Method::POST)
-        .header(CONTENT_TYPE, "application/x-www-form-urlencoded");
-    let form = form.body(body.into()).expect("the request is well formed");
-    Form::from_request(form, &()).await.map_or(String::new(), |Form(Fields { csrf })| csrf)
 }

@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use super::shapes::{self, Account, LISTED_BOUTS, Submission};
 use super::visitor::Visitor;
 use super::{Shared, upload};
+use crate::contest::stage::{FinalState, Stage};
 use crate::contest::{accounts, submissions, unrated};
 use crate::error::{Error, Result};
 use crate::{Credentials, Overview};
@@ -72,6 +73,7 @@ pub(super) async fn finale(State(app): Shared) -> Result<Json<shapes::Final>> {
             commitment: commitment(&app.setup.secret),
             numbers: manifest.round.numbers,
             public_value: manifest.public_value,
+            outdated: Stage::read(&app.data, tables)?.final_state == FinalState::Outdated,
         }))
     })
 }
@@ -142,11 +144,11 @@ pub(super) async fn unrated(
 }
 
 pub(super) async fn overview(State(app): Shared) -> Result<Json<Overview>> {
-    app.read(Overview::new).map(Json)
+    app.read(|tables| Overview::new(&app.data, tables)).map(Json)
 }
 
 /// Whatever type the body claims to be, since `curl -d` calls everything a form.
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+pub(super) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     serde_json::from_slice(arena_text::without_bom(body)).map_err(|it| {
         Error::Invalid(format!("the body is not the JSON that this route takes: {it}"))
     })

@@ -8,14 +8,14 @@ use arena_host::notes_path;
 use arena_referee::replay::Notes;
 use arena_runner::KeptInterpreters;
 use arena_site::viewer::{ASSETS, LIVE_ASSETS};
-use arena_store::data::{Finale, LiveBout, Subfolder, Tables, User};
+use arena_store::data::{LiveBout, Subfolder, Tables, User};
 use arena_tournament::{Fixture, export};
 use axum::Extension;
 
 use axum::extract::{Path, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
 use axum::http::{HeaderMap, Request, StatusCode};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 
 use tokio::task::block_in_place;
 use tower_http::services::ServeFile;
@@ -93,15 +93,22 @@ pub(super) async fn notes(
     Path(id): Path<String>,
 ) -> Result<impl IntoResponse> {
     let id = app.read(|tables| GameId::find(tables, &id))?;
-    let (path, seats) =
-        (notes_path(&app.data.replay_path(id.bout.id, id.game)), id.seats_of(visitor.user()?));
-    let notes = block_in_place(|| Notes::of_seats(File::open(&path)?, &seats)).map_err(
-        |error| match error.kind() {
-            ErrorKind::NotFound => Error::no("file: no bot logged or drew anything in that game"),
-            _ => Error::host(format!("{}: {error}", path.display())),
-        },
-    )?;
-    Ok((as_attachment(&format!("{}.notes", id.bout.id.game(id.game))), notes))
+    let path = notes_path(&app.data.replay_path(id.bout.id, id.game));
+    notes_of_seats(&path, &id.seats_of(visitor.user()?), &id.bout.id.game(id.game))
+}
+
+/// A download with only what `seats` wrote in the notes at `path`. `game` names it.
+pub(super) fn notes_of_seats(path: &FilePath, seats: &[usize], game: &str) -> Result<Response> {
+    let notes =
+        block_in_place(|| Notes::of_seats(File::open(path)?, seats)).map_err(
+            |error| match error.kind() {
+                ErrorKind::NotFound => {
+                    Error::no("file: no bot logged or drew anything in that game")
+                }
+                _ => Error::host(format!("{}: {error}", path.display())),
+            },
+        )?;
+    Ok((as_attachment(&format!("{game}.notes")), notes).into_response())
 }
 
 pub(super) async fn module(
@@ -125,10 +132,8 @@ pub(super) async fn interpreter(State(app): Shared, headers: HeaderMap) -> Resul
     if app.ruleset.game.source.is_some() {
         return Err(Error::no("file: this game takes no scripts"));
     }
-    let interpreter = block_in_place(|| app.host.interpreter(&app.ruleset)).map_err(|error| {
-        tracing::warn!("a contestant asked for the interpreter, and {error}");
-        Error::Conflict("the server has no Python interpreter; tell the organiser".to_owned())
-    })?;
+    let interpreter = block_in_place(|| app.host.interpreter(&app.ruleset))
+        .map_err(|it| Error::no_interpreter(&it))?;
     let path = KeptInterpreters::new(app.data.dir()).path(&interpreter.hash());
     download(&path.ok_or_else(|| Error::no("file"))?, "python.wasm", headers).await
 }
@@ -145,34 +150,25 @@ pub(super) async fn source(
     download(&app.data.upload_path(Subfolder::Sources, &source), &name, headers).await
 }
 
-pub(super) async fn to_final() -> Redirect {
-    Redirect::to("/final/index.html")
-}
-
-pub(super) async fn of_final(
-    State(app): Shared,
-    Path(name): Path<String>,
-    headers: HeaderMap,
-) -> Result<Response> {
+/// A file of the published site in `dir`.
+pub(super) async fn of_folder(dir: &FilePath, name: &str, headers: HeaderMap) -> Result<Response> {
     let is_plain = |part: &str| {
         part.starts_with(|it: char| it.is_ascii_alphanumeric())
             && part.bytes().all(|it| it.is_ascii_alphanumeric() || b"-.".contains(&it))
     };
-    // Until then the folder may already hold the secret.
-    let is_finished = app.read(|tables| Ok(tables.state()?.finale == Finale::Finished))?;
-    let path = app.data.final_site().join(&name);
-    if !(is_finished && name.split('/').all(is_plain) && path.is_file()) {
+    let path = dir.join(name);
+    if !(name.split('/').all(is_plain) && path.is_file()) {
         return Err(Error::no("page"));
     }
-    Ok(([(CONTENT_TYPE, media_type(&name))], send_file(&path, headers).await?).into_response())
+    Ok(([(CONTENT_TYPE, media_type(name))], send_file(&path, headers).await?).into_response())
 }
 
-async fn download(path: &FilePath, name: &str, headers: HeaderMap) -> Result<Response> {
+pub(super) async fn download(path: &FilePath, name: &str, headers: HeaderMap) -> Result<Response> {
     Ok((as_attachment(name), send_file(path, headers).await?).into_response())
 }
 
 /// So that no browser shows a contestant's file as a page of this site.
-fn as_attachment(name: &str) -> [(axum::http::HeaderName, String); 2] {
+pub(super) fn as_attachment(name: &str) -> [(axum::http::HeaderName, String); 2] {
     [
         (CONTENT_TYPE, media_type("").to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),

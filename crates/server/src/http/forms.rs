@@ -3,18 +3,31 @@
 use axum::Extension;
 use axum::extract::{Form, Path, Request, State};
 use axum::http::HeaderMap;
-use axum::response::{IntoResponse, Redirect};
+use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
-use super::shapes::SignUp;
+use super::pages::Entrance;
 use super::visitor::{Visitor, set_session};
 use super::{Shared, pages, upload};
+use crate::Credentials;
+use crate::app::App;
 use crate::contest::{accounts, secrets, submissions, unrated};
 use crate::error::{Error, Result};
+use arena_store::data::Tables;
 
 #[derive(Deserialize)]
 pub(super) struct SignIn {
     token: String,
+    #[serde(flatten)]
+    entrance: Entrance,
+}
+
+#[derive(Deserialize)]
+pub(super) struct SignUp {
+    name: String,
+    code: String,
+    #[serde(default)]
+    next: String,
 }
 
 #[derive(Deserialize)]
@@ -31,21 +44,52 @@ pub(super) async fn sign_in(
     State(app): Shared,
     headers: HeaderMap,
     Form(form): Form<SignIn>,
-) -> Result<impl IntoResponse> {
-    let session = app.write(|tables| accounts::sign_in(tables, &form.token))?;
-    Ok((set_session(&app.setup, &headers, Some(session)), Redirect::to("/me")))
+) -> Response {
+    match app.write(|tables| accounts::sign_in(tables, &form.token)) {
+        Ok(session) => (
+            set_session(&app.setup, &headers, Some(session)),
+            Redirect::to(form.entrance.destination()),
+        )
+            .into_response(),
+        Err(error) => (Extension(form.entrance), error).into_response(),
+    }
 }
 
 pub(super) async fn sign_up(
     State(app): Shared,
     headers: HeaderMap,
-    Form(form): Form<SignUp>,
-) -> Result<impl IntoResponse> {
+    Form(SignUp { name, code, next }): Form<SignUp>,
+) -> Response {
+    let form = Entrance { next, name, code };
+    let welcome = hand_over(&app, &headers, "Welcome", |tables| {
+        accounts::sign_up(tables, &form.name, &form.code)
+    });
+    welcome.unwrap_or_else(|error| (Extension(form), error).into_response())
+}
+
+pub(super) async fn new_token(
+    State(app): Shared,
+    Extension(visitor): Extension<Visitor>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    hand_over(&app, &headers, "Your new token", |tables| {
+        accounts::issue_token(tables, visitor.user()?)
+    })
+}
+
+/// Makes a token, signs in with it, and shows it.
+fn hand_over(
+    app: &App,
+    headers: &HeaderMap,
+    greeting: &str,
+    make: impl FnOnce(&Tables) -> Result<Credentials>,
+) -> Result<Response> {
     let (session, credentials) = app.write(|tables| {
-        let credentials = accounts::sign_up(tables, &form.name, &form.code)?;
+        let credentials = make(tables)?;
         Ok((accounts::sign_in(tables, &credentials.token)?, credentials))
     })?;
-    Ok((set_session(&app.setup, &headers, Some(session)), pages::welcome(&app, &credentials)))
+    Ok((set_session(&app.setup, headers, Some(session)), pages::token(app, greeting, &credentials))
+        .into_response())
 }
 
 pub(super) async fn sign_out(

@@ -50,7 +50,7 @@ fn operation(route: &Route, schemas: &mut SchemaGenerator) -> Value {
     let file = json!({"type": "string", "contentMediaType": "application/octet-stream"});
     let content = match route.input {
         Input::NoneOrForm => return operation,
-        Input::Json(shape) => as_json(shape(schemas)),
+        Input::Json(shape) | Input::Source(shape) => as_json(shape(schemas)),
         Input::Upload => json!({"multipart/form-data": {"schema": {
             "type": "object",
             "required": ["bot"],

@@ -11,12 +11,13 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 
+use super::pages::Entrance;
 use super::{Shared, pages, shapes};
 use crate::Error;
 use crate::app::App;
 
 /// Pages set widths in `style` attributes, and the viewer compiles its engine.
-const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; \
+pub(super) const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; \
     script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -70,11 +71,15 @@ impl IntoResponse for Error {
 }
 
 pub(super) async fn finish(State(app): Shared, request: Request, next: Next) -> Response {
-    let (began, method, path) =
-        (Instant::now(), request.method().clone(), request.uri().path().to_owned());
+    let (began, method, uri) = (Instant::now(), request.method().clone(), request.uri().clone());
+    let path = uri.path();
     let mut response = next.run(request).await;
     let status = response.status();
     if status.is_client_error() || status.is_server_error() {
+        if status == StatusCode::UNAUTHORIZED {
+            let asked_for = method.is_safe().then(|| Entrance::on_the_way_to(&uri));
+            response.extensions_mut().get_or_insert(asked_for.unwrap_or_default());
+        }
         response = dress_error(&app, response, path.starts_with("/api/")).await;
     }
     for (name, value) in HEADERS {
@@ -107,7 +112,7 @@ async fn dress_error(app: &App, response: Response, as_json: bool) -> Response {
         (head, Json(shapes::Problem { error })).into_response()
     } else {
         let error = head.extensions.get().map_or(&*error, |ForPage(text)| text);
-        let page = pages::problem(app, head.status, error);
+        let page = pages::problem(app, head.status, error, head.extensions.get().cloned());
         (head, page).into_response()
     }
 }

@@ -14,7 +14,9 @@ use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use super::access::Access::{self, Anyone, Contestant, Organiser, Owner, SignedIn, Spectator};
 use super::access::Thing::{Account, Game, Submission};
-use super::{access, api, files, forms, openapi, pages, proxy, reply, shapes};
+use super::{
+    access, api, files, finale, forms, once, openapi, pages, proxy, reply, shapes, starters, tries,
+};
 use crate::app::App;
 use crate::play::{Queue, StandingsJson};
 use crate::{Credentials, Error, Overview};
@@ -37,6 +39,8 @@ pub(super) struct Route {
 pub(super) enum Input {
     NoneOrForm,
     Json(Shape),
+    /// JSON that holds a bot's source, and so may be larger.
+    Source(Shape),
     Upload,
 }
 
@@ -54,12 +58,16 @@ pub(super) fn routes() -> Vec<Route> {
         get("/api/v1/bouts", Spectator, api::latest_bouts).about("The latest bouts").gives::<shapes::Bouts>(),
         get("/api/v1/bouts/{id}", Spectator, api::bout).about("A bout").gives::<shapes::Bout>(),
         get("/api/v1/final", Spectator, api::finale).about("The final's standings, secret and numbers").gives::<shapes::Final>(),
+        get("/api/v1/final/games/{id}/notes", SignedIn, finale::notes).about("The logs and drawings of your seats in a game of the final"),
         get("/api/v1/games/{id}/replay", Spectator, files::replay).about("A game's replay"),
         get("/api/v1/games/{id}/notes", Owner(Game), files::notes).about("The logs and drawings of your seats in a game"),
         post("/api/v1/sign-up", Anyone, api::sign_up).about("Joins with the invitation code").takes::<shapes::SignUp>().gives::<Credentials>(),
         get("/api/v1/me", SignedIn, api::me).about("Your account, versions and latest bouts").gives::<shapes::Account>(),
         put("/api/v1/me/number", Contestant, api::set_number).about("Gives your number for the draw").takes::<shapes::Number>().gives::<shapes::Account>(),
         post("/api/v1/me/withdraw", Contestant, api::withdraw).about("Takes all your bots out of play").gives::<shapes::Account>(),
+        post("/api/v1/me/try", SignedIn, tries::play).about("Plays one private game with a bot's source").takes_source::<tries::Draft>().gives::<tries::Tried>(),
+        get("/api/v1/me/try/replay", SignedIn, tries::replay).about("The replay of your last try"),
+        get("/api/v1/me/try/notes", SignedIn, tries::notes).about("Your bot's logs and drawings in your last try"),
         post("/api/v1/submissions", Contestant, api::upload).about("Uploads a bot, which is then checked").takes_upload().gives::<shapes::Submission>(),
         get("/api/v1/submissions/{id}", Owner(Submission), api::submission).about("A version and its verdict").gives::<shapes::Submission>(),
         get("/api/v1/submissions/{id}/bot", Owner(Submission), files::module).about("A version's file"),
@@ -71,7 +79,7 @@ pub(super) fn routes() -> Vec<Route> {
         get("/api/v1/overview", Organiser, api::overview).about("Every user, and what is suspended").gives::<Overview>(),
 
         get("/assets/{file}", Anyone, files::asset),
-        get("/", Spectator, pages::leaderboard),
+        get("/", Spectator, pages::home),
         get("/index.html", Spectator, pages::leaderboard),
         get("/cross-table.html", Spectator, pages::of_ladder),
         get("/rules.html", Spectator, pages::of_ladder),
@@ -82,9 +90,15 @@ pub(super) fn routes() -> Vec<Route> {
         get("/replays/{file}", Spectator, files::replay),
         get("/standings.csv", Spectator, files::standings),
         get("/queue", Spectator, pages::queue),
-        get("/final", Spectator, files::to_final),
-        get("/final/", Spectator, files::to_final),
-        get("/final/{*file}", Spectator, files::of_final),
+        get("/final", Spectator, finale::entrance),
+        get("/final/", Spectator, finale::entrance),
+        get("/final/{*file}", Spectator, finale::file),
+        get("/start", Spectator, pages::start),
+        get("/watch/{id}", Spectator, pages::watch),
+        get("/starters/{file}", Spectator, starters::starter),
+        get("/builds/{file}", Spectator, starters::build),
+        get("/editor", SignedIn, pages::editor),
+        get("/editor/game", SignedIn, tries::page),
         get("/me", Anyone, pages::entrance),
         get("/users/{id}", Owner(Account), pages::account),
         get("/organiser", Organiser, pages::organiser),
@@ -92,6 +106,7 @@ pub(super) fn routes() -> Vec<Route> {
         post("/sign-in", Anyone, forms::sign_in),
         post("/sign-up", Anyone, forms::sign_up),
         post("/sign-out", SignedIn, forms::sign_out),
+        post("/me/token", SignedIn, forms::new_token),
         post("/me/upload", Contestant, forms::upload).takes_upload(),
         post("/me/number", Contestant, forms::set_number),
         post("/me/withdraw", Contestant, forms::withdraw),
@@ -119,7 +134,14 @@ pub(super) fn router(app: Arc<App>) -> Router {
             );
         }
         let guard = from_fn_with_state((app.clone(), access, input), access::guard);
-        router.route(path, handler.route_layer(guard))
+        handler = handler.route_layer(guard);
+        if method == Method::POST
+            && matches!(input, Input::NoneOrForm)
+            && !path.starts_with("/api/")
+        {
+            handler = handler.route_layer(from_fn_with_state(app.clone(), once::carry_out));
+        }
+        router.route(path, handler)
     };
     routes()
         .into_iter()
@@ -157,6 +179,10 @@ impl Route {
 
     fn takes<T: JsonSchema>(self) -> Self {
         Self { input: Input::Json(SchemaGenerator::subschema_for::<T>), ..self }
+    }
+
+    fn takes_source<T: JsonSchema>(self) -> Self {
+        Self { input: Input::Source(SchemaGenerator::subschema_for::<T>), ..self }
     }
 
     fn takes_upload(self) -> Self {

@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use crate::app::App;
 use crate::contest::clock::Phase;
+use crate::contest::stage::{FinalState, Stage};
 use crate::contest::{accounts, submissions};
 use crate::error::Result;
 use arena_audit::commitment;
@@ -47,6 +48,8 @@ pub(super) struct ContestJson {
     limits: LimitSettings,
     server: ServerSettings,
     phase: Phase,
+    #[serde(rename = "final")]
+    final_state: FinalState,
     #[schemars(with = "Option<String>")]
     deadline: Option<Timestamp>,
     paused: bool,
@@ -98,6 +101,7 @@ impl ContestJson {
                 ..settings
             },
             phase: Phase::at(Timestamp::now(), &state),
+            final_state: Stage::read(&app.data, tables)?.final_state,
             deadline: state.deadline,
             paused: state.is_paused,
             sign_up_open: state.invitation.is_some(),
@@ -119,6 +123,8 @@ pub(super) struct Final {
     pub numbers: Vec<i64>,
     /// What one of the numbers stands for, if the contest named a public value.
     pub public_value: Option<PublicValue>,
+    /// The entrants have changed since it was played.
+    pub outdated: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -237,6 +243,8 @@ pub(super) struct Bout {
     ended: Timestamp,
     /// In the seat order of the first game.
     bots: Vec<String>,
+    /// The id of each one's version; null for a built-in bot.
+    submissions: Vec<Option<u32>>,
     /// Null for a tie.
     winner: Option<String>,
     reason: String,
@@ -247,6 +255,7 @@ pub(super) struct Bout {
 
 impl From<LiveBout> for Bout {
     fn from(bout: LiveBout) -> Self {
+        let submissions = bout.competitors.iter().map(|it| it.submission).collect();
         let bots: Vec<String> = bout.competitors.into_iter().map(|it| it.entrant.name).collect();
         let game = |(rotation, record)| {
             let seated =
@@ -263,6 +272,7 @@ impl From<LiveBout> for Bout {
             games: bout.games.iter().enumerate().map(game).collect(),
             game_ids: (0..bout.games.len()).map(|game| bout.id.game(game)).collect(),
             bots,
+            submissions,
         }
     }
 }

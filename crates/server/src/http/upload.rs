@@ -17,6 +17,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::visitor::Visitor;
 use crate::app::App;
+use crate::contest::secrets;
 use crate::contest::submissions::{self, Arrival};
 use crate::error::{Error, Result};
 
@@ -32,7 +33,17 @@ const MAX_TEXT_BYTES: usize = 1024;
 /// Stores an upload for the admission test. Once this returns, no crash can lose it.
 pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> Result<Submission> {
     let owner = visitor.user()?.id;
-    app.read(|tables| submissions::check_may_upload(tables, &app.setup, owner, Timestamp::now()))?;
+    app.read(|tables| {
+        let (now, last) = (Timestamp::now(), tables.submissions_of(Some(owner))?.pop());
+        // This may be that form again, which the first sending must not turn into an error.
+        let may_repeat = last
+            .is_some_and(|it| it.form.is_some() && now.duration_since(it.received).as_secs() < 60);
+        if may_repeat {
+            Ok(())
+        } else {
+            submissions::check_may_upload(tables, &app.setup, owner, now).map(drop)
+        }
+    })?;
     let _place = Place::take(app, owner)?;
     let mut reader = Reader::new(app);
     let parts = reader.read(request).await?;
@@ -53,7 +64,13 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
             tables,
             &app.setup,
             owner,
-            Arrival { received, module, source, name },
+            Arrival {
+                received,
+                module,
+                source,
+                name,
+                form: parts.once.as_deref().map(secrets::digest),
+            },
         )?;
         app.data.keep(bot, Subfolder::Modules, &submission.module)?;
         if let Some((draft, source)) = parts.source.zip(submission.source.as_ref()) {
@@ -72,6 +89,7 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
 #[derive(Default)]
 struct Parts {
     csrf: String,
+    once: Option<String>,
     name: String,
     bot: Option<UploadDraft>,
     source: Option<UploadDraft>,
@@ -140,6 +158,7 @@ impl<'a> Reader<'a> {
                     return Err(Error::Invalid(format!("the upload has the part `{name}` twice")));
                 }
                 "csrf" => parts.csrf = self.text(field).await?,
+                "once" => parts.once = Some(self.text(field).await?),
                 "name" => parts.name = self.text(field).await?,
                 "bot" => {
                     let name = Path::new(field.file_name().unwrap_or_default());

@@ -145,7 +145,10 @@ impl Hill {
 
 impl Ladder for Hill {
     fn refresh(&mut self, tables: &Tables) -> Result<()> {
-        self.field = submissions::field(tables)?;
+        let field = submissions::field(tables)?;
+        // The pages mark those of the last run who have left since.
+        self.edition += u64::from(field != self.field);
+        self.field = field;
         // A retirement waits for the run to end. Without an entry that may not play, it starts again.
         let mut may_go_on = true;
         for competitor in self.current.iter().flat_map(|it| &it.record.competitors) {

@@ -91,6 +91,11 @@ pub(crate) fn manifest(setup: &Setup, competitors: &[Competitor]) -> Manifest {
         round: Round::undrawn(setup.schedule, Pairing::RoundRobin),
         public_value: None,
         replaced_games: Vec::new(),
+        house_bots: competitors
+            .iter()
+            .filter(|it| it.owner.is_none())
+            .map(|it| it.entrant.name.clone())
+            .collect(),
         entrants: competitors.iter().map(|it| it.entrant.clone()).collect(),
         refused: Vec::new(),
         standings: None,

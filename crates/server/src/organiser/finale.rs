@@ -57,7 +57,7 @@ impl Organiser {
         options: FinalOptions,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<FinalReport> {
-        let _lock = self.lock_final()?;
+        let _locks = (self.lock_final()?, self.data.lock(Lock::Playing)?);
         let setup = self.setup()?;
         self.check_closed()?;
         let ruleset = opening::ruleset_in(host, &self.data, &setup)?;
@@ -81,6 +81,11 @@ impl Organiser {
             numbers,
             public_value,
             replaced_games: self.data.read(|tables| tables.state())?.replaced_games,
+            house_bots: entries
+                .iter()
+                .filter(|(it, _)| it.owner.is_none())
+                .map(|(_, it)| it.entrant.name.clone())
+                .collect(),
             schedule: setup.schedule,
             refused,
         };

@@ -34,7 +34,7 @@ impl Organiser {
             if is_final && !field.iter().map(|it| &it.entrant.name).eq(&results.names) {
                 return Err(Error::Conflict("the entrants have changed since the final; `arena admin final` brings it up to date".to_owned()));
             }
-            Ok::<_, Error>((Overview::new(tables)?, tables.submissions()?, results))
+            Ok::<_, Error>((Overview::new(&self.data, tables)?, tables.submissions()?, results))
         })?;
         let place = |it: &Submission| {
             let name = &it.entrant.as_ref().filter(|_| it.is_active)?.name;
@@ -106,7 +106,11 @@ impl Organiser {
             twins.filter_map(|it| it.owner).filter(|&it| it != user.id).collect();
         let twins = overview.users.iter().filter(|it| owners.contains(&it.id)).map(|it| &*it.name);
         let mut archive = String::new();
-        if let Some(source) = &submission.source {
+        let own = submissions::is_source(&submission.module)
+            .then_some((Subfolder::Modules, &submission.module));
+        if let Some((subfolder, source)) =
+            submission.source.as_ref().map(|it| (Subfolder::Sources, it)).or(own)
+        {
             let name: String = user
                 .name
                 .chars()
@@ -114,7 +118,7 @@ impl Organiser {
                 .map(|it| if it.is_alphanumeric() { it } else { '_' })
                 .collect();
             archive = format!("sources/{name}-{}.{}", user.id, source.extension);
-            fs::copy(self.data.upload_path(Subfolder::Sources, source), to.join(&archive))?;
+            fs::copy(self.data.upload_path(subfolder, source), to.join(&archive))?;
         }
         Ok([
             submission.entrant.as_ref().map_or(String::new(), |it| text(&it.name)),

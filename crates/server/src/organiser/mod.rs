@@ -17,6 +17,7 @@ pub use finale::{FinalOptions, FinalReport};
 pub use overview::{Overview, Participant};
 pub use users::{Imported, Newcomer};
 
+use crate::contest::stage::FinalState;
 use crate::contest::{accounts, clock, opening, submissions};
 use crate::error::{Error, Result};
 
@@ -149,7 +150,16 @@ impl Organiser {
     }
 
     pub fn overview(&self) -> Result<Overview> {
-        self.data.read(Overview::new)
+        self.data.read(|tables| Overview::new(&self.data, tables))
+    }
+
+    /// Whether the results folder `dir` is a server's final, whose entrants have changed since.
+    pub fn holds_outdated_final(dir: &Path) -> Result<bool> {
+        let Ok(dir) = dir.canonicalize() else { return Ok(false) };
+        let Some(parent) = dir.parent().filter(|it| Data::exists(it)) else { return Ok(false) };
+        let organiser = Self::open(parent)?;
+        Ok(organiser.data.final_results() == dir
+            && organiser.overview()?.final_state == FinalState::Outdated)
     }
 
     /// What its games are played under, and how many seats they have.

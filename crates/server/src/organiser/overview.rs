@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use arena_store::data::{FileChanges, GameErrors, Submission, SubmissionStatus, Tables};
+use crate::contest::stage::{FinalState, Stage};
+use arena_store::data::{Data, FileChanges, GameErrors, Submission, SubmissionStatus, Tables};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,6 +15,8 @@ use arena_audit::commitment;
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
     pub phase: Phase,
+    #[serde(rename = "final")]
+    pub final_state: FinalState,
     #[schemars(with = "Option<String>")]
     pub deadline: Option<Timestamp>,
     pub paused: bool,
@@ -53,7 +56,7 @@ pub struct Participant {
 }
 
 impl Overview {
-    pub(crate) fn new(tables: &Tables) -> Result<Self> {
+    pub(crate) fn new(data: &Data, tables: &Tables) -> Result<Self> {
         let (state, users, submissions) = (tables.state()?, tables.users()?, tables.submissions()?);
         let mut by_owner = BTreeMap::<_, Vec<_>>::new();
         submissions.iter().for_each(|it| by_owner.entry(it.owner).or_default().push(it));
@@ -85,6 +88,7 @@ impl Overview {
         let having = |status| submissions.iter().filter(move |it| it.status == status);
         Ok(Self {
             phase: Phase::at(Timestamp::now(), &state),
+            final_state: Stage::read(data, tables)?.final_state,
             deadline: state.deadline,
             paused: state.is_paused,
             sign_up_open: state.invitation.is_some(),

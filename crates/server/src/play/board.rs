@@ -10,12 +10,14 @@ use axum::body::Bytes;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::contest::stage::Stage;
 use crate::error::{Error, Result};
-use crate::http::decoration;
+use crate::http::{decoration, surroundings};
 use crate::ladder::Snapshot;
 
 pub(crate) struct Board {
     pub site: Site,
+    pub stage: Stage,
     /// By entrant.
     pub competitors: Vec<Competitor>,
     /// The two that are asked for most.
@@ -41,6 +43,8 @@ struct Line<'a> {
     owner: Option<&'a str>,
     /// The id of the version that played.
     submission: Option<u32>,
+    /// On a hill, until its next run ends: `retired`, `suspended` or `disqualified`.
+    out_of_play: Option<&'static str>,
 }
 
 impl Board {
@@ -51,8 +55,13 @@ impl Board {
         data: &Data,
     ) -> Result<Self> {
         let Snapshot { mut manifest, results, competitors, history } = snapshot;
-        let (live, users) =
-            data.read(|tables| Ok::<_, Error>((decoration(tables, setup)?, tables.users()?)))?;
+        let (live, users, stage) = data.read(|tables| {
+            Ok::<_, Error>((
+                decoration(tables, setup)?,
+                tables.users()?,
+                Stage::read(data, tables)?,
+            ))
+        })?;
         let names: BTreeMap<u32, &str> = users.iter().map(|it| (it.id, &*it.name)).collect();
         let owner = |entrant: usize| names.get(&competitors[entrant].owner?).copied();
         let is_hill = setup.format.is_endless();
@@ -63,10 +72,14 @@ impl Board {
 
         let mut site = Site::new(ruleset.clone(), manifest, results);
         (site.history, site.live) = (history, Some(live));
+        let served = data.read(|tables| surroundings(tables, &site, stage))?;
+        let out_of_play = served.out_of_play.clone();
+        site.served = Some(served);
         let line = |&entrant: &usize| Line {
             standing: site.standing(entrant),
             owner: owner(entrant),
             submission: competitors[entrant].submission,
+            out_of_play: out_of_play.get(&site.results.names[entrant]).copied(),
         };
         let json = StandingsJson {
             standings: site.order.iter().map(line).collect(),
@@ -76,6 +89,7 @@ impl Board {
             standings_json: serde_json::to_vec(&json).map_err(Error::host)?.into(),
             leaderboard: site.render(Page::Leaderboard).into_string().into(),
             site,
+            stage,
             competitors,
         })
     }

@@ -66,7 +66,7 @@ fn load_bots(app: &App, competitors: &[Competitor]) -> Result<Vec<Bot>, BoutErro
     competitors.iter().enumerate().map(load).collect()
 }
 
-fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
+pub(super) fn fetch(app: &App, competitor: &Competitor) -> Result<Bot, AdmissionError> {
     let Competitor { entrant, submission, .. } = competitor;
     let source = match (submission, &entrant.blake3) {
         (Some(_), Some(hash)) => {

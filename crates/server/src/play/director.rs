@@ -9,11 +9,10 @@ use std::time::{Duration, Instant};
 use arena_host::{Executor, catch_panic};
 use arena_store::LiveBoutId;
 use arena_store::data::{Finale, LiveBout, Occasion, Request, State, Submission};
-use jiff::Timestamp;
 
 use super::{Board, Queue, admission, bout, give_way};
 use crate::app::App;
-use crate::contest::clock::Phase;
+use crate::contest::stage::Stage;
 use crate::contest::submissions::status_word;
 use crate::error::{Error, Result};
 use crate::ladder::{Ladder, PendingBout};
@@ -53,7 +52,7 @@ pub(crate) struct Director {
     resume_at: Instant,
     publish_at: Instant,
     /// What the board was made from.
-    published: Option<(u64, State, Phase)>,
+    published: Option<(u64, State, Stage)>,
 }
 
 impl Director {
@@ -231,8 +230,9 @@ impl Director {
     }
 
     fn publish(&mut self) -> Result<()> {
-        let (app, phase) = (&self.app, Phase::at(Timestamp::now(), &self.state));
-        let sources = Some((self.ladder.edition(), self.state.clone(), phase));
+        let app = &self.app;
+        let stage = app.data.read(|tables| Stage::read(&app.data, tables))?;
+        let sources = Some((self.ladder.edition(), self.state.clone(), stage));
         if sources != self.published {
             let board = Board::new(&app.ruleset, &app.setup, self.ladder.snapshot(), &app.data)?;
             app.metrics.entrants.set(board.competitors.len() as i64);

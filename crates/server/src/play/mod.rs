@@ -4,7 +4,9 @@ pub(crate) mod admission;
 mod board;
 mod bout;
 mod director;
+mod lanes;
 mod queue;
+pub(crate) mod tries;
 
 pub(crate) use board::{Board, StandingsJson};
 pub(crate) use director::{Director, Event};

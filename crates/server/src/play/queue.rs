@@ -41,17 +41,19 @@ impl Queue {
         for owner in tables.pending_submissions()?.iter().flat_map(|it| it.owner) {
             checking.extend(tables.user(owner)?.map(|it| it.name));
         }
+        // The ladder stops for good when the final begins.
+        let has_stopped = state.finale != Finale::NotStarted;
+        let outlook = if has_stopped { Outlook::default() } else { outlook };
+        let requests = if has_stopped { Vec::new() } else { tables.waiting_requests()? };
         Ok(Self {
             paused: state.is_paused,
             failing,
             checking,
             playing: running.iter().map(|it| names(&it.competitors)).collect(),
-            unrated: tables.waiting_requests()?.iter().map(|it| names(&it.competitors)).collect(),
+            unrated: requests.iter().map(|it| names(&it.competitors)).collect(),
             waiting: outlook.waiting,
             bouts_left: outlook.bouts_left,
-            resting_until: outlook
-                .resting_until
-                .filter(|_| !state.is_paused && state.finale == Finale::NotStarted),
+            resting_until: outlook.resting_until.filter(|_| !state.is_paused),
             games_played: tables.games_played()?,
         })
     }

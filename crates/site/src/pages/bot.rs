@@ -5,13 +5,19 @@ use maud::{Markup, html};
 use super::{Here, hill, points, record, record_bar};
 use crate::layout::{figures, isolated, isolated_text, table};
 use crate::site::Page;
+use crate::viewer::versus;
 use arena_text::{counted_in_groups, grouped, rounded};
 
 const MAX_FAULTS_LISTED: usize = 50;
 
 pub(super) fn render(here: Here, entrant: usize) -> Markup {
     let standing = here.standing(entrant);
-    let mut summary = vec![("Rank", html! { (standing.rank) small { " of " (here.order.len()) } })];
+    let label = match (&here.served, &here.live) {
+        (None, _) => "Rank",
+        (Some(_), Some(_)) => "Ladder rank",
+        (Some(_), None) => "Final rank",
+    };
+    let mut summary = vec![(label, html! { (standing.rank) small { " of " (here.order.len()) } })];
     match &standing.title {
         Some(title) => summary.extend([
             ("Title", html! { (title) }),
@@ -31,13 +37,14 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
         html! { (rounded(used)) " " small { (share) " of the limit" } }
     };
     let content = html! {
-        h1 { (here.name(entrant)) }
+        h1 { (here.name(entrant)) (here.tags(entrant)) }
         @if title.is_some() || author.is_some() {
             p.lead {
                 @if let Some(title) = title { (isolated(title)) " " }
                 @if let Some(author) = author { "by " (isolated(author)) }
             }
         }
+        (here.banner())
         (figures(summary))
         @if here.hill().is_some() {
             (hill::career(here, entrant))
@@ -82,7 +89,7 @@ fn opponents(here: Here, entrant: usize) -> Markup {
                 tr {
                     td.number.muted { (here.standing(opponent).rank) }
                     th scope="row" { (here.bot_link(opponent)) }
-                    td.number.wide { (result.points()) }
+                    td.number.wide { (here.points_from(result)) }
                     td.record { (record(result)) (record_bar(result)) }
                     td.number { a href=(here.link(Page::Pairing(entrant, opponent))) { "See " (result.bouts()) } }
                 }
@@ -96,11 +103,9 @@ fn faults(here: Here, entrant: usize) -> Markup {
     let standing = here.standing(entrant);
     let in_bout = |&bout: &usize| {
         let own = here.site.results.bouts[bout].seats().filter(move |seat| seat.2 == entrant);
-        own.filter_map(move |(rotation, .., it)| {
-            Some((Page::Game(bout, rotation), it.fault.as_ref()?))
-        })
+        own.filter_map(move |(rotation, .., it)| Some((bout, rotation, it.fault.as_ref()?)))
     };
-    let faults: Vec<(Page, &Fault)> =
+    let faults: Vec<(usize, usize, &Fault)> =
         here.bouts_of[entrant].iter().flat_map(in_bout).take(MAX_FAULTS_LISTED).collect();
     html! {
         p {
@@ -110,10 +115,14 @@ fn faults(here: Here, entrant: usize) -> Markup {
         }
         @if !faults.is_empty() {
             ul.panel.rows {
-                @for (game, fault) in faults {
+                @for (bout, rotation, fault) in faults {
                     li {
-                        a href={ (here.link(game)) "#tick=" (fault.tick) } { "Tick " (fault.tick) }
-                        div { span.tag { (fault.kind) } " " (isolated(&fault.message)) }
+                        a href={ (here.link(Page::Game(bout, rotation))) "#tick=" (fault.tick) } { "Tick " (fault.tick) }
+                        div {
+                            (here.bout_label(bout)) ", game " (rotation + 1) ": "
+                            (versus(&here.names(&here.results.bouts[bout].fixture.seating(rotation))))
+                            div { span.tag { (fault.kind) } " " (isolated(&fault.message)) }
+                        }
                     }
                 }
             }

@@ -28,6 +28,7 @@ pub(super) fn render(here: Here, index: usize) -> Markup {
         p.panel.verdict { strong { (here.verdict(index)) "." } " " (here.explanation(index)) }
         @if let [a, b] = fixture.entrants[..] { (hill::coin(here, a, b)) }
         div.games { @for rotation in 0..games.len() { (card(here, index, rotation)) } }
+        p.note { (here.expiry()) }
     };
     let title = versus_text(&here.names(&fixture.entrants));
     here.frame(&format!("{title} · {}", here.bout_label(index)), content)
@@ -61,14 +62,14 @@ pub(super) fn seats(here: Here, index: usize, rotation: usize) -> Markup {
     let reason =
         bout.games[rotation].reason_for(&Vec::from_iter(names.into_iter().map(isolated_text)));
     html! {
-        @if let Some(reason) = reason { p.reason { bdi { (reason) } } }
+        @if let Some(reason) = reason { p.ending { bdi { (reason) } } }
         ol.seats {
             @for (number, (seat, entrant)) in seats.iter().zip(bout.fixture.seating(rotation)).enumerate() {
                 li {
                     div {
                         strong.name { (here.name(entrant)) }
                         @if seat.placing.rank == 1 && firsts == 1 && seats.len() > 1 {
-                            span.tag.won { @if seat.placing.outright { "won outright" } @else { "won" } }
+                            span.tag.won { @if seat.placing.outright && !bout.games[rotation].has_fault() { "won outright" } @else { "won" } }
                         }
                         span.score { (seat.placing.score) }
                     }

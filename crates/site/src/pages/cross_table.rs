@@ -29,7 +29,7 @@ pub(super) fn render(here: Here) -> Markup {
                     @for (&opponent, result) in shown.iter().zip(row) {
                         @if result.bouts() == 0 { td {} } @else {
                             td class={ "heat" (shade(result)) } {
-                                a href=(here.link(Page::Pairing(entrant, opponent))) title=(record(result)) { (result.points()) }
+                                a href=(here.link(Page::Pairing(entrant, opponent))) title=(record(result)) { (here.points_from(result)) }
                             }
                         }
                     }
@@ -40,6 +40,7 @@ pub(super) fn render(here: Here) -> Markup {
     let content = html! {
         h1 { "Cross table" }
         p.lead { "The points that each row’s bot took from each column’s. Choose a cell for its bouts." }
+        (here.banner())
         (table("Points by opponent", if is_dense { "cross dense" } else { "cross" }, rows))
         p.note.scale { "Lost all" span { @for shade in 0..SHADES { i class={ "heat" (shade) } {} } } "Won all" }
         @if shown.len() < here.order.len() {

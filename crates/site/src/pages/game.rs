@@ -24,6 +24,7 @@ pub(super) fn render(here: Here, index: usize, rotation: usize) -> Markup {
                 }
             }
         }
+        p.note.expiry { (here.expiry()) }
     };
     here.frame(&format!("{}, game {}", versus_text(&sources.names), rotation + 1), content)
 }

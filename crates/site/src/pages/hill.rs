@@ -24,7 +24,7 @@ pub(super) fn ranking(here: Here) -> Markup {
     };
     let entry = |entrant: Option<&usize>| {
         html! { td { @if let Some(&entrant) = entrant {
-            (here.bot_link(entrant))
+            (here.bot_link(entrant)) (here.tags(entrant))
             @if let Some(author) = &here.manifest.entrants[entrant].author { small { (isolated(author)) } }
         } } }
     };
@@ -72,13 +72,16 @@ pub(super) fn climbs(here: Here, entrants: &[usize]) -> Markup {
                     line x1=(x(run)) x2=(x(run)) y1=(MARGIN - 10.0) y2=(height - 10.0) {}
                     text.run x=(x(run)) y=(MARGIN - 20.0) { @if run + skipped == 0 { "Start" } @else { (run + skipped) } }
                 }
-                @for rank in (1..=rows as u32).step_by(ranks_apart) { text.place x=(MARGIN - 10.0) y=(y(rank)) { (rank) } }
+                @for rank in (1..=rows as u32).step_by(ranks_apart) {
+                    // A narrow screen shows only the right end.
+                    @for x in [MARGIN - 10.0, MARGIN + PLOT_WIDTH + 30.0] { text.place x=(x) y=(y(rank)) { (rank) } }
+                }
                 @for (index, (&entrant, line)) in entrants.iter().zip(&lines).enumerate().rev() {
                     @let end = (x(runs.len()), y(here.standing(entrant).rank));
                     g class={ "colour" (index % COLOURS) @if index >= COLOURS { " faint" } } {
                         polyline points=(line.iter().map(|&(run, rank)| format!("{},{} ", x(run), y(rank))).collect::<String>()) {}
                         circle cx=(end.0) cy=(end.1) r="4" {}
-                        text x=(end.0 + 12.0) y=(end.1) { (crate::layout::isolated_text(&here.results.names[entrant])) }
+                        text x=(end.0 + 38.0) y=(end.1) { (crate::layout::isolated_text(&here.results.names[entrant])) }
                     }
                 }
             }
@@ -92,11 +95,16 @@ fn forgotten_runs(here: Here) -> usize {
     runs.saturating_sub(here.history.len())
 }
 
-/// Each run since the entry last joined, with its rank then. Run 0 is before the first.
+/// Each run since the entry last joined, with its rank then. Run 0 is before the first. When an
+/// entry retires, those below it step up between two runs.
 fn ranks(runs: &[PastRun], name: &str) -> Vec<(usize, u32)> {
-    let own: Vec<_> = places(runs, name).collect();
-    let start = own.last().map(|(run, _, place)| (run - 1, place.previous_rank));
-    start.into_iter().chain(own.iter().rev().map(|&(run, rank, _)| (run, rank))).collect()
+    let both_ends = |(run, rank, place): (usize, u32, &PastPlace)| {
+        [(run, rank), (run - 1, place.previous_rank)]
+    };
+    let mut ranks = Vec::from_iter(places(runs, name).flat_map(both_ends));
+    ranks.dedup();
+    ranks.reverse();
+    ranks
 }
 
 /// From the last run backwards: its number, the entry's rank after it, and its record.

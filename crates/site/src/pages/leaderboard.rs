@@ -8,28 +8,29 @@ use arena_text::{counted, counted_in_groups};
 
 pub(super) fn render(here: Here) -> Markup {
     let games: usize = here.results.bouts.iter().map(|bout| bout.games.len()).sum();
-    let is_ladder = here.live.is_some();
+    let title = here.served.as_ref().map_or("Leaderboard", |it| it.title);
     let content = html! {
-        h1 { "Leaderboard" }
+        h1 { (title) }
         p.lead {
             a href=(here.link(Page::Rules)) { (here.ruleset.game.name) } " · "
             (counted(here.order.len(), "bot")) " · "
             @match here.hill() {
                 Some(run) => { "run " (run.number) }
-                None if is_ladder => "live ladder",
+                None if here.live.as_ref().is_some_and(|it| it.has_stopped) => "as it stood when the final began",
+                None if here.live.is_some() => "live ladder",
                 None => (counted(here.manifest.round.schedule.positions as usize, "position")),
             }
             " · "
             (counted_in_groups(games as u64, "game"))
         }
-        @if let Some(live) = &here.live { (live.banner) }
+        (here.banner())
         @if here.order.is_empty() { p { "Nobody has entered yet." } } @else { (results(here)) }
     };
-    here.frame("Leaderboard", content)
+    here.frame(title, content)
 }
 
 fn results(here: Here) -> Markup {
-    let is_hill = here.hill().is_some();
+    let (is_hill, seats) = (here.hill().is_some(), here.manifest.round.schedule.seats);
     let downloads: &[&str] = match here.live {
         Some(_) => &["standings.csv"],
         None => {
@@ -40,10 +41,12 @@ fn results(here: Here) -> Markup {
         @if is_hill { (hill::ranking(here)) } @else { (standings(here)) }
         p.note {
             @if is_hill {
-                "The left entry of a line is above the right. A result is the last run’s victories and defeats, with the places moved."
+                "The left entry of a line is above the right. A result is the last run’s victories and defeats, with the places that those moved it. A retirement above an entry lifts it too, with no arrow."
             } @else if here.has_opponents() {
                 @if here.live.is_some() { "Ranks follow the rating of each bot’s active version, over its latest bouts." }
-                @else { "A won bout is 1 point, and a tie is half." }
+                @else if seats == 2 { "A won bout is 1 point, and a tie is half." }
+                @else { "Beating all " (seats - 1) " others in a bout is 1 point, and beating some is that share of a point. A tie is half a win." }
+                @if seats > 2 { " Wins, ties and losses count each opponent in each bout." }
                 " The dot is a bot’s rating, and the bar its 95% interval."
             } @else {
                 "Points are the mean score over all positions."
@@ -79,10 +82,12 @@ fn standings(here: Here) -> Markup {
         tbody {
             @for (standing, &entrant) in here.results.standings.iter().zip(&here.order) {
                 tr {
-                    td.number { span.rank.podium[standing.rank <= 3] data-rank=(standing.rank) { (standing.rank) } }
+                    @let medal = medal(here, entrant);
+                    td.number { span.rank.podium[medal.is_some()] data-rank=[medal] { (standing.rank) } }
                     th scope="row" {
                         (here.bot_link(entrant))
                         @if let Some(author) = &here.manifest.entrants[entrant].author { " " small { (isolated(author)) } }
+                        (here.tags(entrant))
                     }
                     @if has_points { td.number { strong { (points(standing.points)) } } }
                     @if here.has_opponents() {
@@ -95,6 +100,19 @@ fn standings(here: Here) -> Markup {
         }
     };
     table("Standings", "standings", rows)
+}
+
+/// Its place among the contestants, if that is one of the first three.
+fn medal(here: Here, entrant: usize) -> Option<usize> {
+    let may_win = |entrant: usize| {
+        let name = &here.results.names[entrant];
+        !here.is_house_bot(entrant)
+            && here.served.as_ref().is_none_or(|it| !it.out_of_play.contains_key(name))
+    };
+    let standing = here.standing(entrant);
+    let above = here.order.iter().take_while(|&&it| here.standing(it).rank < standing.rank);
+    let place = 1 + above.filter(|&&it| may_win(it)).take(3).count();
+    (place <= 3 && standing.games > 0 && may_win(entrant)).then_some(place)
 }
 
 /// Drawn on a scale from `least` to `most`.
@@ -111,13 +129,8 @@ fn interval(Rating { elo, low, high }: Rating, least: i32, most: i32) -> Markup 
 
 /// A way straight into a game, since that is what people come for.
 fn highlight(here: Here) -> Markup {
-    let bouts = match here.order[..] {
-        [first, second, ..] if here.has_opponents() => here.bouts_between(first, second),
-        [first, ..] => &here.bouts_of[first],
-        [] => &[],
-    };
     html! {
-        @if let Some(&bout) = bouts.first() {
+        @if let Some(bout) = here.showcase() {
             p { a.button href=(here.link(Page::Game(bout, 0))) {
                 "Watch the leaders"
             } }

@@ -15,13 +15,13 @@ use arena_tournament::Record;
 use maud::{Markup, html};
 
 pub use self::rules::replaced_games;
-use crate::Live;
 use crate::layout::{document, isolated, isolated_text};
 use crate::site::{Page, Site};
 use crate::viewer::Sources;
+use crate::{Frame, Live};
 
-pub(crate) fn render(site: &Site, page: Page) -> Markup {
-    let here = Here { site, page };
+pub(crate) fn render(site: &Site, page: Page, notes: Option<&str>) -> Markup {
+    let here = Here { site, page, notes };
     match page {
         Page::Leaderboard => leaderboard::render(here),
         Page::CrossTable => cross_table::render(here),
@@ -33,8 +33,8 @@ pub(crate) fn render(site: &Site, page: Page) -> Markup {
     }
 }
 
-pub(crate) fn frame(site: &Site, path: Option<&str>, title: &str, content: Markup) -> Markup {
-    Here { site, page: Page::Leaderboard }.frame_at(path, title, content)
+pub(crate) fn frame(site: &Site, frame: Frame, tab: &str, title: &str, content: Markup) -> Markup {
+    Here { site, page: Page::Leaderboard, notes: None }.frame_at(frame, tab, title, content)
 }
 
 /// The site, as seen from one page.
@@ -42,6 +42,8 @@ pub(crate) fn frame(site: &Site, path: Option<&str>, title: &str, content: Marku
 struct Here<'a> {
     site: &'a Site,
     page: Page,
+    /// The URL of the logs and drawings that this visitor may see.
+    notes: Option<&'a str>,
 }
 
 impl Deref for Here<'_> {
@@ -56,7 +58,7 @@ impl Here<'_> {
     /// The URL of a file, given its path from the top of the site.
     fn url(&self, path: &str) -> String {
         match self.page {
-            _ if self.live.is_some() => format!("/{path}"),
+            _ if let Some(served) = &self.served => format!("{}{path}", served.root),
             Page::Leaderboard | Page::CrossTable | Page::Rules => path.to_owned(),
             _ => format!("../{path}"),
         }
@@ -66,40 +68,87 @@ impl Here<'_> {
         self.url(&self.path(page))
     }
 
-    fn frame(&self, title: &str, content: Markup) -> Markup {
-        self.frame_at(Some(&self.path(self.page)), title, content)
+    fn asset(&self, name: &str) -> String {
+        if self.served.is_some() {
+            format!("/assets/{name}")
+        } else {
+            self.url(&format!("assets/{name}"))
+        }
     }
 
-    fn frame_at(&self, path: Option<&str>, title: &str, content: Markup) -> Markup {
-        let has_viewer = matches!(self.page, Page::Bout(_) | Page::Game(..));
-        let head = html! {
-            link rel="stylesheet" href=(self.url("assets/site.css"));
-            @if has_viewer {
-                link rel="stylesheet" href=(self.url("assets/viewer.css"));
-                script defer src=(self.url("assets/viewer.js")) {}
-            } @else if self.live.is_some() {
-                link rel="stylesheet" href=(self.url("assets/live.css"));
-                @if path.is_some() { script defer src=(self.url("assets/live.js")) {} }
-            }
+    fn frame(&self, title: &str, content: Markup) -> Markup {
+        let frame = match self.page {
+            Page::Bout(_) => Frame::Posters,
+            Page::Game(..) => Frame::Viewer,
+            _ if self.served.is_some() => Frame::Current,
+            _ => Frame::Still,
         };
-        let further = self
-            .live
-            .iter()
-            .flat_map(|live| live.tabs)
-            .map(|&(path, label)| (path.to_owned(), label));
-        let tabs = self.tabs().map(|(page, label)| (self.path(page), label)).chain(further);
+        self.frame_at(frame, &self.link(self.page), title, content)
+    }
+
+    fn frame_at(&self, frame: Frame, tab: &str, title: &str, content: Markup) -> Markup {
+        let (class, bundle) = match frame {
+            Frame::Still => ("page", None),
+            Frame::Current => ("page", Some("live")),
+            Frame::Posters => ("page", Some("viewer")),
+            Frame::Viewer => ("watch", Some("viewer")),
+            Frame::Editor => ("page bench", Some("editor")),
+        };
+        let head = html! {
+            link rel="stylesheet" href=(self.asset("site.css"));
+            @if self.served.is_some() { link rel="stylesheet" href=(self.asset("live.css")); }
+            @if bundle == Some("viewer") { link rel="stylesheet" href=(self.asset("viewer.css")); }
+            @if let Some(bundle) = bundle { script defer src=(self.asset(&format!("{bundle}.js"))) {} }
+        };
+        let (home, tabs): (_, Vec<_>) = match &self.served {
+            Some(served) => (
+                "/".to_owned(),
+                served.tabs.iter().map(|&(url, label)| (url.to_owned(), label)).collect(),
+            ),
+            None => (
+                self.link(Page::Leaderboard),
+                self.tabs().map(|(page, label)| (self.link(page), label)).collect(),
+            ),
+        };
         let body = html! {
             header.site {
-                a.brand href=(self.link(Page::Leaderboard)) { (isolated(&self.manifest.name)) }
+                a.brand href=(home) { (isolated(&self.manifest.name)) }
                 nav aria-label="Site" {
-                    @for (target, label) in tabs {
-                        a href=(self.url(&target)) aria-current=[(path == Some(&target)).then_some("page")] { (label) }
-                    }
+                    @for (url, label) in tabs { a href=(url) aria-current=[(url == tab).then_some("page")] { (label) } }
                 }
             }
-            main class=(if matches!(self.page, Page::Game(..)) { "watch" } else { "page" }) { (content) }
+            main class=(class) { (content) }
         };
         document(&format!("{title} · {}", isolated_text(&self.manifest.name)), head, body)
+    }
+
+    fn banner(&self) -> Markup {
+        html! { @if let Some(served) = &self.served { (served.banner) } }
+    }
+
+    /// Says if an entrant is a house bot, or is no longer in play.
+    fn tags(&self, entrant: usize) -> Markup {
+        let absence =
+            self.served.as_ref().and_then(|it| it.out_of_play.get(&self.results.names[entrant]));
+        html! {
+            @if self.is_house_bot(entrant) { " " span.tag.plain { "house bot" } }
+            @if let Some(absence) = absence { " " span.tag { (absence) } }
+        }
+    }
+
+    /// What an entrant's `record` against one opponent adds to its points.
+    fn points_from(&self, record: &Record) -> String {
+        let opponents = self.manifest.round.schedule.seats.saturating_sub(1).max(1);
+        points((f64::from(record.points()) / opponents as f64).into())
+    }
+
+    /// A published hill keeps only its last run.
+    fn expiry(&self) -> Markup {
+        html! {
+            @if self.hill().is_some() && self.served.is_none() {
+                "This page goes when the next run is published. To keep a game, download its replay."
+            }
+        }
     }
 
     fn name(&self, entrant: usize) -> Markup {
@@ -119,11 +168,11 @@ impl Here<'_> {
 
     fn sources(&self, bout: usize, rotation: usize) -> Sources<'_> {
         let replay = self.results.replay_name(bout, rotation);
-        let notes = self.notes.get(&self.results.game_id(bout, rotation));
+        let published = self.site.notes.get(&self.results.game_id(bout, rotation));
         Sources {
-            engine: self.url("assets/engine.wasm"),
+            engine: self.asset("engine.wasm"),
             replay: self.url(&replay),
-            notes: notes.map(|path| self.url(path)),
+            notes: published.map(|path| self.url(path)).or(self.notes.map(str::to_owned)),
             names: self.names(&self.results.bouts[bout].fixture.seating(rotation)),
         }
     }

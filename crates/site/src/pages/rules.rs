@@ -6,15 +6,29 @@ use serde_json::Value;
 
 use super::Here;
 use crate::layout::{isolated, table};
-use crate::markdown;
+use crate::{Page, markdown};
 use arena_text::{counted, grouped};
+
+/// The manual's page on what every bot reads and writes. `cargo xtask rules` copies it.
+const PROTOCOL: &str = include_str!("../../assets/protocol.md");
 
 pub(super) fn render(here: Here) -> Markup {
     let (terms, game) = (&here.manifest.terms, &here.ruleset.game);
+    let (values, defaults) = (here.ruleset.settings(), game.default_settings());
+    let entries = values.as_object().into_iter().flatten();
+    let changed =
+        Vec::from_iter(entries.filter(|&(key, value)| defaults[key] != *value).map(|it| it.0));
     let content = html! {
         h1 { "Rules" }
         p.lead {
             (game.name) @if game.file().is_none() { ", rules version " (terms.rules_version) } ": " (isolated(&game.summary)) "."
+        }
+        @if !changed.is_empty() {
+            p.panel.verdict {
+                "The text below gives the game’s defaults. Here "
+                @for (index, key) in changed.iter().enumerate() { @if index > 0 { ", " } code { (isolated(key)) } }
+                @if changed.len() == 1 { " has " } @else { " have " } a href={ (here.link(Page::Rules)) "#settings" } { "another value" } "."
+            }
         }
         @if let Some(page) = &game.rules_page { div.prose { (markdown::render(page)) } }
         @if let Some(file) = game.file() {
@@ -33,10 +47,12 @@ pub(super) fn render(here: Here) -> Markup {
             h2 { "Limits" }
             p { "Bots run in a sandbox, and fuel is their only clock: one unit is about one WebAssembly instruction. The runtime is " (terms.runtime) "." }
             (limits(here))
+            h2 { "How a bot talks to the game" }
+            details { summary { "The starter bots do this for you. Show the protocol" } div.prose { (markdown::render(PROTOCOL)) } }
         }
-        @let values = here.ruleset.settings();
         @if values.as_object().is_some_and(|it| !it.is_empty()) {
-            h2 { "Settings" }
+            h2 #settings { "Settings" }
+            p { "These are the values in force here." }
             (settings("Settings", &values))
         }
         @if here.live.is_none() { (verifying(here)) }

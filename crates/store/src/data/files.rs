@@ -154,7 +154,10 @@ impl Data {
                 litter.push(path);
             }
         }
-        litter.iter().try_for_each(|path| fs::remove_file(path).map_err(io(path)))
+        let remove = |path: &Path| {
+            if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
+        };
+        litter.iter().try_for_each(|path| remove(path).map_err(io(path)))
     }
 }
 

@@ -14,6 +14,8 @@ pub enum Lock {
     Serving,
     /// Playing the final, or copying it.
     Final,
+    /// Held by whoever plays the final, so that others can see that it is under way.
+    Playing,
     /// Deleting old bouts, or relying on none being deleted.
     Pruning,
     /// Shared by uploads from their receipt until they are stored.
@@ -29,6 +31,11 @@ impl Data {
     /// Waits until nobody else holds it.
     pub fn lock(&self, what: Lock) -> Result<File, StoreError> {
         lock(&self.dir, what)
+    }
+
+    /// Whether someone has it to themselves.
+    pub fn is_locked(&self, what: Lock) -> Result<bool, StoreError> {
+        Ok(matches!(open(&self.dir, what)?.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     /// Keeps out only those who want it for themselves.
@@ -57,6 +64,7 @@ fn open(dir: &Path, what: Lock) -> Result<File, StoreError> {
         Lock::Opening => "opening.lock",
         Lock::Serving => "serving.lock",
         Lock::Final => "final.lock",
+        Lock::Playing => "playing.lock",
         Lock::Pruning => "pruning.lock",
         Lock::Receiving => "receiving.lock",
     });

@@ -153,6 +153,9 @@ pub struct Submission {
     pub notes: Vec<String>,
     /// It is meant to play, which it does while it is accepted.
     pub is_active: bool,
+    /// The hash of the secret in the form that sent it, so that the form is taken only once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]

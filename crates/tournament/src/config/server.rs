@@ -15,7 +15,11 @@ pub struct ServerSettings {
     pub private: bool,
     /// Describes a value that nobody can know until after the deadline, such as a lottery's numbers. It joins the final's draw.
     pub public_value: Option<String>,
-    /// Every upload must come with a source archive.
+    /// A Markdown file with your own text for the start page.
+    pub welcome: Option<String>,
+    /// A folder of builds of arena, which the start page offers.
+    pub builds: Option<String>,
+    /// Every upload must come with a source archive, unless it is a script or Redcode.
     pub require_source: bool,
     /// The size of a source archive, in MiB.
     pub source_mb: u32,
@@ -29,6 +33,8 @@ pub struct ServerSettings {
     pub entries_per_contestant: u32,
     /// The unrated bouts that a contestant may ask for in 24 hours.
     pub unrated_per_day: u32,
+    /// The games that a contestant may try from the editor in an hour.
+    pub tries_per_hour: u32,
     /// How many of a version's latest bouts count on a round robin's ladder.
     pub ladder_bouts: u32,
     /// The rest between a DynaHill's runs, or between bouts once a ladder has all it needs.
@@ -43,6 +49,8 @@ impl Default for ServerSettings {
             deadline: None,
             private: false,
             public_value: None,
+            welcome: None,
+            builds: None,
             require_source: false,
             source_mb: 16,
             storage_mb: 2048,
@@ -50,6 +58,7 @@ impl Default for ServerSettings {
             admissions: 6,
             entries_per_contestant: 5,
             unrated_per_day: 20,
+            tries_per_hour: 300,
             ladder_bouts: 50,
             interval_seconds: 30,
             replay_mb: 2048,
@@ -68,6 +77,7 @@ impl ServerSettings {
         check_range("admissions", settings.admissions, 1..=256)?;
         check_range("entries_per_contestant", settings.entries_per_contestant, 1..=1000)?;
         check_range("unrated_per_day", settings.unrated_per_day, 0..=10_000)?;
+        check_range("tries_per_hour", settings.tries_per_hour, 0..=10_000)?;
         check_range("ladder_bouts", settings.ladder_bouts, 1..=10_000)?;
         check_range("interval_seconds", settings.interval_seconds, 0..=31 * 86_400)?;
         check_range("replay_mb", settings.replay_mb, 1..=1 << 30)?;

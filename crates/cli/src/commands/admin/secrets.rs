@@ -22,7 +22,7 @@ impl Args {
     }
 
     pub(super) fn show_code(&self, code: &str) -> io::Result<()> {
-        self.show(&json!({"code": code}), &format!("Sign-up is open with the code {code}"))
+        self.show(&json!({"code": code}), &format!("Sign-up is open with the code {code}\nOr send a link to your server that ends in /start?code={code}"))
     }
 
     pub(super) fn import(

@@ -22,6 +22,9 @@ pub(super) fn describe(overview: &Overview) -> String {
     let phase = format!("{:?}", overview.phase).to_lowercase();
     let mut text =
         terminal::table(["Phase", &phase], rows.map(|(label, value)| [label.to_owned(), value]));
+    if let Some(advice) = overview.final_state.advice() {
+        text += &format!("\n\n{advice} `arena admin final` plays what it lacks.");
+    }
     for it in &overview.suspended {
         text += &format!(
             "\n\nSubmission {}, version {} of {}, is suspended: {}",

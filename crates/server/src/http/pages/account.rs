@@ -1,5 +1,6 @@
 //! A contestant's own page.
 
+use arena_site::Frame;
 use arena_site::layout::{isolated, isolated_text};
 use arena_site::viewer::versus;
 use arena_store::data::{Competitor, Request, Submission, SubmissionStatus, User};
@@ -7,17 +8,19 @@ use arena_text::rounded;
 use arena_tournament::Format;
 use axum::Extension;
 use axum::extract::{Path, State};
-use jiff::Timestamp;
 use maud::{Markup, html};
 
-use super::ladder::banner;
-use super::{Page, action, bout_list, csrf_field, form, frame, heading, sentence};
+use super::standing::Standing;
+use super::surroundings::banner;
+use super::{Page, action, bout_list, confirmed, form, frame, heading, hidden_fields};
 use crate::app::App;
-use crate::contest::clock::{Phase, extended, spell};
-use crate::contest::submissions::{is_held_up, status_word};
+use crate::contest::clock::{Phase, spell};
+use crate::contest::stage::{FinalState, Stage};
+use crate::contest::submissions::status_word;
 use crate::contest::{accounts, unrated};
 use crate::error::Result;
 use crate::http::Shared;
+use crate::http::finale::Final;
 use crate::http::shapes::LISTED_BOUTS;
 use crate::http::visitor::Visitor;
 
@@ -29,65 +32,73 @@ pub(crate) async fn account(
     Extension(visitor): Extension<Visitor>,
     Path(id): Path<u32>,
 ) -> Result<Page> {
+    let (board, finale) = (app.board(), Final::of(&app).ok());
     app.read(|tables| {
-        let (state, user) = (tables.state()?, accounts::by_id(tables, id)?);
-        let takes_numbers = Phase::at(Timestamp::now(), &state) == Phase::Open;
-let state = extended(state, [&user]);
+        let (common, user) = (Stage::read(&app.data, tables)?, accounts::by_id(tables, id)?);
+        let (stage, is_own) = (common.for_user(&user), visitor.user()?.id == id);
         let (versions, bouts) = (tables.submissions_of(Some(id))?, tables.bouts_of(id, LISTED_BOUTS)?);
-        let phase = Phase::at(Timestamp::now(), &state);
-        let is_open = phase == Phase::Open && !user.is_disqualified && !user.is_organiser;
-        let page = Account { app: &app, visitor: &visitor, is_open, is_hill: app.setup.format == Format::Dynahill };
-        let is_own = visitor.user()?.id == id;
-        let may_practise = matches!(phase, Phase::Open | Phase::Closed) && !user.is_disqualified && app.setup.settings.unrated_per_day > 0;
-        let playing = versions.iter().rfind(|it| it.is_active && it.status == SubmissionStatus::Accepted);
-        // Each part keeps its place, so that an update never moves a form that is being filled in.
+        let standing = Standing { user: &user, versions: &versions, phase: stage.phase, board: &board, finale: finale.as_deref() };
+        let page = Account {
+            app: &app,
+            visitor: &visitor,
+            user: &user,
+            is_open: stage.phase == Phase::Open && !user.is_disqualified && !user.is_organiser,
+            is_hill: app.setup.format == Format::Dynahill,
+            has_final: finale.is_some(),
+        };
+        let may_practise = stage.final_state == FinalState::NotBegun && app.setup.settings.unrated_per_day > 0;
+        // An update of the page tells its parts apart by their ids.
         let content = html! {
             (heading(&visitor, &user.name))
-            (banner(&state))
-            div { (page.notices(&user, &versions)) }
-            section { @if is_own && is_open { (page.upload_form()) } }
-            section { @if !versions.is_empty() {
+            (banner(stage))
+            div #standing { @if !user.is_organiser { (standing.next_step()) (standing.crashes(&bouts)) (standing.rank()) } }
+            section #final { (standing.bouts_of_final()) }
+            section #upload { @if is_own && page.is_open { (page.upload_form()) } }
+            section #versions { @if !versions.is_empty() {
                 h2 { @if page.is_hill { "Entries" } @else { "Versions" } }
                 ul.panel.rows.versions { @for it in versions.iter().rev().take(LISTED_VERSIONS) { (page.version(it)) } }
             } }
-            section { @if !bouts.is_empty() {
-                h2 { "Latest bouts" }
+            section #bouts { @if !bouts.is_empty() {
+                h2 { @if page.has_final { "Last bouts on the ladder" } @else { "Latest bouts" } }
                 p.note { "The viewer shows you your own bot’s log and drawings." }
-                (bout_list(&bouts))
+                (bout_list(&bouts, &versions))
             } }
-            section { @if let Some(version) = playing.filter(|_| may_practise) {
+            section #unrated { @if let Some(version) = standing.playing().next_back().filter(|_| may_practise) {
                 (page.practice(version, &unrated::choices(tables, &app.ruleset.game)?, &tables.requests_of(id)?))
             } }
-            section { (page.draw(&user, is_own, takes_numbers)) }
-            section { @if is_own && is_open && versions.iter().any(|it| it.is_active) {
-                h2 { "Withdraw" }
-                p.note { "This takes you off the ladder and out of the final, until you enter a bot again." }
-                (action(&visitor, "/me/withdraw", "Withdraw"))
-            } }
+            section #draw { (page.draw(is_own && common.phase == Phase::Open)) }
+            section #account { @if is_own { (page.own_tasks(versions.iter().any(|it| it.is_active))) } }
         };
-        Ok(frame(&app, Some("me"), &isolated_text(&user.name), content))
+        Ok(frame(&app, Frame::Current, "/me", &isolated_text(&user.name), content))
     })
 }
 
 struct Account<'a> {
     app: &'a App,
     visitor: &'a Visitor,
+    user: &'a User,
     /// Its entries can be changed.
     is_open: bool,
     is_hill: bool,
+    has_final: bool,
 }
 
 impl Account<'_> {
-    fn notices(&self, user: &User, versions: &[Submission]) -> Markup {
+    fn own_tasks(&self, is_entered: bool) -> Markup {
+        let (warning, label) = match self.is_hill {
+            true => (
+                "This retires every entry of yours, and cannot be undone. You can upload them again, but they then start at the bottom.",
+                "Withdraw for good",
+            ),
+            false => (
+                "This takes you off the ladder and out of the final, until you make a version active again.",
+                "Withdraw",
+            ),
+        };
         html! {
-            @if user.is_disqualified { p.panel.notice.bad { "The organiser has disqualified this contestant." } }
-            @if versions.is_empty() && !user.is_organiser { p.note { "No bot has been entered." } }
-            @for it in versions.iter().filter(|it| is_held_up(it, user)) {
-                p.panel.notice.bad {
-                    strong { "Version " (it.version) " is suspended, and does not play. " }
-                    (sentence(it.reason.as_deref().unwrap_or_default())) " Enter another, or ask the organiser to reinstate it."
-                }
-            }
+            h2 { "Your account" }
+            (confirmed(self.visitor, "/me/token", "Get a new token…", "Your old token then stops working, and other browsers are signed out.", "Make a new token"))
+            @if self.is_open && is_entered { (confirmed(self.visitor, "/me/withdraw", "Withdraw…", warning, label)) }
         }
     }
 
@@ -95,18 +106,18 @@ impl Account<'_> {
         let (game, needs_source) = (&self.app.ruleset.game, self.app.setup.settings.require_source);
         html! {
             h2 { "Upload a bot" }
-            form.panel.fields method="post" action="/me/upload" enctype="multipart/form-data" {
-                (csrf_field(self.visitor))
+            form.panel.fields #form-me-upload method="post" action="/me/upload" enctype="multipart/form-data" {
+                (hidden_fields(self.visitor))
                 label { span { "Bot " small { "(." (game.extension()) @if game.source.is_none() { " or .py" } ")" } } input type="file" name="bot" required; }
                 label {
-                    span { "Source archive " small { @if needs_source { "(required)" } @else { "(optional)" } } }
-                    input type="file" name="source" required[needs_source];
+                    span { "Source archive " small { @if needs_source && game.source.is_none() { "(required with a .wasm file)" } @else { "(optional)" } } }
+                    input type="file" name="source";
                 }
                 @if self.is_hill { label { span { "Name " small { "(optional)" } } input name="name" maxlength="64"; } }
                 button.button { "Upload" }
             }
             p.note {
-                "Or set " code { "ARENA_TOKEN" } " and run " code { "arena submit BOT --server URL" } " with this site’s address."
+                "You can also submit from " a href="/editor" { "the editor" } ", or with " a href="/start" { code { "arena submit" } } "."
                 @if game.source.is_some() { " Replays hold an entry’s assembled code, so it is public once it plays." }
             }
         }
@@ -114,10 +125,11 @@ impl Account<'_> {
 
     fn version(&self, it: &Submission) -> Markup {
         let (board, api) = (self.app.board(), format!("/api/v1/submissions/{}", it.id));
-        let button = |verb: &str, label| {
-            action(self.visitor, &format!("/submissions/{}/{verb}", it.id), label)
-        };
+        let path = |verb: &str| format!("/submissions/{}/{verb}", it.id);
         let (class, status) = match it.status {
+            SubmissionStatus::Accepted if it.is_active && self.user.is_disqualified => {
+                ("", "disqualified")
+            }
             SubmissionStatus::Accepted if it.is_active => ("won", "active"),
             SubmissionStatus::Accepted if self.is_hill => ("plain", "retired"),
             SubmissionStatus::Accepted | SubmissionStatus::Pending => {
@@ -126,23 +138,23 @@ impl Account<'_> {
             SubmissionStatus::Refused | SubmissionStatus::Suspended => ("", status_word(it.status)),
         };
         html! {
-            li {
+            li id={ "version-" (it.id) } {
                 strong { "Version " (it.version) }
                 div {
                     div.spread {
                         div.controls {
                             span class={ "tag " (class) } { (status) }
                             @if let Some(entrant) = it.entrant.as_ref().filter(|_| self.is_hill) { strong { (isolated(&entrant.name)) } }
-                            @if let Some(entrant) = board.entrant(it.id) {
+                            @if let Some(entrant) = board.entrant(it.id).filter(|_| class == "won" && !self.has_final) {
                                 a href={ "/" (board.site.path(arena_site::Page::Bot(entrant))) } {
-                                    "Rank " (board.site.standing(entrant).rank) " of " (board.competitors.len())
+                                    "Ladder rank " (board.site.standing(entrant).rank) " of " (board.competitors.len())
                                 }
                             }
                         }
                         @if self.is_open && self.is_hill && it.is_active {
-                            details { summary { "Retire…" } (button("retire", "Retire it for good")) }
+                            (confirmed(self.visitor, &path("retire"), "Retire…", "A retired entry cannot return to the hill.", "Retire it for good"))
                         } @else if self.is_open && !self.is_hill && !it.is_active && it.status == SubmissionStatus::Accepted {
-                            (button("activate", "Make active"))
+                            (action(self.visitor, &path("activate"), "Make active"))
                         }
                     }
                     @if let Some(reason) = &it.reason { p.reason { (isolated(reason)) } }
@@ -165,8 +177,8 @@ impl Account<'_> {
     ) -> Markup {
         let fields = html! {
             @if self.app.setup.schedule.seats > 1 {
-                label { "Opponent for version " (version.version) select name="opponent" {
-                    @for it in choices { option value=(it.entrant.name) { (isolated_text(&it.entrant.name)) } }
+                label { "Opponent for version " (version.version) select #opponent name="opponent" {
+                    @for it in choices { option id={ "opponent-" (blake3::hash(it.entrant.name.as_bytes()).to_hex()[..16]) } value=(it.entrant.name) { (isolated_text(&it.entrant.name)) } }
                 } }
             }
             button.button { "Play" }
@@ -188,7 +200,8 @@ impl Account<'_> {
         }
     }
 
-    fn draw(&self, user: &User, is_own: bool, takes_numbers: bool) -> Markup {
+    fn draw(&self, may_give_number: bool) -> Markup {
+        let user = self.user;
         let fields = html! {
             label { "Your number" input name="number" inputmode="numeric" pattern="\\s*-?[0-9]{0,18}\\s*" value=[user.number]; }
             button.button { "Save" }
@@ -196,10 +209,10 @@ impl Account<'_> {
         html! {
             h2 { "The draw" }
             p.note {
-                "The final’s positions are drawn from the server’s secret and everyone’s numbers, so nobody can know them beforehand. "
+                "The final’s positions are drawn from the server’s secret and everyone’s numbers, so no contestant can know them beforehand. "
                 @match user.number { Some(number) => { "The number given is " (number) "." }, None => "No number has been given." }
             }
-            @if is_own && self.is_open && takes_numbers { (form(self.visitor, "/me/number", "panel fields", fields)) }
+            @if self.is_open && may_give_number { (form(self.visitor, "/me/number", "panel fields", fields)) }
         }
     }
 }

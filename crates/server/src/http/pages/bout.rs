@@ -7,9 +7,9 @@ use arena_store::data::LiveBout;
 use arena_tournament::{Bout, Fixture};
 use axum::Extension;
 use axum::extract::{Path, State};
-use axum::response::Html;
+use axum::response::{Html, Response};
 
-use super::{Page, bout_label};
+use super::{Page, bout_label, embedded};
 use crate::app::App;
 use crate::contest::names::Names;
 use crate::error::Result;
@@ -32,9 +32,19 @@ pub(crate) async fn game(
     let id = app.read(|tables| GameId::find(tables, &file))?;
     let shows_notes = visitor.user.is_some_and(|user| !id.seats_of(&user).is_empty())
         && notes_path(&app.data.replay_path(id.bout.id, id.game)).is_file();
-    let (name, mut site) = (id.bout.id.game(id.game), site_of(&app, id.bout));
-    site.notes.extend(shows_notes.then(|| (name.clone(), format!("api/v1/games/{name}/notes"))));
-    Ok(Html(site.render(arena_site::Page::Game(0, id.game)).into_string()))
+    let (name, site) = (id.bout.id.game(id.game), site_of(&app, id.bout));
+    let notes = shows_notes.then(|| format!("/api/v1/games/{name}/notes"));
+    Ok(Html(
+        site.render_with_notes(arena_site::Page::Game(0, id.game), notes.as_deref()).into_string(),
+    ))
+}
+
+/// One game in the viewer alone, with no logs.
+pub(crate) async fn watch(State(app): Shared, Path(id): Path<String>) -> Result<Response> {
+    let GameId { bout, game } = app.read(|tables| GameId::find(tables, &id))?;
+    let seating = Fixture::of_seats(bout.competitors.len()).seating(game).into_iter();
+    let names = Vec::from_iter(seating.map(|it| bout.competitors[it].entrant.name.clone()));
+    Ok(embedded(format!("/replays/{}.replay", bout.id.game(game)), None, &names))
 }
 
 fn site_of(app: &App, bout: LiveBout) -> Site {
@@ -64,6 +74,7 @@ fn site_of(app: &App, bout: LiveBout) -> Site {
         board.site.manifest.entrant(&competitors[entrant].entrant.name).is_none()
     };
     let mut site = Site::new(app.ruleset.clone(), manifest, results);
+    site.served.clone_from(&board.site.served);
     site.live = Some(Live {
         bout_label: Some(label),
         absent: (0..competitors.len()).filter(is_absent).collect(),

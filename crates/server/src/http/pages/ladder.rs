@@ -2,7 +2,7 @@
 
 use arena_site::Live;
 use arena_site::layout::isolated;
-use arena_store::data::{Setup, State as ContestState, Tables};
+use arena_store::data::{Finale, Setup, State as ContestState, Tables};
 use arena_text::counted;
 use arena_tournament::Format;
 use axum::body::Bytes;
@@ -17,7 +17,18 @@ use crate::contest::clock::{Phase, spell};
 use crate::contest::submissions::{frozen_numbers, last_late_entry};
 use crate::error::{Error, Result};
 use crate::http::Shared;
+use crate::http::finale::Final;
 use arena_audit::commitment;
+
+/// The final, once there is one.
+pub(crate) async fn home(State(app): Shared) -> Html<Bytes> {
+    let finale =
+        app.board().stage.final_state.has_results().then(|| Final::of(&app).ok()).flatten();
+    match finale {
+        Some(it) => Html(it.site.render(arena_site::Page::Leaderboard).into_string().into()),
+        None => leaderboard(State(app)).await,
+    }
+}
 
 pub(crate) async fn leaderboard(State(app): Shared) -> Html<Bytes> {
     Html(app.board().leaderboard.clone())
@@ -34,37 +45,10 @@ pub(crate) fn decoration(tables: &Tables, setup: &Setup) -> Result<Live> {
     let state = &tables.state()?;
     Ok(Live {
         is_hill: setup.format == Format::Dynahill,
-        tabs: &[("queue", "Queue"), ("me", "My page")],
-        banner: banner(state),
+        has_stopped: state.finale != Finale::NotStarted,
         rules: html! { (rules(setup)) (finale(tables, setup, state)?) },
         ..Live::default()
     })
-}
-
-/// Where the contest stands.
-pub(super) fn banner(state: &ContestState) -> Markup {
-    let deadline = state.deadline.map(spell);
-    let phase = match (Phase::at(Timestamp::now(), state), deadline) {
-        (Phase::Finished, _) => {
-            html! { "The final has been played. " a href="/final/index.html" { "See its results" } "." }
-        }
-        (Phase::Final, _) => html! { "The final is being played." },
-        (Phase::Closed, Some(deadline)) => {
-            html! { "Entries closed at " (deadline) ". The final is next." }
-        }
-        (_, Some(deadline)) => html! { "Entries close at " strong { (deadline) } "." },
-        (_, None) => html! {},
-    };
-    html! {
-        div {
-            @if state.deadline.is_some() || state.is_paused {
-                p.panel.notice { (phase) @if state.is_paused { " The organiser has paused the games." } }
-            }
-            @if let Some(errors) = &state.game_errors {
-                p.panel.notice.bad { "The game has broken down in " (counted(errors.bouts as usize, "bout")) ". Those have no result, so the standings may mislead." }
-            }
-        }
-    }
 }
 
 fn rules(setup: &Setup) -> Markup {
@@ -83,9 +67,9 @@ fn rules(setup: &Setup) -> Markup {
         " Every position is new and secret until it has been played."
     }
     p {
-        "Each contestant may make " (counted(settings.uploads_per_hour as usize, "upload")) " an hour, and ask for "
+        "Each contestant may make " (counted(settings.uploads_per_hour as usize, "upload")) " and try " (counted(settings.tries_per_hour as usize, "game")) " an hour, and ask for "
         (counted(settings.unrated_per_day as usize, "unrated bout")) " a day. A source archive is "
-        (if settings.require_source { "required" } else { "optional" }) ", up to " (settings.source_mb) " MiB. "
+        (if settings.require_source { "required with a compiled bot" } else { "optional" }) ", up to " (settings.source_mb) " MiB. "
         "Files, logs and drawings are seen only by their owner and the organiser."
     }
     }

@@ -2,41 +2,79 @@
 
 mod account;
 mod bout;
+mod editor;
 mod entrance;
 mod ladder;
 mod organiser;
 mod queue;
+mod standing;
+mod start;
+mod surroundings;
 
+use arena_game::Verdict;
+use arena_referee::GameRecord;
+use arena_site::Frame;
 use arena_site::layout::isolated;
-use arena_site::viewer::versus;
-use arena_store::data::{LiveBout, Occasion};
-use axum::response::Html;
+use arena_site::viewer::{bare, versus};
+use arena_store::data::{LiveBout, Occasion, Submission};
+use axum::http::header::CONTENT_SECURITY_POLICY;
+use axum::response::{Html, IntoResponse, Response};
 use maud::{Markup, html};
 
 pub(super) use account::account;
-pub(super) use bout::{bout, game};
-pub(super) use entrance::{entrance, problem, welcome};
+pub(super) use bout::{bout, game, watch};
+pub(super) use editor::editor;
+pub(super) use entrance::{Entrance, entrance, problem, token};
 pub(crate) use ladder::decoration;
-pub(super) use ladder::{leaderboard, of_ladder};
+pub(super) use ladder::{home, leaderboard, of_ladder};
 pub(super) use organiser::organiser;
 pub(super) use queue::queue;
+pub(super) use start::start;
+pub(crate) use surroundings::surroundings;
 
+use super::reply::CONTENT_POLICY;
 use super::visitor::Visitor;
 use crate::app::App;
+use crate::contest::clock::spell;
+use crate::contest::secrets;
 
 type Page = Html<String>;
 
-/// With the path of its `tab`, a page keeps itself current.
-fn frame(app: &App, tab: Option<&str>, title: &str, content: Markup) -> Page {
-    Html(app.board().site.frame(tab, title, content).into_string())
+/// `tab` is the URL of the tab that the page belongs to.
+fn frame(app: &App, frame: Frame, tab: &str, title: &str, content: Markup) -> Page {
+    Html(app.board().site.frame(frame, tab, title, content).into_string())
 }
 
+/// The viewer alone, for a page of this server to hold. The first two are URLs.
+pub(super) fn embedded(replay: String, notes: Option<String>, names: &[String]) -> Response {
+    let policy = CONTENT_POLICY.replace("frame-ancestors 'none'", "frame-ancestors 'self'");
+    let page = bare(replay, notes, names.iter().map(String::as_str).collect());
+    ([(CONTENT_SECURITY_POLICY, policy)], Html(page.into_string())).into_response()
+}
+
+/// Its id comes from its `action`, so that no update of the page turns it into another form.
 fn form(visitor: &Visitor, action: &str, class: &str, fields: Markup) -> Markup {
-    html! { form method="post" action=(action) class=(class) { (csrf_field(visitor)) (fields) } }
+    html! { form id={ "form" (action.replace('/', "-")) } method="post" action=(action) class=(class) { (hidden_fields(visitor)) (fields) } }
 }
 
-fn csrf_field(visitor: &Visitor) -> Markup {
-    html! { input type="hidden" name="csrf" value=(visitor.csrf_token()); }
+fn hidden_fields(visitor: &Visitor) -> Markup {
+    html! { input type="hidden" name="csrf" value=(visitor.csrf_token()); (once_field()) }
+}
+
+/// See [`super::once`].
+fn once_field() -> Markup {
+    html! { @if let Ok(secret) = secrets::random() { input type="hidden" name="once" value=(secret); } }
+}
+
+/// A form that asks first.
+fn confirmed(visitor: &Visitor, path: &str, question: &str, warning: &str, label: &str) -> Markup {
+    html! {
+        details.confirm id={ "ask" (path.replace('/', "-")) } {
+            summary { (question) }
+            p.note { (warning) }
+            (action(visitor, path, label))
+        }
+    }
 }
 
 /// A form that is just a button.
@@ -62,21 +100,36 @@ fn bout_label(bout: &LiveBout) -> String {
     }
 }
 
-fn bout_list(bouts: &[LiveBout]) -> Markup {
+/// Each bout says when it ended, and which of `versions` played in it.
+fn bout_list(bouts: &[LiveBout], versions: &[Submission]) -> Markup {
     html! {
         ul.panel.rows { @for bout in bouts {
             @let names: Vec<&str> = bout.competitors.iter().map(|it| &*it.entrant.name).collect();
-            li {
+            @let own = versions.iter().filter(|version| bout.competitors.iter().any(|it| it.submission == Some(version.id)));
+            li id={ "bout-" (bout.id) } {
                 a href={ "/bouts/" (bout.id) ".html" } { (bout_label(bout)) }
-                div.spread {
-                    span { (versus(&names)) }
-                    span.muted { @match bout.verdict.winner() {
-                        _ if names.len() == 1 => { "Score " (bout.games[0].seats[0].placing.score) }
-                        Some(winner) => { (isolated(names[winner])) " won" }
-                        None => "A tie",
-                    } }
+                div {
+                    (outcome(&names, &bout.verdict, &bout.games))
+                    small { @for it in own { "Version " (it.version) " · " } (spell(bout.ended)) }
                 }
             }
         } }
+    }
+}
+
+/// Who played a bout, and who won it.
+fn outcome(names: &[&str], verdict: &Verdict, games: &[GameRecord]) -> Markup {
+    html! {
+        div.spread {
+            span { (versus(names)) }
+            span.muted {
+                @if games.iter().any(GameRecord::has_fault) { span.tag { "fault" } " " }
+                @match verdict.winner() {
+                    _ if names.len() == 1 => { "Score " (games[0].seats[0].placing.score) }
+                    Some(winner) => { (isolated(names[winner])) " won" }
+                    None => "A tie",
+                }
+            }
+        }
     }
 }

@@ -8,23 +8,26 @@ use axum::Extension;
 use axum::extract::State;
 use maud::{Markup, html};
 
-use super::ladder::banner;
+use super::surroundings::banner;
 use super::{Page, frame, heading, sentence};
 use crate::Overview;
 use crate::contest::clock::spell;
+use crate::contest::stage::Stage;
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::visitor::Visitor;
+use arena_site::Frame;
 
 pub(crate) async fn organiser(
     State(app): Shared,
     Extension(visitor): Extension<Visitor>,
 ) -> Result<Page> {
-    let (state, overview) = app.read(|tables| Ok((tables.state()?, Overview::new(tables)?)))?;
+    let (stage, overview) = app
+        .read(|tables| Ok((Stage::read(&app.data, tables)?, Overview::new(&app.data, tables)?)))?;
     let rows = html! {
         thead { tr { th { "Name" } th.wide { "Reference" } th { "Status" } th.number { "Uploads" } } }
         tbody { @for user in &overview.users {
-            tr {
+            tr id={ "user-" (user.id) } {
                 th scope="row" { a.name href={ "/users/" (user.id) } { (isolated(&user.name)) } }
                 td.wide.muted { (isolated(user.reference.as_deref().unwrap_or_default())) }
                 td { (user.status) }
@@ -34,7 +37,8 @@ pub(crate) async fn organiser(
     };
     let content = html! {
         (heading(&visitor, "Organiser"))
-        (banner(&state))
+        (banner(stage))
+        @if stage.final_state.advice().is_some() { p.panel.notice { "To play what the final lacks, run " code { "arena admin final" } "." } }
         div { @for it in &overview.suspended {
             p.panel.notice.bad {
                 strong { "Version " (it.version) " of " (isolated(&it.name)) " is suspended. " } (isolated(&sentence(&it.reason)))
@@ -51,7 +55,7 @@ pub(crate) async fn organiser(
         p.lead { "A contestant’s page has their files, verdicts and logs. Make changes with " code { "arena admin" } " on the server." }
         (table("Users", "settings", rows))
     };
-    Ok(frame(&app, Some("me"), "Organiser", content))
+    Ok(frame(&app, Frame::Current, "/me", "Organiser", content))
 }
 
 fn game_errors(errors: &GameErrors) -> Markup {
@@ -63,7 +67,7 @@ fn game_errors(errors: &GameErrors) -> Markup {
             }
             ul { @for (name, bouts) in errors.entrants() { li { (isolated(name)) " was in " (bouts) "." } } }
             @for report in &errors.latest {
-                details {
+                details id={ "error-" (report.happened.as_nanosecond()) } {
                     summary { (versus(&Vec::from_iter(report.entrants.iter().map(String::as_str)))) ", " (spell(report.happened)) }
                     pre.panel { (isolated(&report.error)) }
                 }

@@ -7,23 +7,25 @@ use axum::extract::State;
 use jiff::Timestamp;
 use maud::{Markup, html};
 
-use super::ladder::banner;
+use super::surroundings::banner;
 use super::{Page, bout_list, frame};
 use crate::contest::clock::roughly;
+use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::shapes::LISTED_BOUTS;
+use arena_site::Frame;
 
 const LISTED_NAMES: usize = 30;
 
 pub(crate) async fn queue(State(app): Shared) -> Result<Page> {
     let (queue, now) = (app.queue(), Timestamp::now());
-    let (state, latest) =
-        app.read(|tables| Ok((tables.state()?, tables.latest_bouts(LISTED_BOUTS)?)))?;
+    let (stage, latest) = app
+        .read(|tables| Ok((Stage::read(&app.data, tables)?, tables.latest_bouts(LISTED_BOUTS)?)))?;
     let (entrants, seats) = (app.board().competitors.len(), app.setup.schedule.seats);
     let content = html! {
         h1 { "Queue" }
-        (banner(&state))
+        (banner(stage))
         @if queue.failing { p.panel.notice.bad { "The server has had an error, and will try again. Its log says more." } }
         (figures([
             ("Being checked", html! { (queue.checking.len()) }),
@@ -31,7 +33,9 @@ pub(crate) async fn queue(State(app): Shared) -> Result<Page> {
             ("Bots waiting", html! { (queue.waiting.len()) }),
             ("Games so far", html! { (grouped(queue.games_played)) }),
         ]))
-        @if let Some(bouts) = queue.bouts_left {
+        @if stage.final_state != FinalState::NotBegun {
+            p { "The ladder stopped when the final began, so nothing waits to be played." }
+        } @else if let Some(bouts) = queue.bouts_left {
             p { "The current run has " (counted(bouts, "bout")) " to go." }
         } @else if entrants < seats {
             p { "A game needs " (counted(seats, "bot")) ", and the ladder has " (entrants) "." }
@@ -42,9 +46,9 @@ pub(crate) async fn queue(State(app): Shared) -> Result<Page> {
         (bouts("Being played", &queue.playing))
         (bouts("Unrated bouts", &queue.unrated))
         (names("Next", &queue.waiting))
-        @if !latest.is_empty() { h2 { "Latest bouts" } (bout_list(&latest)) }
+        @if !latest.is_empty() { h2 { "Latest bouts" } (bout_list(&latest, &[])) }
     };
-    Ok(frame(&app, Some("queue"), "Queue", content))
+    Ok(frame(&app, Frame::Current, "/queue", "Queue", content))
 }
 
 fn names(title: &str, names: &[String]) -> Markup {

@@ -1,0 +1,92 @@
+//! What every page says of where the contest stands: its tabs and its banner.
+
+use std::collections::BTreeMap;
+
+use arena_site::{Served, Site};
+use arena_store::data::{SubmissionStatus, Tables};
+use arena_text::counted;
+use maud::{Markup, html};
+
+use crate::contest::clock::{Phase, spell};
+use crate::contest::stage::{FinalState, Stage};
+use crate::error::Result;
+
+/// As the ladder has them. The final's differ in their root and their title.
+pub(crate) fn surroundings(tables: &Tables, site: &Site, stage: Stage) -> Result<Served> {
+    let (has_final, has_opponents) =
+        (stage.final_state.has_results(), site.manifest.round.schedule.seats > 1);
+    let tabs = [
+        ("/start", "Start", !has_final),
+        ("/final/index.html", "Final", has_final),
+        ("/final/cross-table.html", "Cross table", has_final && has_opponents),
+        ("/index.html", if has_final { "Ladder" } else { "Leaderboard" }, true),
+        ("/cross-table.html", "Cross table", !has_final && site.has_cross_table()),
+        ("/rules.html", "Rules", true),
+        ("/editor", "Editor", true),
+        ("/queue", "Queue", !has_final),
+        ("/me", "My page", true),
+    ];
+    Ok(Served {
+        root: "/",
+        tabs: tabs.into_iter().filter(|it| it.2).map(|(url, label, _)| (url, label)).collect(),
+        title: if has_final { "Ladder" } else { "Leaderboard" },
+        banner: banner_of(stage, site.live.is_none()),
+        out_of_play: out_of_play(tables, site)?,
+    })
+}
+
+/// A hill's last run and a final both go on listing those who have left since.
+fn out_of_play(tables: &Tables, site: &Site) -> Result<BTreeMap<String, &'static str>> {
+    let mut absent =
+        BTreeMap::from_iter(site.results.names.iter().map(|name| (name.clone(), "retired")));
+    let barred = Vec::from_iter(
+        tables.users()?.into_iter().filter(|it| it.is_disqualified).map(|it| Some(it.id)),
+    );
+    for version in tables.active_submissions()? {
+        let Some(name) = version.entrant.map(|it| it.name).filter(|it| absent.contains_key(it))
+        else {
+            continue;
+        };
+        match version.status {
+            _ if barred.contains(&version.owner) => absent.insert(name, "disqualified"),
+            SubmissionStatus::Accepted => absent.remove(&name),
+            _ => absent.insert(name, "suspended"),
+        };
+    }
+    Ok(absent)
+}
+
+pub(super) fn banner(stage: Stage) -> Markup {
+    banner_of(stage, false)
+}
+
+fn banner_of(stage: Stage, is_on_the_final: bool) -> Markup {
+    let results =
+        html! { @if !is_on_the_final { " " a href="/final/index.html" { "See its results" } "." } };
+    let news = html! {
+        @match (stage.final_state, stage.deadline.map(spell)) {
+            (FinalState::Played, _) => @if !is_on_the_final { "The final has been played, and it alone decides the contest." (results) },
+            (FinalState::Outdated, _) => { "The final is out of date, since its entrants have changed. Its ranks will change when the organiser runs it again." (results) }
+            (FinalState::UnderWay, _) => "The final is being played, and the ladder has stopped.",
+            (FinalState::Interrupted, _) => "The final was interrupted, and the ladder has stopped. The final goes on when the organiser runs it again.",
+            (FinalState::NotBegun, Some(deadline)) if stage.phase == Phase::Closed => {
+                "Entries closed at " (deadline) ". "
+                @match stage.extension {
+                    Some(until) => { "Someone has an extension until " (spell(until)) ", and the final waits for that." }
+                    None => "The final is next.",
+                }
+            }
+            (FinalState::NotBegun, Some(deadline)) => { "Entries close at " strong { (deadline) } "." }
+            (FinalState::NotBegun, None) => {}
+        }
+        @if stage.is_paused && stage.final_state == FinalState::NotBegun { " The organiser has paused the games." }
+    };
+    html! {
+        div #banner {
+            @if !news.0.is_empty() { p.panel.notice.bad[stage.final_state.advice().is_some()] { (news) } }
+            @if stage.game_errors > 0 && !stage.final_state.has_results() {
+                p.panel.notice.bad { "The game has broken down in " (counted(stage.game_errors as usize, "bout")) ". Those have no result, so the standings may mislead." }
+            }
+        }
+    }
+}

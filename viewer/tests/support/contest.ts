@@ -1,0 +1,48 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { arena, BINARY } from "./arena.ts";
+
+const CONNECT_FOUR = resolve(import.meta.dirname, "../../../examples/games/connect4.py");
+
+/** A running `arena serve`, whose folder also holds `connect4.py`. */
+export class Contest {
+  private constructor(
+    readonly url: string,
+    private readonly folder: string,
+    private readonly server: ChildProcess,
+  ) {}
+
+  static async open(tournament: string): Promise<Contest> {
+    const folder = mkdtempSync(join(tmpdir(), "arena-contest-"));
+    writeFileSync(join(folder, "tournament.toml"), tournament);
+    copyFileSync(CONNECT_FOUR, join(folder, "connect4.py"));
+    const server = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0"], {
+      cwd: folder,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    const url = `${await once(server.stdout, "data")}`.trim().replace(/.* at /, "");
+    return new Contest(url.replace(/\/$/, ""), folder, server);
+  }
+
+  admin(...args: string[]) {
+    return JSON.parse(arena(this.folder, "admin", "--json", ...args));
+  }
+
+  /** `path` starts after `/api/v1/`. It is a POST if it has a body. */
+  async api(path: string, token: string, body?: FormData | string) {
+    const headers = { authorization: `Bearer ${token}` };
+    const options = body === undefined ? { headers } : { headers, body, method: "POST" };
+    const response = await fetch(`${this.url}/api/v1/${path}`, options);
+    if (!response.ok) throw new Error(await response.text());
+    return JSON.parse(await response.text());
+  }
+
+  async close(): Promise<void> {
+    this.server.kill("SIGKILL");
+    await once(this.server, "exit");
+    rmSync(this.folder, { recursive: true, maxRetries: 5 });
+  }
+}
