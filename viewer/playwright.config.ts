@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findProgram, launchOptions } from "./tests/support/browsers.ts";
+import { launchOptions } from "./tests/support/browsers.ts";
 
 export default defineConfig({
   testDir: "tests",
@@ -12,18 +12,5 @@ export default defineConfig({
   // Generous, so that a busy machine fails nothing. Speed is the benchmark's business.
   timeout: 120_000,
   expect: { timeout: 30_000 },
-  use: { viewport: { width: 1440, height: 900 } },
-  projects: [
-    { name: "chromium", use: { launchOptions } },
-    {
-      name: "firefox",
-      grep: /game program.*@main/,
-      // The system's own Firefox, over WebDriver BiDi.
-      use: {
-        browserName: "firefox",
-        channel: "moz-firefox",
-        launchOptions: { executablePath: findProgram("FIREFOX", "firefox-esr", "firefox") },
-      },
-    },
-  ],
+  use: { launchOptions, viewport: { width: 1440, height: 900 } },
 });

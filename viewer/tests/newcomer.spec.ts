@@ -34,10 +34,7 @@ for (const [title, settings] of Object.entries(GAMES)) {
   test.describe(title, () => {
     test.use({ tournament: `${settings}\n${HOUSE}` });
 
-    test("a newcomer goes from an invitation to a rank", { tag: "@main" }, async ({
-      page,
-      contest,
-    }) => {
+    test("a newcomer goes from an invitation to a rank", async ({ page, contest }) => {
       const complaints: string[] = [];
       page.on("pageerror", (error) => complaints.push(`${error}`));
       page.on("console", (it) => it.type() === "error" && complaints.push(it.text()));

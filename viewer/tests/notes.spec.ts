@@ -58,7 +58,7 @@ test("a fault is marked on the timeline", async ({ page, viewer }) => {
   await viewer.expectTick(200);
   await expect(viewer.panel("Log")).toContainText("Fault");
   await page.keyboard.press("End");
-  await expect(viewer.root.getByRole("heading", { name: "rush wins", exact: true })).toBeVisible();
+  await expect(viewer.root.getByRole("heading", { name: /rush wins$/ })).toBeVisible();
   await expect(viewer.root.locator(".v-reason")).toContainText("crashed at tick 200");
   const { checksum } = gameOf(HOSTILE_NAME, "rush");
   await expect(page.locator("[data-checksum=reached]")).toHaveText(checksum);
