@@ -168,6 +168,16 @@ fn a_hill_is_published_with_its_history_and_without_its_secret() {
 }
 
 #[test]
+fn publishing_a_later_run_warns_that_links_to_games_die() {
+    let folder = crowd(3, "");
+    let warns = [(); 2].map(|()| {
+        folder.arena("run").ok();
+        folder.arena("publish").stderr.contains("links to earlier games")
+    });
+    assert_eq!(warns, [false, true]);
+}
+
+#[test]
 fn a_lost_replay_is_restored_without_a_run_and_a_changed_secret_is_found() {
     let folder = crowd(3, "");
     folder.arena("run --runs 2").ok();

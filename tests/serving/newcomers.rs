@@ -126,3 +126,21 @@ fn a_house_bot_is_labelled_and_a_bot_that_keeps_crashing_is_pointed_out() {
     assert!(row("idle").contains("house bot") && !row("idle").contains("podium"), "{board}");
     assert!(row("ann").contains("data-rank=\"1\""), "{board}");
 }
+
+#[test]
+fn a_newcomer_to_a_private_paused_hill_is_told_the_truth() {
+    let settings =
+        "game = 'corewar'\nformat = 'dynahill'\nserver = { private = true, tries_per_hour = 0 }";
+    let server = Server::start(settings, "");
+    let code = server.admin("invite --json").json()["code"].as_str().unwrap().to_owned();
+    let invitation = server.send("GET", &format!("/start?code={code}"), "", &[], b"");
+    invitation.refused(401, "<h1>Sign up</h1><form");
+
+    server.admin("pause").ok();
+    let ann = server.add_user("ann");
+    assert!(!server.page("/start", &ann).contains("Press Try"));
+    assert_eq!(server.submit(&ann, &server.page("/starters/mine.red", &ann))["name"], "ann");
+    assert!(server.page("/users/1", &ann).contains("waits for its first games"));
+    assert!(server.page("/", &ann).contains("No run has been played yet"));
+    assert!(server.page("/queue", &ann).contains("until the pause ends"));
+}

@@ -192,6 +192,7 @@ fn a_paused_hill_says_who_has_left_it() {
     let (board, anns, bobs) =
         (server.page("/", ""), server.page("/users/1", &ann), server.page("/users/2", &bob));
     assert!(board.contains(">retired<") && board.contains(">disqualified<"), "{board}");
+    assert!(server.admin("status").ok().contains("bob is disqualified"));
     assert!(anns.contains("You are out") && bobs.contains("has disqualified you"));
     assert!([anns, bobs].iter().all(|it| !it.contains(">active<") && !it.contains("Ladder rank")));
 }

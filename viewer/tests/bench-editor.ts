@@ -48,6 +48,8 @@ async function timeCrowd(contest: Contest, starter: string): Promise<[number[], 
     { length: PEOPLE },
     (_, id) => contest.admin("add-user", `user ${id}`).token,
   );
+  // Node's first requests load its client, and that would be timed as the server's delay.
+  await Promise.all(tokens.map((token) => contest.api("me", token)));
   const [start, tries] = [performance.now(), [] as number[]];
   const keepTrying = async (token: string) => {
     for (let position = 0; performance.now() < start + CROWD_MS; position++) {

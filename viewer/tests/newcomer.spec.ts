@@ -107,12 +107,17 @@ test.describe("Redcode", () => {
     await expect(outcome).toContainText("Version 1 is accepted");
     expect((await contest.api("me", token)).submissions).toHaveLength(1);
 
+    await page.getByLabel("Opponent").selectOption("Your version 1");
+
     await code(page).fill(";redcode-94\nmov 0, 1\njmp nowhere\nmov 0, 1");
     await press(page, "Try");
     await press(page, "line 3");
     await expect(page.locator(".cm-activeLine")).toHaveText("jmp nowhere");
-    page.once("dialog", (dialog) => dialog.accept());
+    page.on("dialog", (dialog) => dialog.accept());
     await press(page, "Go back to the starter");
     await expect(code(page)).toContainText("A bomber");
+    await expect(code(page)).not.toContainText("; my idea");
+    await press(page, "Open my last submission");
+    await expect(code(page)).toContainText("; my idea");
   });
 });

@@ -74,6 +74,27 @@ for (const [screen, viewport] of Object.entries(SCREENS)) {
   }
 }
 
+test("a poster's arrival moves nothing", async ({ page }) => {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/engine.wasm", (route) => released.then(() => route.continue()));
+  await page.goto(siteUrl(gameOf(HOSTILE_NAME, "rush").boutPage));
+  const button = page.getByRole("link", { name: "Watch game 1" });
+  const before = await button.boundingBox();
+  release();
+  await expect(page.locator("[data-poster] canvas")).toHaveCount(2);
+  expect(await button.boundingBox()).toEqual(before);
+});
+
+test("a hill's chart shows its ranks on a phone", async ({ page }) => {
+  await page.setViewportSize(PHONE);
+  await page.goto(siteUrl("hill/index.html"));
+  await page.locator(".latest").scrollIntoViewIfNeeded();
+  await expect(page.locator(".climbs .place").last()).toBeInViewport();
+});
+
 test.describe("without JavaScript", () => {
   test.use({ javaScriptEnabled: false });
 

@@ -34,23 +34,27 @@ const draft = new Draft(settings.key, part("saved"));
 const code = new Code(part("code"), {
   file: settings.file,
   text: draft.read() ?? settings.submitted ?? settings.starter,
-  onChange: (text) => draft.write(text),
+  onChange: (text) => {
+    draft.write(text);
+    offerRestoring();
+  },
   onRun: () => find("try")?.click(),
 });
 const outcome = new Outcome(part("outcome"), code);
 draft.follow((text) => code.replace(text));
 
 let latest: { what: string } | null = null;
+let isSubmitting = false;
 
-/** Runs a task unless the same is under way. Only the latest task's end is shown. */
+/** Runs a task unless the same is under way. A try gives way to any later task, and a submission to none. */
 async function perform(what: string, waiting: string, task: () => Promise<() => void>) {
-  if (latest?.what === what) return;
+  if (isSubmitting || latest?.what === what) return;
   const own = { what };
   latest = own;
   outcome.waitFor(waiting);
   const show = await task().catch((error) => () => outcome.ofError(error));
   if (latest !== own) return;
-  latest = null;
+  [latest, isSubmitting] = [null, false];
   show();
 }
 
@@ -77,20 +81,34 @@ let unanswered: { what: string; once: string } | null = null;
 function submit(): void {
   const [source, name] = [code.text, find<HTMLInputElement>("entry-name")?.value ?? ""];
   const what = JSON.stringify(["submit", source, name]);
-  void perform(what, "Submitting…", async () => {
+  void perform(what, "Submitting… You can try again once the bot has been checked.", async () => {
+    isSubmitting = true;
     if (unanswered?.what !== what) unanswered = { what, once: randomWords(8).join("-") };
     const upload = await server.upload(new File([source], settings.file), name, unanswered.once);
     const submission = await server.verdict(upload);
-    if (unanswered?.what === what) unanswered = null;
+    unanswered = null;
+    settings.submitted = source;
+    offerRestoring();
+    if (submission.status === "accepted") {
+      const { id, version } = submission;
+      find("opponent")?.append(html("option", { value: id }, `Your version ${version}`));
+    }
     return () => outcome.ofSubmission(submission);
   });
 }
 
-function reset(): void {
-  if (code.text === settings.starter) return;
-  if (confirm("Replace your draft with the starter bot?")) code.replace(settings.starter);
+function open(text: string | null, what: string): void {
+  if (text === null || text === code.text) return;
+  if (confirm(`Replace your draft with ${what}?`)) code.replace(text);
 }
 
+/** The last submission may be newer than the draft, if it came from another browser. */
+function offerRestoring(): void {
+  part("restore").hidden = settings.submitted === null || settings.submitted === code.text;
+}
+
+offerRestoring();
 find("try")?.addEventListener("click", play);
 find("submit")?.addEventListener("click", ({ detail }) => detail <= 1 && submit());
-find("reset")?.addEventListener("click", reset);
+part("reset").addEventListener("click", () => open(settings.starter, "the starter bot"));
+part("restore").addEventListener("click", () => open(settings.submitted, "your last submission"));

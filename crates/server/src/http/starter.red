@@ -1,5 +1,4 @@
 ;redcode-94
-;name Starter
 ;assert 1
 
 ; A bomber. It moves its aim on by four cells, drops a DAT there, and goes round again.

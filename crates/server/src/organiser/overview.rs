@@ -91,7 +91,8 @@ impl Overview {
             final_state: Stage::read(data, tables)?.final_state,
             deadline: state.deadline,
             paused: state.is_paused,
-            sign_up_open: state.invitation.is_some(),
+            sign_up_open: state.invitation.is_some()
+                && Phase::at(Timestamp::now(), &state) == Phase::Open,
             commitment: state.setup.map(|it| commitment(&it.secret)),
             games_played: tables.games_played()?,
             pending: having(SubmissionStatus::Pending).count(),

@@ -24,7 +24,13 @@ pub(super) fn render(here: Here) -> Markup {
             (counted_in_groups(games as u64, "game"))
         }
         (here.banner())
-        @if here.order.is_empty() { p { "Nobody has entered yet." } } @else { (results(here)) }
+        @if !here.order.is_empty() {
+            (results(here))
+        } @else if here.live.as_ref().is_some_and(|it| it.is_hill) {
+            p { "No run has been played yet. An entry appears here after its first." }
+        } @else {
+            p { "Nobody has entered yet." }
+        }
     };
     here.frame(title, content)
 }

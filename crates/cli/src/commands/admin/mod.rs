@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use arena_host::{Executor, Host};
 use arena_runner::RoundReport;
 use arena_runner::report::RunJson;
-use arena_server::{FinalOptions, FinalReport, Organiser, Phase};
+use arena_server::{FinalOptions, FinalReport, Organiser};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::json;
@@ -149,8 +149,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         }
         Task::Disqualify { name, undo } => {
             organiser.disqualify(name, !undo)?;
-            let has_final = organiser.overview()?.phase == Phase::Finished;
-            let advice = if has_final {
+            let advice = if organiser.overview()?.final_state.advice().is_some() {
                 " Run `arena admin final` again to apply that to the final."
             } else {
                 ""

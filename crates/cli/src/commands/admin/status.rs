@@ -25,6 +25,9 @@ pub(super) fn describe(overview: &Overview) -> String {
     if let Some(advice) = overview.final_state.advice() {
         text += &format!("\n\n{advice} `arena admin final` plays what it lacks.");
     }
+    for it in overview.users.iter().filter(|it| it.status == "disqualified") {
+        text += &format!("\n\n{} is disqualified.", it.name);
+    }
     for it in &overview.suspended {
         text += &format!(
             "\n\nSubmission {}, version {} of {}, is suspended: {}",

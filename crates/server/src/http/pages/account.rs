@@ -51,6 +51,7 @@ pub(crate) async fn account(
         let content = html! {
             (heading(&visitor, &user.name))
             (banner(stage))
+            @if !is_own { p.note { "This is the page as " (isolated(&user.name)) " reads it, so “you” means them." } }
             div #standing { @if !user.is_organiser { (standing.next_step()) (standing.crashes(&bouts)) (standing.rank()) } }
             section #final { (standing.bouts_of_final()) }
             section #upload { @if is_own && page.is_open { (page.upload_form()) } }
@@ -67,7 +68,7 @@ pub(crate) async fn account(
                 (page.practice(version, &unrated::choices(tables, &app.ruleset.game)?, &tables.requests_of(id)?))
             } }
             section #draw { (page.draw(is_own && common.phase == Phase::Open)) }
-            section #account { @if is_own { (page.own_tasks(versions.iter().any(|it| it.is_active))) } }
+            section #account { @if is_own { (page.own_tasks(versions.iter().any(|it| it.is_active || it.status == SubmissionStatus::Pending))) } }
         };
         Ok(frame(&app, Frame::Current, "/me", &isolated_text(&user.name), content))
     })

@@ -81,6 +81,7 @@ pub(crate) async fn editor(
                     label.check { input #same-start type="checkbox"; "Same start as last time" }
                 }
                 div.controls {
+                    button.button.quiet #restore type="button" hidden { "Open my last submission" }
                     button.button.quiet #reset type="button" { "Go back to the starter" }
                     @if obstacle.is_none() {
                         @if is_hill { input #entry-name aria-label="Name of the entry" placeholder="Name (optional)" maxlength="64"; }
@@ -95,7 +96,7 @@ pub(crate) async fn editor(
                     p { "This is your bot. " @if may_try { "Press Try to watch it play. " } "The " a href="/rules.html" target="_blank" { "rules" } " say what it sees and what it can do." }
                 }
             }
-            section.panel #game aria-label="Game" { p.note { "The game appears here, with what your bot prints." } }
+            section.panel #game aria-label="Game" { p.note { @if may_try { "The game appears here, with what your bot prints." } @else { "You cannot try a bot here." } } }
         }
     };
     Ok(frame(&app, Frame::Editor, "/editor", "Editor", content))

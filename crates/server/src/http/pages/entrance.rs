@@ -71,14 +71,20 @@ impl Entrance {
     }
 
     fn page(&self, app: &App, notice: Markup) -> Result<Page> {
-        let content = html! {
-            h1 { "Sign in" }
-            (notice)
-            p.lead { "Use the token that you were given." }
-            (self.sign_in_form())
-            @if let Some(form) = self.sign_up_form(app)? { h2 { "New here?" } (form) }
+        let (title, content) = match self.sign_up_form(app)? {
+            Some(form) if !self.code.is_empty() => {
+                ("Sign up", html! { (form) h2 { "Been here before?" } (self.sign_in_form()) })
+            }
+            form => (
+                "Sign in",
+                html! {
+                    p.lead { "Use the token that you were given." }
+                    (self.sign_in_form())
+                    @if let Some(form) = form { h2 { "New here?" } (form) }
+                },
+            ),
         };
-        Ok(frame(app, Frame::Still, "", "Sign in", content))
+        Ok(frame(app, Frame::Still, "", title, html! { h1 { (title) } (notice) (content) }))
     }
 }
 
@@ -101,7 +107,11 @@ pub(crate) fn problem(
     entrance: Option<Entrance>,
 ) -> Page {
     let notice = html! { p.panel.notice.bad role="alert" { (isolated(&sentence(message))) } };
-    if let Some(Ok(page)) = entrance.map(|it| it.page(app, notice.clone())) {
+    // Whoever follows an invitation has done nothing wrong.
+    let is_invited = |it: &Entrance| status == StatusCode::UNAUTHORIZED && !it.code.is_empty();
+    if let Some(Ok(page)) =
+        entrance.map(|it| it.page(app, html! { @if !is_invited(&it) { (notice) } }))
+    {
         return page;
     }
     let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "That was not done" };
@@ -115,7 +125,7 @@ pub(crate) fn token(app: &App, greeting: &str, credentials: &Credentials) -> Pag
         h1 { (greeting) ", " (isolated(&credentials.name)) }
         p { "This is your token. You need it to sign in again and for " code { "arena submit" } ". " strong { "Save it now," } " since the server cannot show it later." }
         pre.panel.token { code { (credentials.token) } }
-        p.controls { a.button href="/editor" { "Open the editor" } a href="/me" { "Go to your page" } }
+        p.controls { a.button href="/editor" { "Open the editor" } a href="/start" { "See how to start" } a href="/me" { "Go to your page" } }
     };
     frame(app, Frame::Still, "", greeting, content)
 }

@@ -35,6 +35,8 @@ pub(crate) async fn queue(State(app): Shared) -> Result<Page> {
         ]))
         @if stage.final_state != FinalState::NotBegun {
             p { "The ladder stopped when the final began, so nothing waits to be played." }
+        } @else if stage.is_paused {
+            p { "No game begins until the pause ends." }
         } @else if let Some(bouts) = queue.bouts_left {
             p { "The current run has " (counted(bouts, "bout")) " to go." }
         } @else if entrants < seats {

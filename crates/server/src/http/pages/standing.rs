@@ -84,12 +84,21 @@ impl Standing<'_> {
     pub(super) fn next_step(&self) -> Markup {
         let (editor, last) = (html! { a href="/editor" { "the editor" } }, self.versions.last());
         let playing = self.playing().next_back().map(|it| it.version);
+        let has_played = self
+            .playing()
+            .next_back()
+            .and_then(|it| self.board.entrant(it.id))
+            .is_some_and(|it| self.board.site.standing(it).games > 0);
+        let others = match self.playing().count() {
+            0 | 1 => String::new(),
+            count => format!(" You have {count} entries in play."),
+        };
         html! {
             p.panel.notice.bad[self.user.is_disqualified] {
                 @match (self.phase, playing, last.map(|it| it.status)) {
                     _ if self.user.is_disqualified => "The organiser has disqualified you, so you have no rank.",
                     _ if self.finale.is_some() && self.finalists().is_empty() => "You had no bot in the final.",
-                    _ if self.finale.is_some() => "The contest is over. Your bouts of the final are below, with your bot’s log.",
+                    _ if self.finale.is_some() => "Your bouts of the final are below, with your bot’s log.",
                     (_, _, Some(SubmissionStatus::Pending)) => "Your last upload is being checked.",
                     (Phase::Open, None, None) => { "You have no bot yet. Write one in " (editor) ", or see " a href="/start" { "how to start" } "." }
                     (Phase::Open, None, _) if self.versions.iter().any(|it| it.status == SubmissionStatus::Accepted) => {
@@ -99,8 +108,9 @@ impl Standing<'_> {
                     (Phase::Open, Some(version), Some(SubmissionStatus::Refused)) => {
                         "Your last upload was refused, for the reason below. Version " (version) " plays on."
                     }
-                    (Phase::Open, Some(version), _) => { "Version " (version) " is playing. Watch a bout that it lost, and improve it in " (editor) "." }
-                    (_, Some(version), _) => { "Version " (version) " is entered for the final. There is nothing more to do." }
+                    (Phase::Open, Some(version), _) if !has_played => { "Version " (version) " is accepted, and waits for its first games." (others) }
+                    (Phase::Open, Some(version), _) => { "Version " (version) " is playing." (others) " Watch its games below, and improve it in " (editor) "." }
+                    (_, Some(version), _) => { "Version " (version) " is entered for the final." (others) " There is nothing more to do." }
                     (_, None, _) => "You are out: entries have closed, and no bot of yours is entered.",
                 }
             }
@@ -139,7 +149,7 @@ impl Standing<'_> {
             Some(html! {
                 p.panel.notice.bad {
                     strong { "Version " (version.version) " keeps crashing. " }
-                    "It had a fault in " (faults.len()) " of its last " (counted(games.len(), "game")) ", and a fault loses the game. In the latest it "
+                    "It had a fault in " (faults.len()) " of its last " (counted(games.len(), "game")) ". In the latest it "
                     (fault.in_words()) ": " (isolated(&sentence(&fault.message))) " "
                     a href={ "/games/" (game) ".html#tick=" (fault.tick) } { "See its log there" } "."
                 }

@@ -14,7 +14,7 @@ use super::surroundings::banner;
 use super::{Page, frame};
 use crate::app::App;
 use crate::contest::clock::Phase;
-use crate::contest::stage::Stage;
+use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::visitor::Visitor;
@@ -32,6 +32,7 @@ pub(crate) async fn start(
     let (stage, latest) =
         app.read(|tables| Ok((Stage::read(&app.data, tables)?, tables.latest_bouts(1)?)))?;
     let stage = visitor.user.as_ref().map_or(stage, |user| stage.for_user(user));
+    let (has_tries, is_open) = (app.setup.settings.tries_per_hour > 0, stage.phase == Phase::Open);
     let of_leaders = board.site.showcase().map(|bout| board.site.results.game_id(bout, 0));
     let content = html! {
         h1 { (isolated(&app.setup.name)) }
@@ -44,24 +45,31 @@ pub(crate) async fn start(
         div.pair {
             section {
                 h2 { "In your browser" }
-                @if stage.phase == Phase::Open {
+                @if visitor.user.as_ref().is_some_and(|it| it.is_disqualified) {
+                    p { "The organiser has disqualified you, so you can neither try nor submit a bot." }
+                } @else if is_open {
                     (steps(&app, &visitor, Entrance { next: "/editor".to_owned(), ..Entrance::on_the_way_to(&uri) })?)
                 } @else {
-                    p { "Entries have closed. If you have an account, you can still try a bot in the " a href="/editor" { "editor" } "." }
+                    p {
+                        "Entries have closed."
+                        @if has_tries && stage.final_state != FinalState::UnderWay { " If you have an account, you can still try a bot in the " a href="/editor" { "editor" } "." }
+                    }
                 }
             }
             section {
                 h2 { "Watch a game" }
                 @match of_leaders.or(latest.first().map(|it| it.id.game(0))) {
                     Some(id) => iframe.panel.sample title="A game of this contest" src={ "/watch/" (id) } {},
-                    None => p.note { "No game has been played yet. In the editor, you can watch the starter bot play one." },
+                    None => p.note { "No game has been played yet." @if has_tries { " In the editor, you can watch the starter bot play one." } },
                 }
             }
         }
-        h2 { "On your own computer" }
-        (builds(&app))
-        @if game.source.is_some() { (for_source(&app, &address(&headers))) } @else {
-            @for language in Language::ALL { (for_language(&app, language, &address(&headers))) }
+        @if is_open {
+            h2 { "On your own computer" }
+            (builds(&app))
+            @if game.source.is_some() { (for_source(&app, &address(&headers))) } @else {
+                @for language in Language::ALL { (for_language(&app, language, &address(&headers))) }
+            }
         }
     };
     Ok(frame(&app, Frame::Still, "/start", "Start", content))
@@ -79,7 +87,9 @@ fn steps(app: &App, visitor: &Visitor, entrance: Entrance) -> Result<Markup> {
                 (None, None) => { strong { "Sign in" } " with the token that the organiser gave you." (entrance.sign_in_form()) }
             } }
             li { a href="/editor" { strong { "Open the editor" } } ". It has a starter bot that already plays." }
-            li { strong { "Press Try" } " to watch your bot play. Change the code, and try again. Nobody else sees these games." }
+            @if app.setup.settings.tries_per_hour > 0 {
+                li { strong { "Press Try" } " to watch your bot play. Change the code, and try again. Nobody else sees these games." }
+            }
             li { strong { "Press Submit" } " to put your bot on the leaderboard. You can submit again until entries close." }
         }
     })

@@ -72,7 +72,7 @@ fn banner_of(stage: Stage, is_on_the_final: bool) -> Markup {
             (FinalState::NotBegun, Some(deadline)) if stage.phase == Phase::Closed => {
                 "Entries closed at " (deadline) ". "
                 @match stage.extension {
-                    Some(until) => { "Someone has an extension until " (spell(until)) ", and the final waits for that." }
+                    Some(until) => { "Someone has an extension until " (spell(until)) ", and the final waits for that. If it is yours, " a href="/me" { "your page" } " shows it as your deadline." }
                     None => "The final is next.",
                 }
             }
