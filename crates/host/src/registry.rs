@@ -121,7 +121,8 @@ mod tests {
         for game in games() {
             let (page, settings) = (game.rules_page.as_ref().unwrap(), game.default_settings());
             for key in settings.as_object().unwrap().keys() {
-                assert!(page.contains(&format!("`{key}`")), "{}: {key}", game.name);
+                let spellings = [format!("`{key}`"), format!("`rules.{key}`")];
+                assert!(spellings.iter().any(|it| page.contains(it)), "{}: {key}", game.name);
             }
         }
     }
