@@ -48,8 +48,8 @@ fn a_bad_setting_names_its_line_and_a_fix() {
             "tournament.toml:1: `game` is \"ortz\", which is not a game; did you mean `orts`?",
         ),
         (
-            "format = 'swiss'",
-            "tournament.toml:1: `format` is wrong: found `swiss`, expected `round-robin`",
+            "format = 'league'",
+            "tournament.toml:1: `format` is wrong: found `league`, expected `round-robin`",
         ),
         ("seed = [1]", "tournament.toml:1: `seed` must be a number or text"),
         ("\nname = “Cup”", "tournament.toml:2: "),

@@ -32,6 +32,7 @@ mod runtimes;
 mod sandbox;
 mod scripts;
 mod serving;
+mod stages;
 mod tournament;
 mod traffic;
 

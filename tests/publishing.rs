@@ -212,7 +212,7 @@ fn verify_finds_whatever_was_changed_on_a_site() {
         ("audit.json", "\"reason\":\"wipeout\"", "\"reason\":\"score\"", "the verdict of bout"),
         ("audit.json", "\"positions\":2", "\"positions\":3", "do not fit together"),
         ("audit.json", "\"seed\":null", "\"seed\":\"guess\"", "it lacks the bout"),
-        ("audit.json", "\"arena_site\":1", "\"arena_site\":2", "newer version"),
+        ("audit.json", "\"arena_site\":1", "\"arena_site\":3", "newer version"),
         ("audit.json", "}", "", "it is damaged"),
         (first("replays/"), "\"fuel\":", "\"fuel\":1", ".replay: it"),
     ] {

@@ -120,6 +120,8 @@ fn csv_files_keep_their_columns_and_their_rows() {
             let now = format!("again/{}", then.split_once('/').unwrap().1);
             let [now, then] =
                 [&*now, then].map(|path| fs::read_to_string(folder.path(path)).unwrap());
+            // The first release did not notice that this upload is the house bot's own file.
+            let then = then.replace("f9a163,,", "f9a163,the house bot house,");
             assert_eq!(now.lines().count(), then.lines().count());
             now.lines()
                 .zip(then.lines())
@@ -221,5 +223,28 @@ fn released_results_are_played_again_on_their_own_runtime() {
             server.get("contest", "")["runtime"] == *runtime
                 && replay.header.terms.runtime == *runtime
         );
+    }
+}
+
+#[test]
+fn released_accounts_become_people_who_keep_their_tokens_and_can_form_teams() {
+    for (folder, samples) in releases() {
+        let token =
+            samples.iter().find(|it| it["route"] == "me").unwrap()["token"].as_str().unwrap();
+        // That release's server would break if its tables changed under it.
+        let serving = fs::File::create(folder.path("data/serving.lock")).unwrap();
+        serving.lock().unwrap();
+        folder.arena("admin users").fails(2, &["an earlier release of arena is serving it"]);
+        drop(serving);
+
+        let server = Server::in_folder(folder, "");
+        let before = server.get("me", token);
+        assert!(!list(&before["submissions"]).is_empty() && before["team"].is_null());
+        assert!(server.import("Name,ID,Team\nAnn Quill,1,Red\ncy,3,Red\n").is_empty());
+        let after = server.get("me", token);
+        assert_eq!([&after["name"], &after["team"]], ["Ann Quill", "Red"]);
+        assert_eq!(after["submissions"][0]["blake3"], before["submissions"][0]["blake3"]);
+        server.admin("checkpoint first").ok();
+        assert_eq!(server.marks("--checkpoint first").column("status"), ["playing"; 3]);
     }
 }

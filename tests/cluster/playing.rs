@@ -35,6 +35,11 @@ fn tournaments_of_every_game_and_format_share_a_broker_and_equal_local_runs() {
             "builtin:courier builtin:quicksilver twin=builtin:courier",
             "",
         ),
+        (
+            "game = 'corewar'\nformat = 'swiss'\nplayoff = 4\npositions = 1\nrules.rounds = 2",
+            "builtin:stone builtin:paper builtin:clear builtin:imp builtin:switch",
+            "",
+        ),
         (SHORT, "builtin:idle file=file.py folder", ""),
         ("game = 'game.wat'\npositions = 2", "builtin:idle builtin:random crash.wat", ""),
         ("game = 'transit'\npositions = 2", "builtin:default builtin:tycoon", ""),

@@ -19,6 +19,7 @@ const RULES: &str = "
     sCOG GET /api/v1/bouts
     sCOG GET /api/v1/bouts/{id}
     sCOG GET /api/v1/final
+    ---G POST /api/v1/final/reveal
     --OG GET /api/v1/final/games/{id}/notes
     sCOG GET /api/v1/games/{id}/replay
     --OG GET /api/v1/games/{id}/notes
@@ -53,6 +54,9 @@ const RULES: &str = "
     sCOG GET /final
     sCOG GET /final/
     sCOG GET /final/{*file}
+    sCOG GET /show
+    sCOG GET /show/ladder/{id}
+    sCOG GET /show/final/{id}
     sCOG GET /start
     sCOG GET /watch/{id}
     sCOG GET /starters/{file}
@@ -61,7 +65,13 @@ const RULES: &str = "
     -COG GET /editor/game
     SCOG GET /me
     --OG GET /users/{id}
+    --OG GET /assessments/{id}
+    --OG GET /assessments/{id}/{*file}
     ---G GET /organiser
+    ---G GET /organiser/people/{id}
+    ---G GET /organiser/checkpoints/{name}
+    ---G GET /organiser/marks
+    ---G GET /organiser/marks.csv
     SCOG POST /sign-in
     SCOG POST /sign-up
     -COG POST /sign-out
@@ -71,7 +81,16 @@ const RULES: &str = "
     -CO- POST /me/withdraw
     --OG POST /submissions/{id}/activate
     --OG POST /submissions/{id}/retire
-    --OG POST /submissions/{id}/unrated";
+    --OG POST /submissions/{id}/unrated
+    ---G POST /organiser/pause
+    ---G POST /organiser/resume
+    ---G POST /organiser/checkpoints
+    ---G POST /organiser/checkpoints/{name}/resume
+    ---G POST /organiser/people/{id}/token
+    ---G POST /organiser/people/{id}/extension
+    ---G POST /organiser/people/{id}/disqualify
+    ---G POST /organiser/people/{id}/requalify
+    ---G POST /organiser/people/{id}/details";
 
 fn walk(is_private: bool) {
     let folder = Folder::new();
@@ -88,6 +107,8 @@ fn walk(is_private: bool) {
     let upload = server.upload(&owner, &[("bot", &talker("hush")), ("source", "zip")]).json();
     server.standings(&owner, all_played(2));
     let bout = server.get("me", &owner)["bouts"][0]["id"].as_str().unwrap().to_owned();
+    server.add_user("someone");
+    let assessed = server.admin("checkpoint week --json").json();
     server.admin("deadline now").ok();
     let finale = server.admin("final --json").json();
     for token in [&owner, &other, &organiser] {
@@ -108,7 +129,14 @@ fn walk(is_private: bool) {
         "submissions" => upload["id"].to_string(),
         "users" => server.get("me", &owner)["id"].to_string(),
         "bouts" => bout.clone(),
-        "games" | "replays" | "watch" => format!("{bout}-1"),
+        "show" if path.contains("final") => "0-1".to_owned(),
+        "games" | "replays" | "watch" | "show" => format!("{bout}-1"),
+        "assessments" if path.ends_with("file}") => {
+            format!("1/replays/{}.replay", assessed["bouts"][0]["game_ids"][0].as_str().unwrap())
+        }
+        "assessments" => "1".to_owned(),
+        "organiser" if path.contains("people") => "4".to_owned(),
+        "organiser" => "week".to_owned(),
         "assets" => "site.css".to_owned(),
         "starters" => "python.tar.gz".to_owned(),
         "builds" => "arena".to_owned(),
@@ -133,7 +161,7 @@ fn walk(is_private: bool) {
     for (rule, route) in [others, last].concat() {
         let (method, path) = route.split_once(' ').unwrap();
         let path = path.split_once('{').map_or(path.to_owned(), |(before, rest)| {
-            format!("{before}{}{}", parameter(path), rest.split_once('}').unwrap().1)
+            format!("{before}{}{}", parameter(path), rest.rsplit_once('}').unwrap().1)
         });
         for (mark, token) in rule.chars().zip(["", &other, &owner, &organiser]) {
             let status = server.send(method, &path, token, &[FORM], b"").status;
@@ -141,7 +169,7 @@ fn walk(is_private: bool) {
                 (true, _) if token.is_empty() => &[401][..],
                 (true, _) => &[403],
                 (false, "GET") => &[200, 303],
-                (false, _) if path == "/me/token" => &[200],
+                (false, _) if path.ends_with("/token") => &[200],
                 // The body is empty and entries are frozen.
                 (false, _) => &[303, 400, 409, 422],
             };

@@ -48,13 +48,17 @@ fn a_roster_adds_everyone_or_nobody() {
     server.admin("import class.csv --out tokens.csv").ok();
     server.admin("import class.csv --out tokens.csv").fails(2, &["give a new file"]);
     let tokens = std::fs::read_to_string(server.folder.path("tokens.csv")).unwrap();
-    let rows: Vec<_> = tokens.lines().map(|it| it.rsplit_once(',').unwrap()).collect();
+    let token = tokens.lines().nth(1).unwrap().split(',').nth(2).unwrap();
+    let rows =
+        Vec::from_iter(tokens.lines().map(|it| {
+            Vec::from_iter(it.split(',').filter(|it| !it.starts_with("arena_"))).join(",")
+        }));
     assert_eq!(
-        rows.iter().map(|it| it.0).collect::<Vec<_>>(),
-        ["\u{feff}name,reference", "Zoë Bär,z@x", "'=Bob,b@x"]
+        rows,
+        ["\u{feff}name,reference,token,email,team,section", "Zoë Bär,z@x,z@x,,", "'=Bob,b@x,b@x,,"]
     );
-    assert_eq!(server.admin("import class.csv").ok(), "name,reference,token\n");
-    assert_eq!(server.get("me", rows[1].1)["name"], "Zoë Bär");
+    assert_eq!(server.admin("import class.csv").ok(), "name,reference,token,email,team,section\n");
+    assert_eq!(server.get("me", token)["name"], "Zoë Bär");
 
     server.folder.write("class.csv", "name\nZoë Bär\ncarl\n");
     let again = server.admin("import class.csv --json").json();

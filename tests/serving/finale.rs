@@ -1,6 +1,5 @@
 //! The deadline, the final and the marks.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 
@@ -64,13 +63,8 @@ fn the_final_follows_from_the_promised_secret_and_the_numbers() {
     assert_eq!(folder.arena("run again.toml --json").json(), run);
 
     assert_eq!(server.admin("marks --json").json(), json!({"from": "final"}));
-    let marks: Vec<BTreeMap<String, String>> =
-        csv::Reader::from_path(folder.path("marks/marks.csv"))
-            .unwrap()
-            .deserialize()
-            .map(Result::unwrap)
-            .collect();
-    let column = |name: &str| marks.iter().map(|row| &*row[name]).collect::<Vec<_>>();
+    let marks = server.marks("");
+    let column = |name| marks.column(name);
     assert_eq!(column("name"), ["'=ann", "bob", "cheat", "absent"]);
     assert_eq!(column("status"), ["playing", "playing", "disqualified", "no_upload"]);
     assert_eq!(
@@ -78,10 +72,10 @@ fn the_final_follows_from_the_promised_secret_and_the_numbers() {
         [["1", "1", "", ""], ["1500", "1500", "", ""], ["1", "1", "", ""]]
     );
     let submission = &server.get("me", &ann)["submissions"][0];
-    assert_eq!(submission["blake3"], marks[0]["blake3"]);
-    assert_eq!(submission["received"].as_str().unwrap()[..19], marks[0]["received"][..19]);
+    assert_eq!(submission["blake3"], marks.rows[0]["blake3"]);
+    assert_eq!(submission["received"].as_str().unwrap()[..19], marks.rows[0]["received"][..19]);
     assert_eq!(
-        fs::read_to_string(folder.path("marks").join(&marks[0]["source_file"])).unwrap(),
+        fs::read_to_string(folder.path("marks").join(&marks.rows[0]["source_file"])).unwrap(),
         "my source"
     );
     server.admin("disqualify bob").ok();
@@ -153,14 +147,21 @@ fn one_contestant_can_be_given_more_time_and_the_marks_say_so() {
 
     assert_eq!(server.admin("deadline now --json").json(), deadline);
     server.admin("final").fails(2, &["bob may enter until 2999"]);
-    for task in ["deadline now --for bob", "final", "marks"] {
+    for task in ["deadline now --for bob", "final"] {
         server.admin(task).ok();
     }
-    let mut marks = csv::Reader::from_path(server.folder.path("marks/marks.csv")).unwrap();
-    let marks: Vec<BTreeMap<String, String>> = marks.deserialize().map(Result::unwrap).collect();
-    let column = |name: &str| marks.iter().map(|row| &*row[name]).collect::<Vec<_>>();
-    assert_eq!(column("late"), ["false", "true", "false"]);
+
+    let marks = server.marks("");
+    let column = |name| marks.column(name);
+    assert_eq!(
+        [column("late"), column("used_extension")],
+        [["false"; 3], ["false", "true", "false"]]
+    );
+    assert_eq!(
+        column("extension").iter().map(|it| it.is_empty()).collect::<Vec<_>>(),
+        [true, false, true]
+    );
     assert_eq!(column("same_file_as"), ["bob", "ann", ""]);
     assert_eq!(column("rank_among_contestants"), ["1", "1", ""]);
-    assert!(column("reason")[2].contains("WebAssembly"), "{marks:?}");
+    assert!(column("reason")[2].contains("WebAssembly"), "{:?}", marks.rows);
 }

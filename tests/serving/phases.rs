@@ -141,6 +141,9 @@ fn every_page_tells_the_truth_in_every_phase() {
     let mut finale = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     let under_way = Expected { final_state: "under_way", news: "is being played", ..closed };
     contest.check("under way", under_way);
+    wait_for("the progress", || server.page("/final", "").contains(" of 3 bouts").then_some(()));
+    assert_eq!(server.get("contest", "")["final_progress"]["bouts"], 3);
+    assert!(!server.page("/editor", ann).contains("id=\"try\""));
     server.api("POST", "me/try", ann, r#"{"source": ""}"#).refused(409, "is being played");
     finale.kill().and_then(|()| finale.wait()).unwrap();
     fs::remove_file(pipe).unwrap();

@@ -1,5 +1,6 @@
 //! A running server, and a client for it.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -146,12 +147,45 @@ impl Server {
         })
     }
 
+    /// Imports a roster, and gives the new tokens in its order.
+    pub(crate) fn import(&self, roster: &str) -> Vec<String> {
+        let imported =
+            self.folder.write("roster.csv", roster).arena("admin import roster.csv --json").json();
+        list(&imported["added"]).iter().map(|it| it["token"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// Runs `arena admin marks` into a new folder.
+    pub(crate) fn marks(&self, flags: &str) -> Marks {
+        let _ = std::fs::remove_dir_all(self.folder.path("marks"));
+        let ran = self.admin(&format!("marks {flags}"));
+        assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+        Marks::read(&std::fs::read(self.folder.path("marks/marks.csv")).unwrap(), ran.stderr)
+    }
+
     /// Pauses the games, and waits until the last has been counted.
     pub(crate) fn settle(&self) {
         self.admin("pause").ok();
         let is_still =
             |queue: &Value| queue["paused"] == true && list(&queue["playing"]).is_empty();
         wait_for("the games to stop", || is_still(&self.get("queue", "")).then_some(()));
+    }
+}
+
+pub(crate) struct Marks {
+    pub rows: Vec<BTreeMap<String, String>>,
+    pub warnings: String,
+}
+
+impl Marks {
+    pub(crate) fn read(csv: &[u8], warnings: String) -> Self {
+        Self {
+            rows: csv::Reader::from_reader(csv).deserialize().map(Result::unwrap).collect(),
+            warnings,
+        }
+    }
+
+    pub(crate) fn column(&self, name: &str) -> Vec<&str> {
+        self.rows.iter().map(|row| &*row[name]).collect()
     }
 }
 

@@ -37,6 +37,9 @@ const FEW_SEATS = 2;
 /** A world that is this many times as wide as it is high gets the whole width of the page. */
 const PANORAMA = 2.5;
 
+/** On a projector, a game is played fast enough to take no longer than this. */
+const PROJECTED_SECONDS = 20;
+
 export async function mountViewer(root: HTMLElement, source: Source): Promise<void> {
   root.dataset.state = "loading";
   root.replaceChildren(html("p", { class: "v-waiting", role: "status" }, "Loading the game…"));
@@ -50,10 +53,18 @@ export async function mountViewer(root: HTMLElement, source: Source): Promise<vo
     await afterPaint();
     if (source.notes) void notes.load(source.notes).then(() => player.changed());
     await replay.load(() => player.catchUp());
+    if (root.closest(".projected")) project(player);
   } catch (error) {
     root.dataset.state = "error";
     root.replaceChildren(problem("This replay cannot be shown", messageOf(error)));
   }
+}
+
+/** Nobody is at the controls, so it plays even where motion is to be reduced. */
+function project(player: Player): void {
+  const { loaded, renderer } = player.replay;
+  player.setSpeed(Math.max(1, loaded / renderer.ticksPerSecond / PROJECTED_SECONDS));
+  if (!player.isAtEnd) player.play();
 }
 
 function assemble(root: HTMLElement, player: Player, notes: Notes) {
@@ -121,6 +132,7 @@ function status(root: HTMLElement, player: Player, notes: Notes): Part {
     const state = replay.isLoading || notes.isLoading ? "loading" : "ready";
     root.dataset.state = replay.error === null ? state : "error";
     root.dataset.tick = `${player.tick}`;
+    root.dataset.ended = `${player.isAtEnd}`;
   };
   return { element: root, update };
 }

@@ -6,13 +6,8 @@ test.use({
   tournament: `game = "corewar"\nformat = "dynahill"\nrules.rounds = 2\nserver.interval_seconds = 1`,
 });
 
-async function enter(contest: Contest, token: string, name: string): Promise<number> {
-  const body = new FormData();
-  body.set("bot", new File([`;redcode-94\n;name ${name}\nmov 0, 1\n`], "imp.red"));
-  const { id } = await contest.api("submissions", token, body);
-  const status = async () => (await contest.api(`submissions/${id}`, token)).status;
-  await expect.poll(status).toBe("accepted");
-  return id;
+function enter(contest: Contest, token: string, name: string): Promise<number> {
+  return contest.enter(token, new File([`;redcode-94\n;name ${name}\nmov 0, 1\n`], "imp.red"));
 }
 
 test("whoever signs up twice, having lost the first answer, sees their token", async ({

@@ -128,8 +128,10 @@ impl<'a> RoundAudit<'a> {
         if results.standings != *standings {
             problems.push(self.in_index("the standings do not follow from the bouts"));
         }
-        for (name, expected) in
-            results.exports().into_iter().filter(|_| !self.archive.is_earlier_run)
+        for (name, expected) in results
+            .exports(&self.archive.manifest.round)
+            .into_iter()
+            .filter(|_| !self.archive.is_earlier_run)
         {
             // The exports are a convenience, and may have been deleted.
             let path = self.archive.dir().join(name);

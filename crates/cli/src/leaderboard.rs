@@ -5,10 +5,12 @@ use std::path::Path;
 use arena_runner::{Results, Unplayed};
 use arena_store::Manifest;
 use arena_text::excerpt;
-use arena_tournament::{Pairing, Standing};
+use arena_tournament::{Decider, Format, MeetingResult, Pairing, Stages, Standing};
 
 use crate::terminal::{self, counted, hanging, rounded};
 
+/// Those of a knock-out from its round of 16 on.
+const MAX_MEETINGS_LISTED: usize = 16;
 /// A wider cross table would wrap, and is left to the CSV file.
 const MAX_CROSS_TABLE: usize = 12;
 const MAX_AUTHOR_BYTES: usize = 20;
@@ -19,12 +21,21 @@ const MAX_GAME_ERRORS_IN_FULL: usize = 2;
 pub(crate) fn describe(manifest: &Manifest, results: &Results, dir: &Path) -> String {
     let games = results.bouts.iter().map(|bout| bout.games.len()).sum();
     let (round, mut paragraphs) = (&manifest.round, Vec::new());
+    let fits =
+        round.schedule.seats > 1 && (1..=MAX_CROSS_TABLE).contains(&results.cross_table.len());
     let extent = match &round.pairing {
-        Pairing::RoundRobin => {
+        Pairing::RoundRobin | Pairing::Gauntlet(_) => {
             paragraphs.push(standings(&results.standings));
-            let fits = round.schedule.seats > 1 && results.names.len() <= MAX_CROSS_TABLE;
+
             paragraphs.extend(fits.then(|| cross_table(results)));
             counted(round.schedule.positions as usize, "position")
+        }
+        Pairing::Stages(stages) => {
+            paragraphs.push(standings(&results.standings));
+            paragraphs.extend(fits.then(|| cross_table(results)));
+            paragraphs.extend(manifest.has_ended_early().then(|| format!("The Swiss ended after round {}, since every further pairing would repeat a meeting.", stages.swiss.len())));
+            paragraphs.extend(knockout(stages, results));
+            stages.structure.describe()
         }
         Pairing::Hill(run) => {
             paragraphs.push(hill(manifest, &results.standings));
@@ -96,6 +107,8 @@ fn standings(standings: &[Standing]) -> String {
             standing.missed_ticks.to_string(),
             rounded(standing.fuel.per_tick),
         ]
+        .into_iter()
+        .chain(standing.buchholz.map(|it| format!("{:.1}", f64::from(it))))
     };
     let headings = [
         ">Rank",
@@ -110,7 +123,33 @@ fn standings(standings: &[Standing]) -> String {
         ">Missed",
         ">Fuel/tick",
     ];
-    terminal::table(headings, standings.iter().map(row))
+    let buchholz = standings.first().and_then(|it| it.buchholz).map(|_| ">Buchholz");
+    terminal::table(headings.into_iter().chain(buchholz), standings.iter().map(row))
+}
+
+fn knockout(stages: &Stages, results: &Results) -> Option<String> {
+    let meetings =
+        Vec::from_iter(results.meetings.iter().filter(|it| it.stage == Format::Knockout));
+    let row = |meeting: &&MeetingResult| {
+        let [winner, loser] = [meeting.winner?, meeting.loser()?];
+        let how = match meeting.decider {
+            Decider::Bouts => "",
+            Decider::ExtraBout => ", by an extra bout",
+            Decider::Seeding => ", as the better seed",
+            Decider::Coin => ", by the coin",
+        };
+        let score = format!("{}-{}{how}", meeting.wins_of(winner), meeting.wins_of(loser));
+        Some([
+            stages.name_of(meeting),
+            results.names[winner].clone(),
+            results.names[loser].clone(),
+            score,
+        ])
+    };
+    let rows =
+        meetings[meetings.len().saturating_sub(MAX_MEETINGS_LISTED)..].iter().filter_map(row);
+    (!meetings.is_empty())
+        .then(|| terminal::table(["Knock-out", "Winner", "Loser", "Bouts won"], rows))
 }
 
 /// Two entries to a line, the left above the right.

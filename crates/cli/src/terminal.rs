@@ -13,12 +13,18 @@ pub(crate) fn print(text: impl AsRef<str>) -> io::Result<()> {
     write_out(format!("{}\n", printable(text.as_ref())).as_bytes())
 }
 
+pub(crate) fn write_out(bytes: &[u8]) -> io::Result<()> {
+    unless_unread(deliver(bytes))
+}
+
 /// A reader that has gone, as in `arena verify | head`, is no error, and so cannot change the
 /// command's exit status.
-pub(crate) fn write_out(bytes: &[u8]) -> io::Result<()> {
-    deliver(bytes).or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-    })
+pub(crate) fn unless_unread(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(
+        |error| {
+            if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+        },
+    )
 }
 
 /// Writes to stdout what must not be lost.

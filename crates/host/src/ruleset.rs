@@ -200,13 +200,9 @@ impl Ruleset {
 
     /// How many seats a game of `config`'s tournament has.
     pub fn seats(&self, config: &Config) -> Result<usize, SettingError> {
-        let (format, seats) = (config.format, config.seats.unwrap_or(self.game.usual_seats()));
+        let seats = config.seats.unwrap_or(self.game.usual_seats());
         check_range("seats", seats, self.possible_seats())?;
-        if format.needs_two_seats() && seats != 2 {
-            let problem =
-                format!("is {format}, which needs games of two seats, and these have {seats}");
-            return Err(SettingError::new("format", problem));
-        }
+        config.structure.check_seats(seats)?;
         self.check_seats(seats).map(|()| seats)
     }
 

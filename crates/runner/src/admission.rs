@@ -124,7 +124,7 @@ impl Tournament {
         }
         let tournament = Self {
             name: config.name.clone(),
-            format: config.format,
+            structure: config.structure,
             ruleset,
             seed: config.seed.clone(),
             numbers: config.numbers(),

@@ -116,7 +116,7 @@ pub(crate) fn candidates(
             clash,
         });
     }
-    let limit = config.format.max_entrants();
+    let limit = config.structure.format.max_entrants();
     if candidates.len() > limit {
         return Err(fail(
             "entries",

@@ -62,7 +62,9 @@ impl Tournament {
         let Some((manifest, field)) = self.next_round(entries, &seed, so_far.as_slice()) else {
             return Ok(None);
         };
-        Ok(Some(Plan { notices, ..Plan::new(manifest, field, store)? }))
+        let mut plan = Plan::new(manifest, field, store)?;
+        plan.notices = notices;
+        Ok(Some(plan))
     }
 
     /// Plays again those bouts of finished runs whose replays are lost, and says how many.
@@ -85,7 +87,7 @@ impl Tournament {
             {
                 let (names, field) = (run.names(), Field::of(&ruleset, &run.round, bots));
                 let plan = Plan::new(run, field, Some(store))?;
-                restored += plan.missing.len();
+                restored += plan.missing_count();
                 let unplayed = plan.play_missing(executor, store, |_| {})?;
                 if let Some(cause) = unplayed.iter().find_map(|it| it.explain(&names)) {
                     return Err(Error::Host(cause));

@@ -5,8 +5,10 @@ use std::ops::Range;
 use arena_game::Checksum;
 use arena_referee::{GameRecord, SeatRecord};
 use arena_store::{Manifest, Refused};
-use arena_tournament::hill::MeetingResult;
-use arena_tournament::{Bout, Pairing, Record, Standing};
+
+use arena_tournament::{
+    Bout, Decider, Format, MeetingResult, Pairing, Record, Stages, Standing, Structure,
+};
 use serde::Serialize;
 
 use crate::Results;
@@ -47,6 +49,8 @@ impl<'a> GameJson<'a> {
 pub struct RunJson<'a> {
     #[serde(flatten)]
     hill: Option<HillJson<'a>>,
+    #[serde(flatten)]
+    stages: Option<StagesJson<'a>>,
     standings: &'a [Standing],
     cross_table: &'a [Vec<Record>],
     bouts: Vec<BoutJson<'a>>,
@@ -60,31 +64,78 @@ struct HillJson<'a> {
     seed: Option<&'a str>,
 }
 
+#[derive(Serialize)]
+struct StagesJson<'a> {
+    #[serde(flatten)]
+    structure: Structure,
+    /// The Swiss had fewer than `rounds`, since every further pairing would repeat a meeting.
+    ended_early: bool,
+    meetings: Vec<MeetingJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct MeetingJson<'a> {
+    stage: Format,
+    round: u32,
+    name: String,
+    bots: [&'a str; 2],
+    /// The bouts that each won.
+    wins: [u32; 2],
+    winner: Option<&'a str>,
+    decided_by: Decider,
+}
+
+impl<'a> StagesJson<'a> {
+    fn new(stages: &Stages, manifest: &Manifest, results: &'a Results) -> Self {
+        let name = |entrant: usize| &*results.names[entrant];
+        let meeting = |it: &MeetingResult| MeetingJson {
+            stage: it.stage,
+            round: it.round,
+            name: stages.name_of(it),
+            bots: it.entrants.map(name),
+            wins: it.wins,
+            winner: it.winner.map(name),
+            decided_by: it.decider,
+        };
+        Self {
+            structure: stages.structure,
+            ended_early: manifest.has_ended_early(),
+            meetings: results.meetings.iter().map(meeting).collect(),
+        }
+    }
+}
+
 impl<'a> RunJson<'a> {
     pub fn new(manifest: &'a Manifest, results: &'a Results) -> Self {
         let bout = |(index, bout): (usize, &'a Bout)| {
             let game_ids = (0..bout.games.len()).map(|rotation| results.game_id(index, rotation));
-            BoutJson::new(bout, &results.names, Some(game_ids.collect()))
+            let (stage, round) = manifest.round.stage_of(bout.fixture.position).unzip();
+            BoutJson {
+                stage,
+                round,
+                ..BoutJson::new(bout, &results.names, Some(game_ids.collect()))
+            }
         };
         let bouts = |range: Range<usize>| range.map(|index| bout((index, &results.bouts[index])));
         let meeting = |result: &'a MeetingResult| {
             Some(BoutJson {
-                winner: Some(&results.names[result.winner]),
-                reason: &result.reason,
+                winner: result.winner.map(|it| &*results.names[it]),
+                reason: result.reason(&results.bouts),
                 uncounted_for: (!result.counts_for_lower)
                     .then(|| &*results.names[result.entrants[1]]),
                 ..bouts(result.bouts.clone()).reduce(BoutJson::followed_by)?
             })
         };
         let (hill, bouts) = match &manifest.round.pairing {
-            Pairing::RoundRobin => (None, bouts(0..results.bouts.len()).collect()),
             Pairing::Hill(run) => (
                 Some(HillJson { run: run.number, seed: manifest.round.seed.as_deref() }),
                 results.meetings.iter().filter_map(meeting).collect(),
             ),
+            _ => (None, bouts(0..results.bouts.len()).collect()),
         };
         Self {
             hill,
+            stages: manifest.round.stages().map(|it| StagesJson::new(it, manifest, results)),
             standings: &results.standings,
             cross_table: &results.cross_table,
             bouts,
@@ -96,6 +147,12 @@ impl<'a> RunJson<'a> {
 
 #[derive(Serialize)]
 pub struct BoutJson<'a> {
+    /// In a Swiss, a knock-out or a tournament with a playoff.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stage: Option<Format>,
+    /// From 1 in each stage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    round: Option<u32>,
     position: u32,
     bots: Vec<&'a str>,
     winner: Option<&'a str>,
@@ -120,6 +177,8 @@ impl<'a> BoutJson<'a> {
             )
         };
         Self {
+            stage: None,
+            round: None,
             position: bout.fixture.position,
             winner: bout.verdict.winner().map(|index| bots[index]),
             bots,

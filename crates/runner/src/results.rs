@@ -1,8 +1,8 @@
 use std::convert::Infallible;
 
-use arena_store::{Archive, BoutId, LiveBoutId, Manifest, Store, StoredBout};
-use arena_tournament::hill::MeetingResult;
-use arena_tournament::{Bout, Record, Standing, Table, export};
+use arena_store::{Archive, BoutId, LiveBoutId, Manifest, Store, StoreError, StoredBout};
+
+use arena_tournament::{Bout, Fixture, MeetingResult, Record, Round, Standing, Table, export};
 
 /// An entrant is costly if its games take this many times the median's fuel.
 const COSTLY_TIMES: u64 = 10;
@@ -16,9 +16,9 @@ pub struct Results {
     /// In the order of the schedule.
     pub bouts: Vec<Bout>,
     pub standings: Vec<Standing>,
-    /// A hill's meetings.
+    /// Those of a hill, a Swiss or a knock-out that are decided.
     pub meetings: Vec<MeetingResult>,
-    /// With rows and columns in the order of the standings. A hill has none.
+    /// With rows and columns in the order of the standings. Only a round robin has one.
     pub cross_table: Vec<Vec<Record>>,
     /// By bout.
     ids: Vec<StoredAs>,
@@ -33,9 +33,19 @@ enum StoredAs {
 
 impl Results {
     pub fn of(archive: &Archive) -> Self {
+        Self::of_part(archive, &archive.manifest)
+    }
+
+    /// Takes only the bouts of `manifest`.
+    pub fn of_part(archive: &Archive, manifest: &Manifest) -> Self {
         let stored = |id| Ok::<_, Infallible>(archive.bout(id).cloned());
-        let Ok(results) = Self::load(&archive.manifest, stored);
+        let Ok(results) = Self::load(manifest, stored);
         results
+    }
+
+    /// Takes those bouts of `manifest` that `store` has. It need not be the store's own manifest.
+    pub fn read(manifest: &Manifest, store: &Store) -> Result<Self, StoreError> {
+        Self::load(manifest, |id| store.bout(id, manifest))
     }
 
     /// Takes every bout of `manifest` that `stored` has.
@@ -43,17 +53,12 @@ impl Results {
         manifest: &Manifest,
         stored: impl Fn(BoutId) -> Result<Option<StoredBout>, E>,
     ) -> Result<Self, E> {
-        let (identify, seats) = (manifest.identifier(), manifest.round.schedule.seats);
+        let identify = manifest.identifier();
         let (mut bouts, mut ids) = (Vec::new(), Vec::new());
         for fixture in manifest.fixtures() {
             let (id, first) = identify(&fixture);
             if let Some(stored) = stored(id)? {
-                let as_stored = Bout {
-                    fixture: fixture.rotated(first),
-                    games: stored.games,
-                    verdict: stored.verdict,
-                };
-                bouts.push(as_stored.rotated((seats - first) % seats));
+                bouts.push(as_scheduled(&fixture, first, stored));
                 ids.push(StoredAs::Scheduled(id, first));
             }
         }
@@ -121,11 +126,11 @@ impl Results {
     }
 
     /// The CSV files of a results folder.
-    pub fn exports(&self) -> Vec<(&'static str, Vec<u8>)> {
+    pub fn exports(&self, round: &Round) -> Vec<(&'static str, Vec<u8>)> {
         let replay_of = |index, rotation| self.replay_name(index, rotation);
         let mut files = vec![
             ("standings.csv", export::standings_csv(&self.standings)),
-            ("games.csv", export::games_csv(&self.names, &self.bouts, replay_of)),
+            ("games.csv", export::games_csv(round, &self.names, &self.bouts, replay_of)),
         ];
         if !self.cross_table.is_empty() {
             files.push((
@@ -135,4 +140,11 @@ impl Results {
         }
         files
     }
+}
+
+/// Turns a bout that is stored beginning with game number `first` of `fixture` back to that fixture.
+pub(crate) fn as_scheduled(fixture: &Fixture, first: usize, stored: StoredBout) -> Bout {
+    let seats = fixture.entrants.len();
+    Bout { fixture: fixture.rotated(first), games: stored.games, verdict: stored.verdict }
+        .rotated((seats - first) % seats)
 }

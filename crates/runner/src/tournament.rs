@@ -2,14 +2,14 @@
 
 use arena_host::{Executor, Ruleset};
 use arena_store::{Manifest, PublicValue, Refused, Store};
-use arena_tournament::{Format, Lineup, MAX_BOUTS, PastRound, Schedule};
+use arena_tournament::{Format, Lineup, MAX_BOUTS, PastRound, Schedule, Structure};
 
 use crate::{AdmittedEntry, Error, Field, Plan, RoundReport};
 
 /// A tournament that is ready to be played.
 pub struct Tournament {
     pub name: String,
-    pub format: Format,
+    pub structure: Structure,
     pub ruleset: Ruleset,
     pub seed: String,
     /// The shares of the draw, sorted.
@@ -41,42 +41,51 @@ impl Tournament {
         mut before: impl FnMut(&Plan) -> Result<(), Error>,
         on_bout: impl Fn(usize) + Sync,
     ) -> Result<RoundReport, Error> {
-        let (mut plan, mut so_far) = (self.plan(Some(store))?, Vec::new());
         let mut runs_left = runs;
         loop {
+            let mut plan = self.plan(Some(store))?;
             before(&plan)?;
-            let report = plan.carry_out(executor, store, &on_bout)?;
-            let Some(round) = report.manifest.as_past_round() else { return Ok(report) };
-            let next = if self.format.is_endless() {
-                runs_left = runs_left.saturating_sub(1);
-                (runs_left > 0).then(|| self.plan(Some(store))).transpose()?
-            } else {
-                so_far.push(round);
-                self.plan_after(&so_far, Some(store))?
+            plan.keep_programs(store)?;
+            let unplayed = loop {
+                store.set_manifest(&plan.manifest)?;
+                let unplayed = plan.play_missing(executor, store, &on_bout)?;
+                (plan.notices, plan.previous) = Default::default();
+                if !(unplayed.is_empty() && plan.go_on(store)?) {
+                    break unplayed;
+                }
+                before(&plan)?;
             };
-            let Some(next) = next else { return Ok(report) };
-            plan = next;
+            let report = plan.conclude(store, unplayed)?;
+            runs_left = runs_left.saturating_sub(1);
+            if runs_left == 0 || !(self.structure.format.is_endless() && report.unplayed.is_empty())
+            {
+                return Ok(report);
+            }
         }
     }
 
-    /// What [`Tournament::play`] would begin with.
+    /// What [`Tournament::play`] would begin with: the first round that `store` lacks some of.
     pub fn plan(&self, store: Option<&Store>) -> Result<Plan, Error> {
+        const HAS_ONE: &str = "every format has a round to begin with";
         store.into_iter().try_for_each(|store| self.check_may_use(store))?;
-        let plan = if self.format.is_endless() {
-            self.plan_next_run(store)?
-        } else {
-            self.plan_after(&[], store)?
-        };
-        Ok(plan.expect("every format has a round to begin with"))
-    }
+        if self.structure.format.is_endless() {
+            return Ok(self.plan_next_run(store)?.expect(HAS_ONE));
+        }
+        let (manifest, field) =
+            self.next_round(self.entries.iter().collect(), &self.seed, &[]).expect(HAS_ONE);
+        let mut plan = Plan::new(manifest, field, store)?;
+        while let Some(store) = store
+            && plan.missing_count() == 0
+            && plan.go_on(store)?
+        {}
 
-    fn plan_after(
-        &self,
-        so_far: &[PastRound],
-        store: Option<&Store>,
-    ) -> Result<Option<Plan>, Error> {
-        let round = self.next_round(self.entries.iter().collect(), &self.seed, so_far);
-        round.map(|(manifest, field)| Plan::new(manifest, field, store)).transpose()
+        let (wanted, entrants) = (self.structure, self.entries.len());
+        let possible = wanted.for_entrants(entrants);
+        if wanted.rounds > possible.rounds || wanted.playoff > possible.playoff {
+            plan.notices
+                .push(format!("With only {entrants} entrants, this is {}.", possible.describe()));
+        }
+        Ok(plan)
     }
 
     /// The round that `entries` play after those `so_far`.
@@ -89,12 +98,16 @@ impl Tournament {
         let names: Vec<&str> = entries.iter().map(|it| &*it.entrant.name).collect();
         let lineup = Lineup {
             names: &names,
+            bots: &Vec::from_iter(entries.iter().map(|it| it.entrant.lot())),
+            house_bots: &self.house_bots,
+            rounds: self.structure.rounds,
+            playoff: self.structure.playoff,
             seed,
             numbers: &self.numbers,
             schedule: self.schedule,
             seats_are_equal: self.ruleset.game.seats_are_equal,
         };
-        let round = self.format.next_round(&lineup, so_far)?;
+        let round = self.structure.format.next_round(&lineup, so_far)?;
         entries.sort_by_key(|it| &it.entrant.name);
         let field =
             Field::of(&self.ruleset, &round, entries.iter().map(|it| it.bot.clone()).collect());
@@ -115,13 +128,17 @@ impl Tournament {
 
     /// A history of runs shares its folder with nothing else.
     fn check_may_use(&self, store: &Store) -> Result<(), Error> {
-        let held = if self.format.is_endless() { store.manifest()? } else { store.last_run()? };
-        match held.map(|it| it.round.format()).filter(|&it| it != self.format) {
+        let held = if self.structure.format.is_endless() {
+            store.manifest()?
+        } else {
+            store.last_run()?
+        };
+        match held.map(|it| it.round.format()).filter(|&it| it != self.structure.format) {
             Some(held) => {
                 let problem = format!(
                     "it holds a {}; give the {} another folder, with --out",
                     held.noun(),
-                    self.format.noun()
+                    self.structure.format.noun()
                 );
                 Err(Error::input(store.dir().display(), problem))
             }
@@ -138,13 +155,15 @@ impl Tournament {
             );
             return Err(("bots", problem));
         }
+        let may_be_swiss = self.structure.format == Format::RoundRobin && needed == 2;
+        let advice = if may_be_swiss { ", or set format = \"swiss\"" } else { "" };
         let first = self.next_round(self.entries.iter().collect(), &self.seed, &[]);
         match first.map_or(0, |(manifest, _)| manifest.round.most_bouts(entrants)) {
             ..=MAX_BOUTS => Ok(()),
             bouts => Err((
                 "positions",
                 format!(
-                    "this makes {bouts} bouts, and the limit is {MAX_BOUTS}; lower `positions`"
+                    "this makes {bouts} bouts, and the limit is {MAX_BOUTS}; lower `positions`{advice}"
                 ),
             )),
         }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use arena_host::{BotCache, Host, Ruleset, Source};
+use arena_host::{BotCache, Executor, Host, Ruleset, Source};
 use arena_store::data::{Data, Setup, Tables};
 use tokio::sync::watch;
 use tokio::task::block_in_place;
 
+use crate::Organiser;
 use crate::error::Result;
 use crate::http::{FinalCache, SentForms};
 use crate::metrics::Metrics;
@@ -17,12 +18,14 @@ use crate::play::{Board, Event, Queue};
 use crate::welcome::Welcome;
 
 pub(crate) struct App {
-    pub data: Data,
+    pub data: Arc<Data>,
     pub setup: Setup,
     pub ruleset: Ruleset,
     pub host: Host,
     /// By source and class.
     pub bots: BotCache<(Source, Option<String>)>,
+    /// Set once the server runs.
+    pub executor: OnceLock<Arc<dyn Executor>>,
     pub metrics: Metrics,
     pub board: watch::Sender<Arc<Board>>,
     pub queue: watch::Sender<Arc<Queue>>,
@@ -55,6 +58,15 @@ impl App {
         let outcome = block_in_place(|| self.data.write(change))?;
         self.tell(Event::Changed);
         Ok(outcome)
+    }
+
+    pub(crate) fn organiser(&self) -> Organiser {
+        Organiser::of(self.data.clone())
+    }
+
+    /// One of the organiser's tasks, for a request's task.
+    pub(crate) fn organise<T>(&self, task: impl FnOnce(&Organiser) -> Result<T>) -> Result<T> {
+        block_in_place(|| task(&self.organiser())).inspect(|_| self.tell(Event::Changed))
     }
 
     pub(crate) fn tell(&self, event: Event) {

@@ -13,12 +13,13 @@ use arena_store::data::{Data, Lock};
 use tokio::sync::{Notify, watch};
 
 use crate::app::App;
+use crate::contest::final_size;
 use crate::contest::opening::{self, Opening};
 use crate::error::{Error, Result};
 use crate::http;
 use crate::ladder::{self, Ladder};
 use crate::metrics::Metrics;
-use crate::play::{Board, Director, Event};
+use crate::play::{Board, Director, Event, Sources};
 use crate::welcome::Welcome;
 
 /// A server that has its data folder and its address, and has not yet begun.
@@ -59,11 +60,17 @@ impl Server {
         data.keep_served_file(file.document.bytes())?;
         let ruleset = opening::ruleset_in(&host, &data, &setup)?;
 
-        let ladder = data.read(|tables| ladder::load(tables, &setup, &ruleset.game))?;
-        let board = Board::new(&ruleset, &setup, ladder.snapshot(), &data)?;
-        let (events, inbox) = mpsc::channel();
+        let (ladder, sources) = data.read(|tables| {
+            let ladder = ladder::load(tables, &setup, &ruleset.game)?;
+            final_size::report(tables, &setup)?;
+            Sources::read(&data, tables, &*ladder).map(|it| (ladder, it))
+        })?;
+        let board = Board::new(&ruleset, &setup, ladder.snapshot()(), sources, &data)?;
+        let ((events, inbox), metrics) = (mpsc::channel(), Metrics::new());
+        metrics.entrants.set(board.competitors.len() as i64);
         let app = Arc::new(App {
-            metrics: Metrics::new(),
+            metrics,
+            executor: Default::default(),
             board: watch::Sender::new(board.into()),
             queue: watch::Sender::default(),
             arriving: Default::default(),
@@ -72,7 +79,7 @@ impl Server {
             sent_forms: Default::default(),
             finale: Default::default(),
             welcome,
-            data,
+            data: data.into(),
             setup,
             ruleset,
             host,
@@ -95,6 +102,7 @@ impl Server {
     pub fn run(self, executor: Arc<dyn Executor>) -> Result<()> {
         let Self { app, ladder, inbox, listener, stop, _lock } = self;
         tracing::info!(jobs = executor.width(), "started");
+        app.executor.get_or_init(|| executor.clone());
         let director = Director::new(app.clone(), ladder, inbox, executor);
         let runtime = tokio::runtime::Runtime::new().map_err(Error::host)?;
         let (alive, has_died) = tokio::sync::oneshot::channel::<()>();

@@ -1,6 +1,7 @@
 //! What every page has round its content.
 
 use arena_text::printable;
+use arena_tournament::Record;
 use maud::{DOCTYPE, Markup, html};
 
 /// Inline, so that no browser asks the top of the host for one.
@@ -33,6 +34,11 @@ pub fn isolated_text(text: &str) -> String {
     if text.is_ascii() { printable(text) } else { format!("\u{2068}{}\u{2069}", printable(text)) }
 }
 
+/// Such as `7–1–0`.
+pub fn record_text(record: &Record) -> String {
+    format!("{}–{}–{}", record.wins, record.ties, record.losses)
+}
+
 /// A table that scrolls by itself on a narrow screen.
 pub fn table(label: &str, class: &str, rows: Markup) -> Markup {
     html! { div.panel.scroll role="region" aria-label=(label) tabindex="0" { table class=(class) { (rows) } } }
@@ -41,4 +47,9 @@ pub fn table(label: &str, class: &str, rows: Markup) -> Markup {
 /// Labelled figures in a row.
 pub fn figures<'a>(figures: impl IntoIterator<Item = (&'a str, Markup)>) -> Markup {
     html! { dl.figures { @for (label, value) in figures { div { dt { (label) } dd { (value) } } } } }
+}
+
+/// To two decimals at most.
+pub fn points(points: arena_game::Score) -> String {
+    ((f64::from(points) * 100.0).round() / 100.0).to_string()
 }

@@ -17,7 +17,7 @@ pub mod viewer;
 
 pub use folder::Changes;
 pub use live::{Frame, Live, Served};
-pub use pages::replaced_games;
+pub use pages::{explain_stages, replaced_games};
 pub use publication::{Disclosure, FileKind, MODULES, Publication};
 pub use site::{Page, Site};
 

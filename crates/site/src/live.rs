@@ -8,7 +8,7 @@ use maud::Markup;
 #[derive(Clone, Default)]
 pub struct Served {
     /// What the paths of its pages and files begin with.
-    pub root: &'static str,
+    pub root: String,
     /// The whole navigation, as URLs and labels.
     pub tabs: Vec<(&'static str, &'static str)>,
     /// The heading of the leaderboard.
@@ -17,6 +17,10 @@ pub struct Served {
     pub banner: Markup,
     /// By name, why an entrant is no longer in play.
     pub out_of_play: BTreeMap<String, &'static str>,
+    /// By section, the entrants that have a member in it.
+    pub sections: BTreeMap<String, BTreeSet<usize>>,
+    /// Only the pages of its bouts and games are served.
+    pub has_bouts_only: bool,
 }
 
 /// Marks a [`Site`](crate::Site) as a server's ladder.
@@ -43,4 +47,6 @@ pub enum Frame {
     Posters,
     Viewer,
     Editor,
+    /// It fills a projector's screen, and has no navigation.
+    Show,
 }

@@ -136,8 +136,11 @@ impl Publication {
             // GitHub Pages would otherwise run the site through Jekyll, which is slow.
             (".nojekyll", Content::Data(Vec::new())),
         ];
-        let tables =
-            site.results.exports().into_iter().map(|(name, csv)| (name, Content::Data(csv)));
+        let tables = site
+            .results
+            .exports(&site.manifest.round)
+            .into_iter()
+            .map(|(name, csv)| (name, Content::Data(csv)));
         files.extend(others.into_iter().chain(tables).map(|(name, it)| (name.to_owned(), it)));
         files.extend(viewer::ASSETS.map(|(name, it)| (name.to_owned(), Content::Asset(it))));
         files.extend(site.pages().into_iter().map(|page| (site.path(page), Content::Page(page))));

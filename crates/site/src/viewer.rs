@@ -22,10 +22,11 @@ pub const ASSETS: [(&str, &[u8]); 4] = [
 ];
 
 /// Those that only [`Served`](crate::Served) pages link to.
-pub const LIVE_ASSETS: [(&str, &[u8]); 3] = [
+pub const LIVE_ASSETS: [(&str, &[u8]); 4] = [
     ("assets/editor.js", include_bytes!("../assets/editor.js")),
     ("assets/live.css", include_bytes!("../assets/live.css")),
     ("assets/live.js", include_bytes!("../assets/live.js")),
+    ("assets/show.js", include_bytes!("../assets/show.js")),
 ];
 
 /// The largest replay, or file of notes, in one page. Both together must fit a browser's string.
@@ -74,13 +75,15 @@ pub fn standalone(replay: &[u8], notes: Option<&[u8]>, names: &[String]) -> Stri
 }
 
 /// A server's page that is only the viewer, for another page to hold. The first two are URLs.
-pub fn bare(replay: String, notes: Option<String>, names: Vec<&str>) -> Markup {
+/// One that `is_projected` has no controls, and plays its game through in a short time.
+pub fn bare(replay: String, notes: Option<String>, names: Vec<&str>, is_projected: bool) -> Markup {
     let sources = Sources { engine: "/assets/engine.wasm".to_owned(), replay, notes, names };
     let head = html! {
         @for name in ["site", "viewer"] { link rel="stylesheet" href={ "/assets/" (name) ".css" }; }
         script defer src="/assets/viewer.js" {}
     };
-    let body = html! { main.bare { div data-viewer=(sources.to_json()) {} } };
+    let body =
+        html! { main.bare.projected[is_projected] { div data-viewer=(sources.to_json()) {} } };
     document(&versus_text(&sources.names), head, body)
 }
 

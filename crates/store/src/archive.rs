@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use arena_referee::GameRecord;
+use arena_tournament::Pairing;
 use arena_tournament::hill::PastRun;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,8 @@ use crate::{BoutId, DATABASE, Manifest, Store, StoreError, StoredBout, io, to_js
 
 /// What a site has in place of the database.
 pub const SITE_INDEX: &str = "audit.json";
-const SITE_FORMAT: u32 = 1;
+/// A round robin and a hill are still written in format 1, which the first release can read.
+const SITE_FORMAT: u32 = 2;
 const MAX_INDEX_BYTES: u64 = 4 << 30;
 
 /// A tournament and those of its bouts that are stored.
@@ -75,7 +77,12 @@ impl Archive {
         let (index, is_endless) =
             (store.dir().join(DATABASE), manifest.round.format().is_endless());
         Ok(Self {
-            arena_site: SITE_FORMAT,
+            arena_site: if matches!(manifest.round.pairing, Pairing::RoundRobin | Pairing::Hill(_))
+            {
+                1
+            } else {
+                SITE_FORMAT
+            },
             edition: None,
             manifest,
             history: Vec::new(),

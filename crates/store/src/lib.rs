@@ -76,8 +76,10 @@ impl StoredBout {
 pub enum StoreError {
     #[error("{}: another `arena run` is using this folder; wait for it, or choose another with --out", .0.display())]
     Busy(PathBuf),
-    #[error("{}: a server, a final or a backup is using this folder; stop that first", .0.display())]
+    #[error("{}: a server, a final, a checkpoint or a backup is using this folder; stop that first", .0.display())]
     InUse(PathBuf),
+    #[error("{}: an earlier release of arena is serving it; stop that server, and start this release's", .0.display())]
+    ServedByOlder(PathBuf),
     #[error("{}: it is from a newer version of arena (format {version}); upgrade to open it", path.display())]
     TooNew { path: PathBuf, version: u32 },
     #[error("{}: it is damaged, or not arena's: {cause}", path.display())]

@@ -6,7 +6,7 @@ use arena_envelope::Params;
 use arena_referee::replay::{Header, Participant, Terms};
 use arena_tournament::config::Guards;
 use arena_tournament::hill::PastRun;
-use arena_tournament::{Fixture, PastRound, Round, Standing};
+use arena_tournament::{Fixture, Fixtures, PastRound, Round, Standing};
 use serde::{Deserialize, Serialize};
 
 use crate::BoutId;
@@ -57,6 +57,11 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    /// What sets its bot apart from any other when lots are drawn. No name or machine affects it.
+    pub fn lot(&self) -> String {
+        crate::to_json(&(self.blake3.as_ref().ok_or(&self.name), &self.class, &self.params))
+    }
+
     /// As a stored replay knows it, which is under no name.
     pub fn identity(&self) -> Participant {
         let Self { blake3, params, interpreter, .. } = self.clone();
@@ -91,7 +96,7 @@ impl Manifest {
             let (id, first) = identify(&fixture);
             (id, fixture.rotated(first))
         };
-        self.fixtures().into_iter().map(as_stored).collect()
+        self.fixtures().map(as_stored).collect()
     }
 
     pub(crate) fn make_public(&mut self, reveals_seed: bool) {
@@ -102,13 +107,20 @@ impl Manifest {
         self.refused.iter_mut().for_each(|entry| entry.reason = "it failed admission".to_owned());
     }
 
-    pub fn fixtures(&self) -> Vec<Fixture> {
+    pub fn fixtures(&self) -> Fixtures {
         self.round.fixtures(self.entrants.len())
     }
 
     /// `None` until every bout is played.
     pub fn as_past_round(&self) -> Option<PastRound> {
         Some(PastRound { round: self.round.clone(), standings: self.standings.clone()? })
+    }
+
+    /// Whether its Swiss is over with fewer rounds than it should have, since no pairing was left.
+    pub fn has_ended_early(&self) -> bool {
+        self.round.stages().is_some_and(|it| {
+            it.lacks_rounds() && (self.standings.is_some() || it.bracket.is_some())
+        })
     }
 
     /// The entrant called `name`, and its number.

@@ -24,12 +24,14 @@ const RESULTS: Schema = Schema {
          CREATE TABLE bouts (id TEXT PRIMARY KEY, result TEXT NOT NULL) STRICT;
          CREATE TABLE hill (id INTEGER PRIMARY KEY CHECK (id = 1), seed TEXT NOT NULL) STRICT;
          CREATE TABLE runs (number INTEGER PRIMARY KEY, manifest TEXT NOT NULL) STRICT;",
-    )],
+),
+// The first release would take any other format for a round robin.
+M::up(""),],
 };
 
 pub(crate) const SERVER: Schema = Schema {
     application_id: u32::from_be_bytes(*b"arns"),
-    steps: &[M::up(include_str!("data/server-1.sql"))],
+    steps: &[M::up(include_str!("data/server-1.sql")), M::up(include_str!("data/server-2.sql"))],
 };
 
 impl Schema {
@@ -51,6 +53,15 @@ impl Schema {
             }
             _ => Ok(true),
         }
+    }
+
+    pub(crate) fn needs_migrating(
+        &self,
+        database: &Connection,
+        path: &Path,
+    ) -> Result<bool, StoreError> {
+        let version = database.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+        Ok((1..self.steps.len()).contains(&(version.map_err(sql(path))? as usize)))
     }
 
     pub(crate) fn migrate(&self, database: &mut Connection, path: &Path) -> Result<(), StoreError> {

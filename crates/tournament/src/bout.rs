@@ -4,7 +4,7 @@ use arena_game::{Verdict, entrant_in};
 use arena_referee::{GameRecord, SeatRecord};
 
 /// A bout that is to be played.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fixture {
     /// In the seat order of the first game.
     pub entrants: Vec<usize>,

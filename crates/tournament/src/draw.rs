@@ -55,9 +55,15 @@ impl Draw {
         self.groups().derive("hill", 0)
     }
 
-    /// 0 or 1, to decide a level meeting that began with this position.
-    pub(crate) fn coin(&self, position: u32) -> usize {
-        self.position(position).derive("coin", 0).rng().below(2)
+    /// 0 or 1, to decide a level meeting that began with this position. Where several did,
+    /// `meeting` tells them apart.
+    pub(crate) fn coin(&self, position: u32, meeting: usize) -> usize {
+        self.position(position).derive("coin", meeting as u64).rng().below(2)
+    }
+
+    /// What a bot draws. `bot` is what sets it apart from any other.
+    pub(crate) fn lot(&self, bot: &str) -> [u8; 32] {
+        Seed::from_text(&format!("{} {bot}", self.groups().derive("lots", 0))).to_bytes()
     }
 
     /// It does not depend on how many positions are played.

@@ -1,11 +1,22 @@
 //! Results as CSV.
 
-use crate::{Bout, Record, Standing};
+use crate::{Bout, Record, Round, Standing};
 
-/// One row per entrant.
+/// One row per entrant. A Swiss and a playoff add columns.
 pub fn standings_csv(standings: &[Standing]) -> Vec<u8> {
     let header = "rank,name,points,wins,ties,losses,elo,elo_low,elo_high,games,faults,missed_ticks,rejected_actions,fuel_total,fuel_per_tick,fuel_max";
+    let has_stages = standings.iter().any(|it| it.buchholz.is_some() || it.seeded.is_some());
+    let header = header.split(',').chain(
+        ["buchholz", "sonneborn_berger", "bye", "seeded"].into_iter().filter(|_| has_stages),
+    );
     let row = |it: &Standing| {
+        let tie_breaks = [it.buchholz, it.sonneborn_berger].map(|it| it.map(|it| it.to_string()));
+        let places = [it.bye, it.seeded].map(|it| it.map(|it| it.to_string()));
+        let of_stages = tie_breaks
+            .into_iter()
+            .chain(places)
+            .filter(|_| has_stages)
+            .map(Option::unwrap_or_default);
         let rating = it.rating.map_or_else(Default::default, |rating| {
             [rating.elo, rating.low, rating.high].map(|elo| elo.to_string())
         });
@@ -25,10 +36,11 @@ pub fn standings_csv(standings: &[Standing]) -> Vec<u8> {
             &record,
             &rating,
             &counts.map(|count| count.to_string()),
+            &Vec::from_iter(of_stages),
         ]
         .concat()
     };
-    write(header.split(',').map(str::to_owned).collect(), standings.iter().map(row))
+    write(header.map(str::to_owned).collect(), standings.iter().map(row))
 }
 
 /// The points that each row's entrant took from each column's.
@@ -45,11 +57,14 @@ pub fn cross_table_csv(standings: &[Standing], table: &[Vec<Record>]) -> Vec<u8>
 
 /// One row per seat of each game. `replay_of` takes the numbers of a bout and its game.
 pub fn games_csv(
+    round: &Round,
     names: &[String],
     bouts: &[Bout],
     replay_of: impl Fn(usize, usize) -> String,
 ) -> Vec<u8> {
     let header = "bout_index,position,rotation,seat,name,rank,score,outright,ticks,missed_ticks,rejected_actions,fuel_total,fault,bout_winner,bout_reason,replay";
+    let header =
+        header.split(',').chain(round.stages().into_iter().flat_map(|_| ["stage", "round"]));
     let replay_of = &replay_of;
     let rows = bouts.iter().enumerate().flat_map(|(index, bout)| {
         let winner = bout
@@ -57,7 +72,10 @@ pub fn games_csv(
             .winner()
             .map_or(String::new(), |winner| text(&names[bout.fixture.entrants[winner]]));
         bout.seats().map(move |(rotation, seat, entrant, record)| {
-            vec![
+            let stage = round
+                .stage_of(bout.fixture.position)
+                .map(|(stage, round)| [stage.to_string(), round.to_string()]);
+            let cells = [
                 index.to_string(),
                 bout.fixture.position.to_string(),
                 rotation.to_string(),
@@ -74,10 +92,11 @@ pub fn games_csv(
                 winner.clone(),
                 bout.verdict.reason.clone(),
                 replay_of(index, rotation),
-            ]
+            ];
+            cells.into_iter().chain(stage.into_iter().flatten()).collect()
         })
     });
-    write(header.split(',').map(str::to_owned).collect(), rows)
+    write(header.map(str::to_owned).collect(), rows)
 }
 
 /// A user's text, with a quote in front of anything that a spreadsheet would take for a formula.

@@ -1,10 +1,11 @@
 //! The live round robin: which bouts count, and who plays next.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::{Bout, Standing, Table, cross_table, standings};
 
+/// The cross table has this many of the best, since it grows with the square of their number.
+pub const CROSS_TABLE_ROWS: usize = 128;
 /// A version is new, and goes first, until it has played this many bouts.
 const NEW_BOUTS: u32 = 6;
 /// An entrant has had more than its share once it is this far past twice the median.
@@ -15,8 +16,7 @@ const SHARE_SLACK: Duration = Duration::from_secs(5);
 pub struct LadderEntrant {
     /// Its bouts that count or are being played.
     pub bouts: u32,
-    /// How many of those it has had with each other entrant.
-    pub met: BTreeMap<usize, u32>,
+
     /// The time that its owner's bots have used lately.
     pub spent: Duration,
     /// When it last played, on any scale that rises.
@@ -62,14 +62,22 @@ pub fn most_rested(entrants: &[LadderEntrant]) -> Option<usize> {
 }
 
 /// Seats `leader` with those that the group has met least. `None` if there are too few.
-pub fn group(entrants: &[LadderEntrant], leader: usize, seats: usize) -> Option<Vec<usize>> {
-    let (share, mut group) = (share(entrants), vec![leader]);
+///
+/// `bouts` has the entrants of each bout that counts or is being played.
+pub fn group<'a>(
+    entrants: &[LadderEntrant],
+    bouts: impl Iterator<Item = &'a [usize]> + Clone,
+    leader: usize,
+    seats: usize,
+) -> Option<Vec<usize>> {
+    let (share, mut group, mut met) = (share(entrants), vec![leader], vec![0_u32; entrants.len()]);
     while group.len() < seats {
+        let newest = group[group.len() - 1];
+        bouts.clone().filter(|it| it.contains(&newest)).flatten().for_each(|&it| met[it] += 1);
         let unseated = (0..entrants.len()).filter(|entrant| !group.contains(entrant));
         group.push(unseated.min_by_key(|&entrant| {
             let state = &entrants[entrant];
-            let met: u32 = group.iter().filter_map(|member| state.met.get(member)).sum();
-            (state.spent > share, met, state.is_playing, state.last_played)
+            (state.spent > share, met[entrant], state.is_playing, state.last_played)
         })?);
     }
     Some(group)
@@ -77,12 +85,14 @@ pub fn group(entrants: &[LadderEntrant], leader: usize, seats: usize) -> Option<
 
 /// Ranks by rating, since entrants have not played equally often. Those with no game come last.
 pub fn table(names: &[String], bouts: &[Bout]) -> Table {
-    let mut standings = standings(names, bouts);
+    let mut standings = standings::scored(names, bouts);
+    standings::add_ratings(&mut standings, bouts, &Vec::from_iter(0..names.len()));
     let merit = |it: &Standing| (it.games > 0, it.rating.map(|rating| rating.elo).ok_or(it.points));
     let merits = standings.iter().map(merit).collect();
     standings::rank(&mut standings, bouts, merits);
     standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
-    Table { cross_table: cross_table(names, &standings, bouts), standings, meetings: Vec::new() }
+    let best = &standings[..standings.len().min(CROSS_TABLE_ROWS)];
+    Table { cross_table: cross_table(names, best, bouts), standings, meetings: Vec::new() }
 }
 
 /// The most time that an entrant may have used before it must wait, given what each has `spent`.
@@ -100,25 +110,29 @@ fn share(entrants: &[LadderEntrant]) -> Duration {
 mod tests {
     use super::*;
 
-    /// Plays `count` bouts, in each of which entrant i uses `seconds[i]`.
-    fn play(entrants: &mut [LadderEntrant], seconds: &[u64], count: u32) {
+    /// Plays `count` bouts, in each of which entrant i uses `seconds[i]`, and gives their entrants.
+    fn play(entrants: &mut [LadderEntrant], seconds: &[u64], count: u32) -> Vec<Vec<usize>> {
+        let mut bouts: Vec<Vec<usize>> = Vec::new();
         for number in 1..=count {
-            let pair = group(entrants, waiting(entrants, u32::MAX)[0], 2).unwrap();
-            for (entrant, other) in [(pair[0], pair[1]), (pair[1], pair[0])] {
+            let leader = waiting(entrants, u32::MAX)[0];
+            let pair = group(entrants, bouts.iter().map(Vec::as_slice), leader, 2).unwrap();
+            for &entrant in &pair {
                 let state = &mut entrants[entrant];
                 (state.bouts, state.last_played) = (state.bouts + 1, number);
                 state.spent += Duration::from_secs(seconds[entrant]);
-                *state.met.entry(other).or_default() += 1;
             }
+            bouts.push(pair);
         }
+        bouts
     }
 
     #[test]
     fn equal_entrants_meet_each_other_about_equally_often() {
-        let mut entrants = vec![LadderEntrant::default(); 7];
-        play(&mut entrants, &[1; 7], 210);
-        let meetings: Vec<u32> = entrants.iter().flat_map(|it| it.met.values().copied()).collect();
-        assert!(meetings.len() == 42 && meetings.iter().all(|it| (9..=11).contains(it)));
+        let mut bouts = play(&mut vec![LadderEntrant::default(); 7], &[1; 7], 210);
+        bouts.iter_mut().for_each(|pair| pair.sort());
+        bouts.sort();
+        let meetings: Vec<usize> = bouts.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
+        assert!(meetings.len() == 21 && meetings.iter().all(|it| (9..=11).contains(it)));
     }
 
     #[test]

@@ -4,13 +4,21 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::hill::{MeetingResult, Run};
+use crate::config::MAX_POSITIONS;
+use crate::gauntlet::Gauntlet;
+use crate::hill::Run;
 use crate::round_robin::AllPlayAll;
-use crate::{Bout, Draw, Fixture, Format, MAX_BOUTS, Record, Schedule, Standing};
+use crate::{
+    Bout, Draw, Fixture, Format, MAX_BOUTS, MeetingResult, Record, Schedule, Stages, Standing,
+};
+
+/// They come one by one, since a tournament may have millions.
+pub type Fixtures = Box<dyn Iterator<Item = Fixture>>;
 
 /// Bouts that can all be played at once: who meets whom, and on which positions.
 ///
-/// A round robin is one round, and so is each run of a hill. Entrants are numbered in order of name.
+/// A round robin is one round, and so is each run of a hill. A round of [`Stages`] also holds those
+/// before it, since the standings follow from them all. Entrants are numbered in order of name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
     /// `None` on a site that keeps it secret.
@@ -31,13 +39,19 @@ pub struct Round {
 pub enum Pairing {
     RoundRobin,
     Hill(Run),
+    Stages(Stages),
+    Gauntlet(Gauntlet),
 }
 
 /// Each format but the round robin has a key of its own.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct StoredPairing {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     hill: Option<Run>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    stages: Option<Stages>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    gauntlet: Option<Gauntlet>,
 }
 
 /// What the bouts of a round add up to.
@@ -54,7 +68,7 @@ pub struct Table {
 pub(crate) trait Scheme {
     fn format(&self) -> Format;
 
-    fn fixtures(&self, round: &Round, entrants: usize) -> Vec<Fixture>;
+    fn fixtures(&self, round: &Round, entrants: usize) -> Fixtures;
 
     fn most_bouts(&self, round: &Round, entrants: usize) -> u64;
 
@@ -70,6 +84,23 @@ pub(crate) trait Scheme {
 
     fn games_per_bout(&self, round: &Round) -> usize {
         round.schedule.seats
+    }
+
+    fn following(&self, _round: &Round, _names: &[String], _bouts: &[Bout]) -> Option<Pairing> {
+        None
+    }
+
+    /// How many positions its draw must cover.
+    fn positions(&self, round: &Round) -> u32 {
+        round.schedule.positions
+    }
+
+    fn fewest_entrants(&self, round: &Round) -> usize {
+        round.schedule.seats
+    }
+
+    fn is_sound(&self, _round: &Round, _entrants: usize) -> bool {
+        true
     }
 }
 
@@ -93,7 +124,7 @@ impl Round {
         self.scheme().order(entrants)
     }
 
-    pub fn fixtures(&self, entrants: usize) -> Vec<Fixture> {
+    pub fn fixtures(&self, entrants: usize) -> Fixtures {
         self.scheme().fixtures(self, entrants)
     }
 
@@ -111,6 +142,29 @@ impl Round {
         self.scheme().table(self, names, bouts)
     }
 
+    /// This round with the bouts that come next, or `None` if the tournament is over. It is a pure
+    /// function. `bouts` are all of this round's in order, and only their verdicts matter.
+    pub fn following(&self, names: &[String], bouts: &[Bout]) -> Option<Self> {
+        let pairing = self.scheme().following(self, names, bouts)?;
+        let Self { seed, numbers, drawn, schedule, .. } = self;
+        Some(Self {
+            seed: seed.clone(),
+            numbers: numbers.clone(),
+            drawn: drawn.clone(),
+            schedule: *schedule,
+            pairing,
+        })
+    }
+
+    pub fn stages(&self) -> Option<&Stages> {
+        if let Pairing::Stages(stages) = &self.pairing { Some(stages) } else { None }
+    }
+
+    /// In a tournament of stages: the stage that plays on `position`, and the round of that stage.
+    pub fn stage_of(&self, position: u32) -> Option<(Format, u32)> {
+        Some(self.stages()?.stage_of(position, self.schedule.positions))
+    }
+
     pub fn draw(&self) -> Cow<'_, Draw> {
         match (&self.seed, &self.drawn) {
             (None, Some(drawn)) => Cow::Borrowed(drawn),
@@ -124,7 +178,7 @@ impl Round {
     /// Keeps its positions, and forgets whatever would give away other positions.
     pub fn hide_seed(&mut self) {
         if !self.format().is_endless() {
-            self.drawn = Some(self.draw().sealed(self.schedule.positions));
+            self.drawn = Some(self.draw().sealed(self.scheme().positions(self)));
             (self.seed, self.numbers) = (None, Vec::new());
         }
     }
@@ -135,13 +189,15 @@ impl Round {
         let mut order = self.order(entrants);
         order.sort_unstable();
         entrants.max(self.numbers.len()) <= format.max_entrants()
-            && (1..=entrants.min(64)).contains(&seats)
+            && (1..=64).contains(&seats)
+            && entrants >= self.scheme().fewest_entrants(self)
             && (seats == 2 || !format.needs_two_seats())
             && (self.seed.is_some() || !format.is_endless())
             && self.number() < u32::MAX
             && order.into_iter().eq(0..entrants)
-            && positions > 0
-            && self.draw().covers(positions)
+            && (1..=MAX_POSITIONS).contains(&positions)
+            && self.scheme().is_sound(self, entrants)
+            && self.draw().covers(self.scheme().positions(self))
             && self.most_bouts(entrants) <= MAX_BOUTS
     }
 
@@ -149,21 +205,29 @@ impl Round {
         match &self.pairing {
             Pairing::RoundRobin => &AllPlayAll,
             Pairing::Hill(run) => run,
+            Pairing::Stages(stages) => stages,
+            Pairing::Gauntlet(gauntlet) => gauntlet,
         }
     }
 }
 
 impl From<StoredPairing> for Pairing {
     fn from(stored: StoredPairing) -> Self {
-        stored.hill.map_or(Self::RoundRobin, Self::Hill)
+        let StoredPairing { hill, stages, gauntlet } = stored;
+        hill.map(Self::Hill)
+            .or(stages.map(Self::Stages))
+            .or(gauntlet.map(Self::Gauntlet))
+            .unwrap_or(Self::RoundRobin)
     }
 }
 
 impl From<Pairing> for StoredPairing {
     fn from(pairing: Pairing) -> Self {
         match pairing {
-            Pairing::RoundRobin => Self { hill: None },
-            Pairing::Hill(run) => Self { hill: Some(run) },
+            Pairing::RoundRobin => Self::default(),
+            Pairing::Hill(it) => Self { hill: Some(it), ..Self::default() },
+            Pairing::Stages(it) => Self { stages: Some(it), ..Self::default() },
+            Pairing::Gauntlet(it) => Self { gauntlet: Some(it), ..Self::default() },
         }
     }
 }

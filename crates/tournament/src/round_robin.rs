@@ -1,9 +1,9 @@
 //! The round robin: one round, in which every group of entrants plays every position.
 
 use crate::format::Scheduler;
-use crate::round::Scheme;
+use crate::round::{Fixtures, Scheme};
 use crate::{
-    Bout, Fixture, Format, Lineup, Pairing, PastRound, Round, Table, cross_table, standings,
+    Bout, Format, Lineup, Pairing, PastRound, Round, Table, cross_table, stages, standings,
 };
 
 pub(crate) const SCHEDULER: Scheduler = Scheduler {
@@ -15,11 +15,10 @@ pub(crate) const SCHEDULER: Scheduler = Scheduler {
 };
 
 fn next_round(lineup: &Lineup, so_far: &[PastRound]) -> Option<Round> {
-    so_far.is_empty().then(|| Round {
-        seed: Some(lineup.seed.to_owned()),
-        numbers: lineup.numbers.to_vec(),
-        ..Round::undrawn(lineup.schedule, Pairing::RoundRobin)
-    })
+    match lineup.playoff {
+        Some(_) => stages::first_round(Format::RoundRobin, lineup, so_far),
+        None => so_far.is_empty().then(|| lineup.drawn(Pairing::RoundRobin)),
+    }
 }
 
 pub(crate) struct AllPlayAll;
@@ -29,7 +28,7 @@ impl Scheme for AllPlayAll {
         Format::RoundRobin
     }
 
-    fn fixtures(&self, round: &Round, entrants: usize) -> Vec<Fixture> {
+    fn fixtures(&self, round: &Round, entrants: usize) -> Fixtures {
         round.schedule.fixtures(entrants, &round.draw())
     }
 

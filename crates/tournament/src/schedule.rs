@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use arena_game::Rng;
 use serde::{Deserialize, Serialize};
 
+use crate::round::Fixtures;
 use crate::{Draw, Fixture};
 
 /// The most bouts in one tournament.
@@ -33,15 +34,17 @@ impl Schedule {
     }
 
     /// Every group on every position. All entrants play equally often.
-    pub fn fixtures(&self, entrants: usize, draw: &Draw) -> Vec<Fixture> {
-        let groups = match self.sample_size(entrants) {
+    pub fn fixtures(&self, entrants: usize, draw: &Draw) -> Fixtures {
+        self.on_each_position(match self.sample_size(entrants) {
             Some(size) => balanced_sample(entrants, self.seats, size, &mut draw.groups().rng()),
             None => all_groups(entrants, self.seats),
-        };
-        let on_each_position = |group: Vec<usize>| {
+        })
+    }
+
+    pub(crate) fn on_each_position(self, groups: Vec<Vec<usize>>) -> Fixtures {
+        Box::new(groups.into_iter().flat_map(move |group| {
             (0..self.positions).map(move |position| Fixture { entrants: group.clone(), position })
-        };
-        groups.into_iter().flat_map(on_each_position).collect()
+        }))
     }
 
     /// The nearest size to `max_groups`, from below if possible, that seats everyone equally often.

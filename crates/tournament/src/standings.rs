@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use std::cmp::Ordering;
 
-use arena_game::{Score, rank_by};
+use arena_game::Score;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Bout;
-use crate::ratings::{Rating, rate};
+use crate::ratings::{Rating, rate, rate_quickly};
 
 /// One line of the leaderboard.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +18,7 @@ pub struct Standing {
     pub rank: u32,
     pub name: String,
     /// 1 for beating everyone else in a bout, with a tie as half. With one seat, the mean score.
+    /// A Swiss and a knock-out count meetings instead, and a playoff adds nothing.
     #[schemars(with = "f64")]
     pub points: Score,
     #[serde(flatten)]
@@ -35,6 +36,20 @@ pub struct Standing {
     /// On a hill, its rank before the run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub previous_rank: Option<u32>,
+    /// In a Swiss, the sum of its opponents' points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<f64>")]
+    pub buchholz: Option<Score>,
+    /// In a Swiss, the points of those that it beat, and half the points of those that it tied with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<f64>")]
+    pub sonneborn_berger: Option<Score>,
+    /// In a Swiss, the round in which it had a bye.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bye: Option<u32>,
+    /// Its place in the seeding of a playoff, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seeded: Option<u32>,
 }
 
 /// Results against one opponent at a time: a bout of four seats counts three times.
@@ -89,7 +104,7 @@ impl Record {
         2 * u64::from(self.wins) + u64::from(self.ties)
     }
 
-    fn count(&mut self, half_points: u32) {
+    pub(crate) fn count(&mut self, half_points: u32) {
         *[&mut self.losses, &mut self.ties, &mut self.wins][half_points as usize] += 1;
     }
 }
@@ -97,29 +112,21 @@ impl Record {
 /// Ranks by points, then by bouts among the level entrants, then by Sonneborn-Berger: the sum,
 /// over an entrant's bouts, of the points that it took times the opponent's total.
 pub fn standings(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
-    let mut table = tally(names, bouts);
-    let mut scores = vec![Vec::new(); names.len()];
-    for (.., entrant, seat) in bouts.iter().flat_map(Bout::seats) {
-        scores[entrant].push(seat.placing.score);
-    }
-    bouts
-        .iter()
-        .flat_map(meetings)
-        .for_each(|(entrant, _, halves)| table[entrant].record.count(halves));
-
-    let opponents = bouts.first().map_or(1, |bout| bout.fixture.entrants.len() as i64 - 1);
+    let mut table = ranked(names, bouts);
     let ratings = rate(
         names.len(),
         bouts.iter().map(|bout| (&bout.fixture.entrants[..], &bout.verdict.ranks[..])),
     );
-    for (entrant, (standing, rating)) in table.iter_mut().zip(ratings).enumerate() {
+    for (standing, rating) in table.iter_mut().zip(ratings) {
         standing.rating = (standing.record.bouts() > 0).then_some(rating);
-        standing.points = match opponents {
-            0 => Score::mean(&scores[entrant]),
-            _ => Score::ratio(standing.record.half_points() as i64, 2 * opponents),
-        };
     }
+    table.sort_by_key(|standing| standing.rank);
+    table
+}
 
+/// The [`standings`] by entrant, with no ratings.
+pub(crate) fn ranked(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
+    let mut table = scored(names, bouts);
     let mut merits: Vec<_> = table.iter().map(|standing| (standing.points, 0, 0)).collect();
     for (entrant, opponent, halves) in bouts.iter().flat_map(meetings) {
         let (points, among_level, sonneborn_berger) = &mut merits[entrant];
@@ -127,8 +134,46 @@ pub fn standings(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
         *sonneborn_berger += u64::from(halves) * table[opponent].record.half_points();
     }
     rank(&mut table, bouts, merits);
-    table.sort_by_key(|standing| standing.rank);
     table
+}
+
+/// The [`tally`], with records and points.
+pub(crate) fn scored(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
+    let mut table = tally(names, bouts);
+    let mut scores = vec![Vec::new(); names.len()];
+    for (.., entrant, seat) in
+        bouts.iter().filter(|it| it.fixture.entrants.len() == 1).flat_map(Bout::seats)
+    {
+        scores[entrant].push(seat.placing.score);
+    }
+    bouts
+        .iter()
+        .flat_map(meetings)
+        .for_each(|(entrant, _, halves)| table[entrant].record.count(halves));
+    let opponents = bouts.first().map_or(1, |bout| bout.fixture.entrants.len() as i64 - 1);
+    for (standing, scores) in table.iter_mut().zip(scores) {
+        standing.points = match opponents {
+            0 => Score::mean(&scores),
+            _ => Score::ratio(standing.record.half_points() as i64, 2 * opponents),
+        };
+    }
+    table
+}
+
+/// Rates a field of any size, in which each has met few of the others. `table` is by entrant.
+///
+/// The fit numbers the entrants as `order` has them, so that their names need not affect it.
+pub(crate) fn add_ratings(table: &mut [Standing], bouts: &[Bout], order: &[usize]) {
+    let mut numbers = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(number, &entrant)| numbers[entrant] = number);
+    let seats = bouts.first().map_or(1, |bout| bout.fixture.entrants.len());
+    let seated =
+        Vec::from_iter(bouts.iter().flat_map(|it| &it.fixture.entrants).map(|&it| numbers[it]));
+    let ranks = bouts.iter().map(|bout| &bout.verdict.ranks[..]);
+    let ratings = rate_quickly(order.len(), seated.chunks(seats).zip(ranks));
+    for (entrant, ..) in bouts.iter().flat_map(meetings) {
+        table[entrant].rating = Some(ratings[numbers[entrant]]);
+    }
 }
 
 /// Ranks `table` by its `merits`. Where crashing could pay, fewer faults come before those.
@@ -143,8 +188,15 @@ pub(crate) fn rank(table: &mut [Standing], bouts: &[Bout], merits: Vec<impl Ord>
     let soundness = table
         .iter()
         .map(|it| (it.games > 0 || !could_pay, Reverse(it.faults * u64::from(could_pay))));
-    let ranks = rank_by(&Vec::from_iter(soundness.zip(merits)));
+    let ranks = ranks(&Vec::from_iter(soundness.zip(merits)));
     table.iter_mut().zip(ranks).for_each(|(standing, rank)| standing.rank = rank);
+}
+
+/// 1 for the highest of `merits`. Equal ones share a rank.
+pub fn ranks<M: Ord>(merits: &[M]) -> Vec<u32> {
+    let mut falling = Vec::from_iter(merits);
+    falling.sort_unstable_by(|a, b| b.cmp(a));
+    merits.iter().map(|own| 1 + falling.partition_point(|&other| other > own) as u32).collect()
 }
 
 /// By entrant, all that says how it behaved and nothing of how it did.
@@ -173,17 +225,19 @@ pub(crate) fn tally(names: &[String], bouts: &[Bout]) -> Vec<Standing> {
     table
 }
 
-/// Each entrant's record against each other one, with rows and columns in the order of `standings`.
+/// The record of each in `standings` against each other one there, in that order.
 ///
 /// `names` must be sorted.
 pub fn cross_table(names: &[String], standings: &[Standing], bouts: &[Bout]) -> Vec<Vec<Record>> {
-    let mut place_of = vec![0; names.len()];
+    let mut place_of = vec![None; names.len()];
     for (place, standing) in standings.iter().enumerate() {
-        place_of[names.partition_point(|name| *name < standing.name)] = place;
+        place_of[names.partition_point(|name| *name < standing.name)] = Some(place);
     }
-    let mut table = vec![vec![Record::default(); names.len()]; names.len()];
+    let mut table = vec![vec![Record::default(); standings.len()]; standings.len()];
     for (entrant, opponent, halves) in bouts.iter().flat_map(meetings) {
-        table[place_of[entrant]][place_of[opponent]].count(halves);
+        if let Some((row, column)) = place_of[entrant].zip(place_of[opponent]) {
+            table[row][column].count(halves);
+        }
     }
     table
 }

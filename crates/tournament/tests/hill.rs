@@ -68,11 +68,11 @@ fn play(
         fixture,
         games: Vec::new(),
     };
-    let bouts: Vec<Bout> = round.fixtures(order.len()).into_iter().map(bout).collect();
+    let bouts: Vec<Bout> = round.fixtures(order.len()).map(bout).collect();
 
     let names: Vec<String> = (0..order.len()).map(|entrant| entrant.to_string()).collect();
     let table = round.table(&names, &bouts);
-    (table.standings, table.meetings.into_iter().map(|it| it.reason).collect())
+    (table.standings, table.meetings.into_iter().map(|it| it.reason(&bouts).to_owned()).collect())
 }
 
 fn advance(order: &[usize], merits: impl FnMut(&Fixture) -> [u32; 2]) -> Vec<usize> {

@@ -132,7 +132,7 @@ impl Club<'_> {
 }
 
 fn tournament(numbers: &[u8], schedule: Schedule) -> (Vec<Bout>, Vec<Standing>) {
-    let fixtures = schedule.fixtures(numbers.len(), &draw());
+    let fixtures = Vec::from_iter(schedule.fixtures(numbers.len(), &draw()));
     assert_eq!(fixtures.len() as u64, schedule.bouts(numbers.len()));
     let bouts: Vec<Bout> = fixtures.into_iter().map(|it| Club(numbers).play(it)).collect();
     let table = standings(&numbers.iter().map(u8::to_string).collect::<Vec<_>>(), &bouts);
@@ -205,10 +205,10 @@ fn a_sample_is_seeded_and_balanced() {
         [(12, 4, 100, 99), (30, 3, 200, 200), (7, 3, 20, 14), (50, 6, 3, 25), (100, 20, 200, 200)]
     {
         let schedule = Schedule { seats, positions: 1, max_groups };
-        let fixtures = schedule.fixtures(entrants, &draw());
+        let fixtures = Vec::from_iter(schedule.fixtures(entrants, &draw()));
         assert!(
-            fixtures == schedule.fixtures(entrants, &draw())
-                && fixtures != schedule.fixtures(entrants, &Draw::new("other", []))
+            fixtures == Vec::from_iter(schedule.fixtures(entrants, &draw()))
+                && fixtures != Vec::from_iter(schedule.fixtures(entrants, &Draw::new("other", [])))
         );
 
         let mut met = BTreeMap::new();

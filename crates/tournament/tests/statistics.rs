@@ -1,7 +1,7 @@
 //! Ratings and the sequential test, against simulations from known strengths.
 
 use arena_game::{Rng, Seed, rank_by};
-use arena_tournament::ratings::{MEAN_ELO, Rating, expected_score, rate};
+use arena_tournament::ratings::{MEAN_ELO, Rating, expected_score, rate, rate_quickly};
 use arena_tournament::sprt::{Decision, Sprt, TIES_TO_STOP};
 use arena_tournament::{Draw, Record, Schedule};
 
@@ -29,8 +29,9 @@ fn duel(mean: f64, tie_rate: f64, rng: &mut Rng) -> Vec<u32> {
 fn coverage(elos: &[f64], seats: usize, positions: u32, tie_rate: f64) -> f64 {
     const TRIALS: usize = 600;
     let mut rng = Seed::from_text("coverage").rng();
-    let fixtures =
-        Schedule { seats, positions, max_groups: 1000 }.fixtures(elos.len(), &Draw::new("", []));
+    let fixtures = Schedule { seats, positions, max_groups: 1000 }
+        .fixtures(elos.len(), &Draw::new("", []))
+        .collect::<Vec<_>>();
     let mut covered = 0;
     for _ in 0..TRIALS {
         let mut play = |entrants: &[usize]| match *entrants {
@@ -137,14 +138,68 @@ fn a_thousand_bots_are_rated_in_the_right_order() {
             duel(expected_score(entrants[0] as f64 - entrants[1] as f64), 0.0, &mut rng),
         )
     };
-    let ratings =
-        rated(1000, &fixtures.into_iter().map(|fixture| fixture.entrants).map(play).collect());
+    let ratings = rated(1000, &fixtures.map(|fixture| fixture.entrants).map(play).collect());
     let covered = ratings
         .iter()
         .zip(1000..)
         .filter(|&(rating, truth)| (rating.low..=rating.high).contains(&truth))
         .count();
     assert!(covered >= 920, "{covered}");
+}
+
+/// Each of the bots meets so many `opponents` at random. Their strengths span 800 Elo.
+fn sparse_results(bots: usize, opponents: usize, tie_rate: f64) -> (Vec<f64>, Results) {
+    let elos = Vec::from_iter((0..bots).map(|it| 800.0 * it as f64 / (bots - 1) as f64 - 400.0));
+    let (mut rng, mut order, mut results) =
+        (Seed::from_text("sparse").rng(), Vec::from_iter(0..bots), Vec::new());
+    for _ in 0..opponents {
+        rng.shuffle(&mut order);
+        for pair in order.chunks(2) {
+            let mean = expected_score(elos[pair[0]] - elos[pair[1]]);
+            results
+                .push((pair.to_vec(), duel(mean, 2.0 * tie_rate * mean.min(1.0 - mean), &mut rng)));
+        }
+    }
+    (elos, results)
+}
+
+fn rated_quickly(entrants: usize, results: &Results) -> Vec<Rating> {
+    rate_quickly(entrants, results.iter().map(|(entrants, ranks)| (&entrants[..], &ranks[..])))
+}
+
+#[test]
+fn the_quick_fit_agrees_with_the_exact_one() {
+    for (opponents, most_error) in [(50, 0.03), (10, 0.07), (0, 0.01)] {
+        let (_, mut results) = sparse_results(300, opponents, 0.2);
+        let (exact, quick) = (rated(300, &results), rated_quickly(300, &results));
+        assert!(exact.iter().zip(&quick).all(|(a, b)| a.elo.abs_diff(b.elo) <= 1));
+        let errors = exact
+            .iter()
+            .zip(&quick)
+            .map(|(a, b)| (f64::from(b.high - b.low) / f64::from(a.high - a.low) - 1.0).abs());
+        let mean = errors.sum::<f64>() / 300.0;
+        println!(
+            "with {opponents} opponents, the intervals' widths are off by {:.1}% on average",
+            100.0 * mean
+        );
+        assert!(mean < most_error);
+        results.reverse();
+        assert_eq!(rated_quickly(300, &results), quick);
+    }
+}
+
+#[test]
+fn intervals_cover_93_to_97_percent_on_a_ladder_of_1900() {
+    for tie_rate in [0.0, 0.5] {
+        let (elos, results) = sparse_results(1900, 50, tie_rate);
+        let holds = |(rating, elo): &(Rating, f64)| {
+            (f64::from(rating.low)..=f64::from(rating.high)).contains(&(MEAN_ELO + elo))
+        };
+        let percent =
+            rated_quickly(1900, &results).into_iter().zip(elos).filter(holds).count() as f64 / 19.0;
+        println!("{percent:.1}% on a ladder of 1,900, with up to {tie_rate} tied");
+        assert!((93.0..=97.0).contains(&percent));
+    }
 }
 
 fn run_test(test: Sprt, mut next: impl FnMut() -> Vec<u32>) -> (Decision, u32) {

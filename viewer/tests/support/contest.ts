@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { expect } from "@playwright/test";
 import { arena, BINARY } from "./arena.ts";
 
 const CONNECT_FOUR = resolve(import.meta.dirname, "../../../examples/games/connect4.py");
@@ -29,6 +30,19 @@ export class Contest {
 
   admin(...args: string[]) {
     return JSON.parse(arena(this.folder, "admin", "--json", ...args));
+  }
+
+  write(name: string, contents: string): void {
+    writeFileSync(join(this.folder, name), contents);
+  }
+
+  /** Uploads a bot, and waits until it is accepted. Gives the submission's id. */
+  async enter(token: string, bot: File): Promise<number> {
+    const body = new FormData();
+    body.set("bot", bot);
+    const { id } = await this.api("submissions", token, body);
+    await expect.poll(async () => (await this.api(`submissions/${id}`, token)).status).toBe("accepted");
+    return id;
   }
 
   /** `path` starts after `/api/v1/`. It is a POST if it has a body. */

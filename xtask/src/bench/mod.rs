@@ -2,6 +2,7 @@
 
 mod cluster;
 mod corewar;
+mod crowd;
 mod delivery;
 mod fuel;
 mod kits;
@@ -32,6 +33,8 @@ pub(crate) enum Table {
     Results,
     Site,
     Server,
+    /// Needs Linux
+    Crowd,
     /// Needs nats-server
     Cluster,
     Fuel,
@@ -56,6 +59,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
         Table::Results => results::print(&bench),
         Table::Site => site::print(&bench),
         Table::Server => server::print(&bench),
+        Table::Crowd => crowd::print(&bench),
         Table::Cluster => cluster::print(&bench),
         Table::Corewar => corewar::print(&bench),
         Table::Fuel => fuel::print(&bench),
@@ -85,6 +89,17 @@ impl Bench {
 
     /// Runs `arena COMMAND FILE FLAGS --json` in a fresh folder.
     fn measure(&self, command: &str, file: &Path, flags: &str) -> Result<Measurement> {
+        let (time, peak_mb, output) = self.run(command, file, flags)?;
+        Ok(Measurement { time, json: serde_json::from_slice(&output)?, peak_mb })
+    }
+
+    /// The same, and gives its time, its peak memory and what it printed.
+    fn run(
+        &self,
+        command: &str,
+        file: &Path,
+        flags: &str,
+    ) -> Result<(Duration, Option<u64>, Vec<u8>)> {
         let workdir = tempfile::tempdir_in(&self.scratch)?;
         let output = workdir.path().join("output.json");
         let mut arena = Command::new(release_binary());
@@ -106,7 +121,7 @@ impl Bench {
         }
         let time = began.elapsed();
         ensure!(child.wait()?.success(), "{arena:?} failed");
-        Ok(Measurement { time, json: serde_json::from_slice(&fs::read(output)?)?, peak_mb })
+        Ok((time, peak_mb, fs::read(output)?))
     }
 
     /// The quickest of three runs, which leaves out compiling and most noise.

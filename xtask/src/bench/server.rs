@@ -94,10 +94,14 @@ impl Server {
         Ok(Self { child, address, data })
     }
 
-    fn admin(&self, arguments: &str) -> Result<Value> {
+    pub(super) fn admin(&self, arguments: &str) -> Result<Value> {
         let mut command = Command::new(release_binary());
         command.args(["admin", "--json"]).args(arguments.split(' ')).env("ARENA_DATA", &self.data);
         Ok(serde_json::from_slice(&command.output()?.stdout)?)
+    }
+
+    pub(super) fn process(&self) -> u32 {
+        self.child.id()
     }
 
     /// Gives their token.
@@ -129,23 +133,26 @@ impl Server {
     /// A custom section makes each `edition` a file that has to be compiled.
     fn upload(&self, token: &str, bot: &str, edition: usize) -> Result<Value> {
         let module = fs::read(root().join(format!("crates/host/builtin/orts/{bot}.wasm")))?;
+        self.upload_file(token, &[module, format!("\0\x05\x04{edition:04}").into()].concat())
+    }
+
+    pub(super) fn upload_file(&self, token: &str, file: &[u8]) -> Result<Value> {
         let opening = "--frontier\r\ncontent-disposition: form-data; name=\"bot\"\r\n\r\n";
-        let closing = format!("\0\x05\x04{edition:04}\r\n--frontier--\r\n");
-        let body = [opening.as_bytes(), &module, closing.as_bytes()].concat();
+        let body = [opening.as_bytes(), file, b"\r\n--frontier--\r\n"].concat();
         let head = format!(
             "POST /api/v1/submissions HTTP/1.1\r\nauthorization: Bearer {token}\r\ncontent-type: multipart/form-data; boundary=frontier"
         );
         Ok(serde_json::from_slice(&exchange(&mut self.connect()?, &head, &body)?)?)
     }
 
-    fn wait_for_verdicts(&self) -> Result<()> {
+    pub(super) fn wait_for_verdicts(&self) -> Result<()> {
         while self.admin("status")?["pending"] != 0 {
             thread::sleep(Duration::from_millis(500));
         }
         Ok(())
     }
 
-    fn wait(&self, path: &str, test: impl Fn(&Value) -> bool) -> Result<()> {
+    pub(super) fn wait(&self, path: &str, test: impl Fn(&Value) -> bool) -> Result<()> {
         let (mut stream, head) = (self.connect()?, format!("GET /api/v1/{path} HTTP/1.1"));
         while !test(&serde_json::from_slice(&exchange(&mut stream, &head, &[])?)?) {
             thread::sleep(Duration::from_millis(100));

@@ -7,10 +7,11 @@ use arena_runner::report::RunJson;
 use arena_runner::{
     Error, KeptInterpreters, Leniency, Plan, Reason, RoundReport, Tournament, TournamentFile,
 };
-use arena_store::Store;
-use arena_tournament::Fixture;
+use arena_store::{Refused, Store};
 use arena_tournament::config::Config;
+use arena_tournament::{Fixture, Format};
 use indicatif::ProgressBar;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::cluster::{self, ClusterArgs};
@@ -59,9 +60,11 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let file = TournamentFile { config: &config, document: &document, base };
     if args.out.is_file() {
         return Err(bad_input(args.out.display(), "it is a file; --out takes a folder"));
-    } else if args.runs.is_some() && !config.format.is_endless() {
-        let problem =
-            format!("it is for format = \"dynahill\"; a {} has one run", config.format.noun());
+    } else if args.runs.is_some() && !config.structure.format.is_endless() {
+        let problem = format!(
+            "it is for format = \"dynahill\"; a {} has one run",
+            config.structure.format.noun()
+        );
         return Err(bad_input("--runs", problem));
     }
     let host =
@@ -113,7 +116,10 @@ fn play(
     let before = |plan: &Plan| {
         progress.suspend(|| plan.notices.iter().for_each(terminal::tell));
         confirm_draw(plan, args)?;
-        progress.set_length(plan.missing.len() as u64);
+        progress.set_length(plan.missing_count() as u64);
+        progress.set_message(
+            plan.manifest.round.stages().map_or(String::new(), |it| format!(" in {}", it.latest())),
+        );
         progress.reset();
         Ok(())
     };
@@ -158,32 +164,69 @@ fn needs_confirming(plan: &Plan) -> bool {
     plan.previous.as_ref().is_some_and(|it| it.round.numbers != plan.manifest.round.numbers)
 }
 
+#[derive(Serialize)]
+struct DryRunJson<'a, M> {
+    total: usize,
+    stored: usize,
+    missing: M,
+    needs_redraw: bool,
+    refused: &'a [Refused],
+    identical: Vec<Vec<&'a str>>,
+    /// Says so if later rounds depend on the results of these bouts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct MissingJson<'a> {
+    position: u32,
+    bots: Vec<&'a str>,
+    reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stage: Option<Format>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    round: Option<u32>,
+}
+
 fn dry_run(plan: &Plan, as_json: bool) -> Result<()> {
     plan.notices.iter().for_each(terminal::tell);
-    let manifest = &plan.manifest;
-    let stored = plan.total - plan.missing.len();
+    let (manifest, total, missing) = (&plan.manifest, plan.total(), plan.missing_count());
+    let stored = total - missing;
+    let note = manifest.round.stages().map(|it| {
+let most = counted(manifest.round.most_bouts(manifest.entrants.len()) as usize, "bout");
+let extent = match missing {
+0 => String::new(),
+_ => format!("That goes as far as {}. What follows depends on those results, and the whole has at most {most}. ", it.latest()),
+};
+extent + "A late entry or a changed bot can change every later pairing. Stored bouts that still apply are reused."
+});
     if as_json {
-        let describe = |(fixture, reason): &(Fixture, Reason)| {
-            let bots: Vec<&str> =
+        let describe = |(fixture, reason): (Fixture, &Reason)| {
+            let (stage, round) = manifest.round.stage_of(fixture.position).unzip();
+            let bots =
                 fixture.entrants.iter().map(|&entrant| &*manifest.entrants[entrant].name).collect();
-            json!({"position": fixture.position, "bots": bots, "reason": reason.to_string()})
+            MissingJson {
+                position: fixture.position,
+                bots,
+                reason: reason.to_string(),
+                stage,
+                round,
+            }
         };
-        return Ok(json::print(&json!({
-            "total": plan.total,
-            "stored": stored,
-            "missing": plan.missing.iter().map(describe).collect::<Vec<_>>(),
-            "needs_redraw": needs_confirming(plan),
-            "refused": manifest.refused,
-            "identical": manifest.identical_entrants(),
-        }))?);
+        return Ok(json::print(&DryRunJson {
+            total,
+            stored,
+            missing: json::Streamed(|| plan.missing().map(describe)),
+            needs_redraw: needs_confirming(plan),
+            refused: &manifest.refused,
+            identical: manifest.identical_entrants(),
+            note: note.as_deref(),
+        })?);
     }
+
     let mut by_reason = BTreeMap::new();
-    plan.missing.iter().for_each(|(_, reason)| *by_reason.entry(reason).or_insert(0) += 1);
-    let mut text = format!(
-        "Would play {} of {}; {stored} stored.",
-        plan.missing.len(),
-        counted(plan.total, "bout")
-    );
+    plan.missing().for_each(|(_, reason)| *by_reason.entry(reason).or_insert(0) += 1);
+    let mut text = format!("Would play {missing} of {}; {stored} stored.", counted(total, "bout"));
     text.extend(
         by_reason
             .into_iter()
@@ -195,6 +238,7 @@ fn dry_run(plan: &Plan, as_json: bool) -> Result<()> {
     Ok(terminal::print(
         [text]
             .into_iter()
+            .chain(note)
             .chain(leaderboard::entry_notes(manifest))
             .collect::<Vec<_>>()
             .join("\n\n"),

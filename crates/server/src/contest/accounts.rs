@@ -1,58 +1,24 @@
-//! Users, their tokens and their sessions.
+//! Tokens and sessions, and finding whom the organiser means.
 
-use arena_store::data::{Tables, User};
+use arena_store::data::{Person, Tables, User};
 use arena_text::excerpt;
 use arena_tournament::config::suggest;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::names::{self, Names};
+use super::directory::{Details, Directory, id_key};
+use super::names::Names;
 use super::{clock, secrets};
 use crate::error::{Error, Result};
 
-/// Leaves room for house bots in the largest round robin.
-const MAX_USERS: usize = 1900;
 pub(crate) const SESSION_LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
 
-/// A user's name and token. The token cannot be read again.
+/// A person's name and token. The token cannot be read again.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Credentials {
     pub name: String,
     pub token: String,
-}
-
-/// Adds users, no two of whom look the same as each other or as a house bot.
-pub(crate) struct Registrar<'a> {
-    tables: &'a Tables<'a>,
-    taken: Names,
-    users: usize,
-}
-
-impl<'a> Registrar<'a> {
-    pub(crate) fn new(tables: &'a Tables) -> Result<Self> {
-        let users = tables.users()?;
-        let house = tables.submissions_of(None)?.into_iter().filter(|it| it.is_active);
-        let house = house.filter_map(|it| Some(it.entrant?.name));
-        let (count, names) = (users.len(), users.into_iter().map(|it| it.name));
-        Ok(Self { tables, taken: names.chain(house).collect(), users: count })
-    }
-
-    pub(crate) fn add(&mut self, mut user: User) -> Result<Credentials> {
-        user.name = names::tidy(&user.name).map_err(Error::Invalid)?;
-        if let Some(twin) = self.taken.twin_of(&user.name) {
-            return Err(Error::Conflict(format!(
-                "the name {:?} repeats {twin:?}, which is taken; add an initial or a number to one of them",
-                user.name
-            )));
-        } else if self.users >= MAX_USERS {
-            return Err(Error::Conflict(format!("the contest has its limit of {MAX_USERS} users")));
-        }
-        self.tables.save_user(&mut user)?;
-        self.taken.insert(&user.name);
-        self.users += 1;
-        issue_token(self.tables, &user)
-    }
 }
 
 pub(crate) fn sign_up(tables: &Tables, name: &str, code: &str) -> Result<Credentials> {
@@ -66,20 +32,27 @@ pub(crate) fn sign_up(tables: &Tables, name: &str, code: &str) -> Result<Credent
         }
         Some(_) => {
             clock::check_open(&state, Timestamp::now())?;
-            Registrar::new(tables)?.add(User { name: name.to_owned(), ..User::default() })
+            add(tables, &Details { name: name.to_owned(), ..Details::default() }, false)
         }
     }
 }
 
-/// Any earlier token stops working.
-pub(crate) fn issue_token(tables: &Tables, user: &User) -> Result<Credentials> {
-    let token = secrets::token()?;
-    tables.set_token(user.id, Some(&secrets::digest(&token)))?;
-    Ok(Credentials { name: user.name.clone(), token })
+pub(crate) fn add(tables: &Tables, details: &Details, is_organiser: bool) -> Result<Credentials> {
+    let mut directory = Directory::read(tables)?;
+    let person = directory.add(&details.tidied()?, is_organiser)?;
+    directory.finish()?;
+    issue_token(tables, &person)
 }
 
-pub(crate) fn holder_of(tables: &Tables, token: &str) -> Result<User> {
-    tables.user_with_token(&secrets::digest(token))?.ok_or_else(|| {
+/// Any earlier token stops working.
+pub(crate) fn issue_token(tables: &Tables, person: &Person) -> Result<Credentials> {
+    let token = secrets::token()?;
+    tables.set_token(person.id, Some(&secrets::digest(&token)))?;
+    Ok(Credentials { name: person.name.clone(), token })
+}
+
+pub(crate) fn holder_of(tables: &Tables, token: &str) -> Result<Person> {
+    tables.person_with_token(&secrets::digest(token))?.ok_or_else(|| {
         Error::NotSignedIn(
             "that token is wrong or has been revoked; the organiser can give you a new one"
                 .to_owned(),
@@ -89,8 +62,8 @@ pub(crate) fn holder_of(tables: &Tables, token: &str) -> Result<User> {
 
 /// Gives the secret of a new session.
 pub(crate) fn sign_in(tables: &Tables, token: &str) -> Result<String> {
-    let (user, session) = (holder_of(tables, token)?, secrets::random()?);
-    tables.add_session(&secrets::digest(&session), user.id, Timestamp::now() + SESSION_LIFE)?;
+    let (person, session) = (holder_of(tables, token)?, secrets::random()?);
+    tables.add_session(&secrets::digest(&session), person.id, Timestamp::now() + SESSION_LIFE)?;
     Ok(session)
 }
 
@@ -98,14 +71,102 @@ pub(crate) fn by_id(tables: &Tables, id: u32) -> Result<User> {
     tables.user(id)?.ok_or_else(|| Error::no("user"))
 }
 
-/// In any letter case.
-pub(crate) fn by_name(tables: &Tables, name: &str) -> Result<User> {
-    let (users, wanted) = (tables.users()?, Names::from_iter([name]));
-    users.iter().find(|it| wanted.twin_of(&it.name).is_some()).cloned().ok_or_else(|| {
-        let advice = match users.len() {
-            1..=40 => suggest(name, users.iter().map(|it| &*it.name)),
-            _ => "`arena admin users` lists them".to_owned(),
+/// Whom one of the organiser's tasks is about.
+#[derive(Clone, Copy, Debug)]
+pub enum Whom<'a> {
+    /// An id from the roster, an email address or a name, in any letter case.
+    Called(&'a str),
+    /// The person with this id in the database.
+    Person(u32),
+}
+
+/// Those whom the organiser may mean. An id is taken before an address, and that before a name.
+struct Matches {
+    people: Vec<Person>,
+    user: Option<User>,
+}
+
+impl Whom<'_> {
+    pub(crate) fn person(self, tables: &Tables) -> Result<Person> {
+        let Matches { mut people, user } = self.matches(tables)?;
+        if let Some(user) = user.filter(|_| people.is_empty()) {
+            people = tables.members_of(user.id)?;
+        }
+        match &people[..] {
+            [person] => Ok(person.clone()),
+            _ => Err(self.is_unclear(None, &people)),
+        }
+    }
+
+    /// A member's name stands for their team.
+    pub(crate) fn user(self, tables: &Tables) -> Result<User> {
+        let Matches { people, user } = self.matches(tables)?;
+        let mut ids = people.iter().map(|it| it.user).chain(user.iter().map(|it| it.id));
+        match ids.next() {
+            Some(id) if ids.all(|it| it == id) => by_id(tables, id),
+            _ => Err(self.is_unclear(user.as_ref().and_then(User::team), &people)),
+        }
+    }
+
+    /// The team that has this name, unless a person has it too.
+    pub(crate) fn only_team(self, tables: &Tables) -> Result<Option<User>> {
+        let Matches { people, user } = self.matches(tables)?;
+        Ok(user.filter(|it| people.is_empty() && it.team().is_some()))
+    }
+
+    fn matches(self, tables: &Tables) -> Result<Matches> {
+        let text = match self {
+            Self::Called(text) => text.trim(),
+            Self::Person(id) => {
+                return Ok(Matches {
+                    people: vec![tables.person(id)?.ok_or_else(|| Error::no("person"))?],
+                    user: None,
+                });
+            }
         };
-        Error::NotFound(format!("user as {:?}; {advice}", excerpt(name, 200)))
-    })
+        let (everyone, key, wanted) = (tables.people()?, id_key(text), Names::from_iter([text]));
+        let those = |is_meant: &dyn Fn(&Person) -> bool| {
+            Vec::from_iter(everyone.iter().filter(|it| is_meant(it)).cloned())
+        };
+        let is_it = |field: &Option<String>| field.as_deref().is_some_and(|it| id_key(it) == key);
+        for people in [those(&|it| is_it(&it.reference)), those(&|it| is_it(&it.email))] {
+            if !people.is_empty() {
+                return Ok(Matches { people, user: None });
+            }
+        }
+
+        let (people, users) = (those(&|it| wanted.twin_of(&it.name).is_some()), tables.users()?);
+        let is_meant = |user: &&User| {
+            wanted.twin_of(&user.name).is_some() && everyone.iter().any(|it| it.user == user.id)
+        };
+        let user = users.iter().find(is_meant).cloned();
+        if people.is_empty() && user.is_none() {
+            let advice = match everyone.len() {
+                1..=40 => suggest(
+                    text,
+                    everyone.iter().map(|it| &*it.name).chain(users.iter().filter_map(User::team)),
+                ),
+                _ => "`arena admin users` lists them".to_owned(),
+            };
+            return Err(Error::NotFound(format!("user as {:?}; {advice}", excerpt(text, 200))));
+        }
+        Ok(Matches { people, user })
+    }
+
+    fn is_unclear(self, team: Option<&str>, people: &[Person]) -> Error {
+        let describe = |it: &Person| {
+            it.reference.as_ref().map_or(it.name.clone(), |id| format!("{} (id {id})", it.name))
+        };
+        let choices = Vec::from_iter(
+            team.map(|it| format!("the team {it}"))
+                .into_iter()
+                .chain(people.iter().take(20).map(describe)),
+        );
+        let text = if let Self::Called(text) = self { text } else { "" };
+        Error::Invalid(format!(
+            "{:?} could be {}; give one person's id",
+            excerpt(text, 200),
+            choices.join(" or ")
+        ))
+    }
 }

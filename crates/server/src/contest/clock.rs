@@ -32,16 +32,19 @@ impl Phase {
 
 /// The contest as it stands for `users`: with the latest deadline that any of them has.
 pub(crate) fn extended<'a>(state: State, users: impl IntoIterator<Item = &'a User>) -> State {
-    let latest =
-        |deadline| users.into_iter().filter_map(|it| it.extension).fold(deadline, Timestamp::max);
+    let latest = |deadline| {
+        users
+            .into_iter()
+            .filter(|it| !it.is_disqualified)
+            .filter_map(|it| it.extension)
+            .fold(deadline, Timestamp::max)
+    };
     State { deadline: state.deadline.map(latest), ..state }
 }
 
-/// If that reopens a contest which had closed, everyone is told, since the draw could then change.
-pub(crate) fn move_deadline(state: &mut State, deadline: Option<Timestamp>, now: Timestamp) {
-    let passed = state.deadline.filter(|&old| old < now && Some(old) != deadline);
-    state.lifted_deadlines.extend(passed);
-    state.deadline = deadline;
+/// A user's extension, if it is later than the common `deadline`.
+pub(crate) fn extension_of(user: &User, deadline: Option<Timestamp>) -> Option<Timestamp> {
+    user.extension.filter(|&own| deadline.is_some_and(|common| own > common))
 }
 
 /// Checks that entries and numbers could be changed at `moment`.

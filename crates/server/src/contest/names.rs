@@ -11,28 +11,43 @@ const BRAILLE_BLANK: char = '\u{2800}';
 
 /// Names, no two of which look the same.
 #[derive(Default)]
-pub(crate) struct Names(BTreeMap<String, String>);
+pub(crate) struct Names {
+    by_likeness: BTreeMap<String, String>,
+    /// By name, the highest number that has been put after it.
+    numbered: BTreeMap<String, u32>,
+}
 
 impl Names {
     /// The name that `name` repeats, if any.
     pub(crate) fn twin_of(&self, name: &str) -> Option<&str> {
-        likenesses(name).iter().find_map(|key| self.0.get(key)).map(String::as_str)
+        likenesses(name).iter().find_map(|key| self.by_likeness.get(key)).map(String::as_str)
     }
 
     pub(crate) fn insert(&mut self, name: &str) {
-        self.0.extend(likenesses(name).map(|key| (key, name.to_owned())));
+        self.by_likeness.extend(likenesses(name).map(|key| (key, name.to_owned())));
+    }
+
+    pub(crate) fn remove(&mut self, name: &str) {
+        likenesses(name).iter().for_each(|key| drop(self.by_likeness.remove(key)));
     }
 
     /// Adds `name`, with a number after it if that is needed.
     pub(crate) fn claim_like(&mut self, name: &str) -> String {
-        let stem: String = name.chars().take(56).collect();
-        let mut candidates = [name.to_owned()]
-            .into_iter()
-            .chain((2..).map(|it| format!("{} {it}", stem.trim_end())));
-        let free = candidates.find(|it| self.twin_of(it).is_none()).expect("numbers never end");
+        let (stem, mut free) = (String::from_iter(name.chars().take(56)), name.to_owned());
+        while self.twin_of(&free).is_some() {
+            let number = self.numbered.entry(stem.clone()).or_insert(1);
+            *number += 1;
+            free = format!("{} {number}", stem.trim_end());
+        }
         self.insert(&free);
         free
     }
+}
+
+/// Equal for most names that look the same, and so a key to find one by.
+pub(crate) fn key(name: &str) -> String {
+    let [key, _] = likenesses(name);
+    key
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Names {

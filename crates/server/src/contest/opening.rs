@@ -4,12 +4,12 @@ use arena_game::SettingError;
 use arena_host::{GameOptions, Host, InterpreterSource, Ruleset};
 use arena_runner::{AdmittedEntry, KeptGames, KeptInterpreters, TournamentFile};
 use arena_store::data::{Data, FileChanges, Finale, Setup, State, Tables};
-use arena_tournament::Schedule;
 use arena_tournament::config::ServerSettings;
+use arena_tournament::{Format, Schedule};
 use jiff::Timestamp;
 
 use super::clock::{self, Phase};
-use super::{differences, house, secrets, submissions};
+use super::{deadline, differences, final_size, house, secrets, submissions};
 use crate::error::{Error, Result};
 
 /// A file that has been checked.
@@ -45,7 +45,7 @@ impl Opening {
         };
         let setup = Setup {
             name: config.name.clone(),
-            format: config.format,
+            format: config.structure.format,
             terms: ruleset.terms().clone(),
             guards: ruleset.limits.guards,
             schedule,
@@ -108,7 +108,7 @@ impl Opening {
             state.finale == Finale::NotStarted && self.deadline.is_some_and(|it| it > now);
         if is_edited && (reopens || Phase::at(now, state) == Phase::Open) {
             // A contest that is open cannot have closed in the past.
-            clock::move_deadline(state, self.deadline.map(|it| it.max(now)), now);
+            deadline::move_common(tables, state, self.deadline.map(|it| it.max(now)), now)?;
         } else if Phase::at(now, state) != Phase::Open {
             return self.apply_after_deadline(old, house, state, tables);
         }
@@ -128,13 +128,19 @@ impl Opening {
         tables: &Tables,
     ) -> Result<(Setup, Vec<String>)> {
         let Setup { name, guards, settings, .. } = self.as_file_says(old);
-        let ServerSettings { deadline, public_value, .. } = old.settings.clone();
+        let ServerSettings { deadline, public_value, mut finale, .. } = old.settings.clone();
+        // A final that cannot be played at all may still be given another format.
+        if state.finale == Finale::NotStarted
+            && final_size::problem(old, submissions::field(tables)?.len()).is_some()
+        {
+            finale = settings.finale;
+        }
         // Tighter guards could get an entry suspended, and looser ones may be needed to reinstate one.
         let guards = guards.at_least(old.guards);
         let mut setup = Setup {
             name,
             guards,
-            settings: ServerSettings { deadline, public_value, ..settings },
+            settings: ServerSettings { deadline, public_value, finale, ..settings },
             ..old.clone()
         };
         if self.mends_game(old, state) {
@@ -179,7 +185,18 @@ pub(crate) fn settings_of(
 ) -> Result<(Ruleset, Schedule)> {
     let options =
         GameOptions { allows_exec: false, interpreter: data.map(interpreter_of).transpose()? };
-    Ok(file.settings(host, options)?)
+    let structure = file.config.structure;
+    if structure.playoff.is_some()
+        || !matches!(structure.format, Format::RoundRobin | Format::Dynahill)
+    {
+        let key = if structure.format == Format::RoundRobin { "playoff" } else { "format" };
+        let problem = "is for a tournament with an end, and a server's ladder has none; for the final, move it to [server.final] with any `rounds` and `playoff`";
+        return Err(file.document.blame(SettingError::new(key, problem)).into());
+    }
+    let (ruleset, schedule) = file.settings(host, options)?;
+    let blame = |error: SettingError| file.document.blame(error.within("server.final"));
+    file.config.server.finale.check_seats(schedule.seats).map_err(blame)?;
+    Ok((ruleset, schedule))
 }
 
 /// What the contest in `data` is played under.

@@ -1,14 +1,15 @@
 //! Where a contest stands, in all the detail that its pages must tell.
 
-use arena_store::Store;
-use arena_store::data::{Data, Finale, Lock, Tables, User};
+use arena_store::data::{Data, Finale, Lock, Reveal, Setup, Tables, User};
+use arena_store::{Entrant, Store};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::clock::Phase;
 use super::submissions;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::ladder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stage {
@@ -17,6 +18,8 @@ pub(crate) struct Stage {
     pub deadline: Option<Timestamp>,
     /// When the last extension ends, if entries have closed and one is still running.
     pub extension: Option<Timestamp>,
+    /// While some of the final's knock-out is not public, how many of its meetings are.
+    pub revealed: Option<u32>,
     pub is_paused: bool,
     /// In how many bouts the game has broken down.
     pub game_errors: u32,
@@ -45,9 +48,34 @@ impl Stage {
             final_state: FinalState::read(data, tables, state.finale)?,
             deadline: state.deadline,
             extension: extensions.max().filter(|&it| it > now),
+            revealed: match (state.reveal, &state.setup) {
+                (Reveal::Meetings(count), Some(setup)) if setup.settings.finale.has_bracket() => {
+                    Some(count)
+                }
+                _ => None,
+            },
             is_paused: state.is_paused,
             game_errors: state.game_errors.map_or(0, |it| it.bouts),
         })
+    }
+
+    /// Whether the final has been played, and some of it is still to be revealed.
+    pub(crate) fn is_revealing(self) -> bool {
+        self.final_state.has_results() && self.revealed.is_some()
+    }
+
+    /// Checks that a bot can be tried in the editor, by `user` if someone is signed in.
+    pub(crate) fn check_may_try(self, setup: &Setup, user: Option<&User>) -> Result<()> {
+        user.into_iter().try_for_each(submissions::check_qualified)?;
+        if setup.settings.tries_per_hour == 0 {
+            Err(Error::Forbidden("this contest has no tries".to_owned()))
+        } else if self.final_state == FinalState::UnderWay {
+            Err(Error::Conflict(
+                "the final is being played; try again once it has ended".to_owned(),
+            ))
+        } else {
+            Ok(())
+        }
     }
 
     /// The contest as it stands for one user, who may have an extension.
@@ -75,10 +103,10 @@ impl FinalState {
         let Some(manifest) = manifest.filter(|it| it.standings.is_some()) else {
             return Ok(Self::Interrupted);
         };
-        let mut field =
-            Vec::from_iter(submissions::field(tables)?.into_iter().map(|it| it.entrant.name));
-        field.sort();
-        let is_current = manifest.entrants.iter().map(|it| &it.name).eq(&field);
+        let field = ladder::by_name(submissions::field(tables)?);
+        let bot = |it: &Entrant| (it.name.clone(), it.blake3.clone());
+        let is_current =
+            manifest.entrants.iter().map(bot).eq(field.iter().map(|it| bot(&it.entrant)));
         Ok(if is_current { Self::Played } else { Self::Outdated })
     }
 

@@ -27,6 +27,11 @@ pub(crate) fn is_source(bot: &Upload) -> bool {
     bot.extension != "wasm"
 }
 
+/// Whether it plays, or will if it is accepted.
+pub(crate) fn is_or_may_be_active(submission: &Submission) -> bool {
+    submission.is_active || submission.status == SubmissionStatus::Pending
+}
+
 /// Checks all that can be known before an upload is read, and gives the owner's earlier ones.
 pub(crate) fn check_may_upload(
     tables: &Tables,
@@ -43,8 +48,7 @@ pub(crate) fn check_may_upload(
         hour,
         "uploads an hour",
     )?;
-    let entries =
-        earlier.iter().filter(|it| it.is_active || it.status == SubmissionStatus::Pending).count();
+    let entries = earlier.iter().filter(|it| is_or_may_be_active(it)).count();
     if setup.format == Format::Dynahill && entries >= settings.entries_per_contestant as usize {
         return Err(Error::Conflict(format!(
             "the limit is {} entries on the hill for each contestant; retire one first",
@@ -128,7 +132,6 @@ pub(crate) fn decide(tables: &Tables, setup: &Setup, id: u32, check: Check) -> R
     {
         let (mut owner, [title, author]) = (accounts::by_id(tables, owner)?, check.credits);
         let name = match setup.format {
-            Format::RoundRobin => owner.name.clone(),
             Format::Dynahill => {
                 let wanted =
                     submission.wanted_name.clone().or_else(|| names::tidy(title.as_ref()?).ok());
@@ -137,6 +140,7 @@ pub(crate) fn decide(tables: &Tables, setup: &Setup, id: u32, check: Check) -> R
                 Names::from_iter(others.chain(tables.entrant_names()?))
                     .claim_like(wanted.as_ref().unwrap_or(&owner.name))
             }
+            _ => owner.name.clone(),
         };
         let blake3 = Some(submission.module.blake3.clone());
         let interpreter = check.module.and_then(|it| it.interpreter);
@@ -327,7 +331,7 @@ fn may_change(tables: &Tables, owner: u32, moment: Timestamp) -> Result<User> {
     clock::check_open(&clock::extended(tables.state()?, [&user]), moment).map(|()| user)
 }
 
-fn set_all_aside(tables: &Tables, owner: &mut User, moment: Timestamp) -> Result<()> {
+pub(super) fn set_all_aside(tables: &Tables, owner: &mut User, moment: Timestamp) -> Result<()> {
     for submission in tables.submissions_of(Some(owner.id))?.into_iter().filter(|it| it.is_active) {
         tables.save_submission(&mut Submission { is_active: false, ..submission })?;
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arena_store::data::{Tables, User};
+use arena_store::data::{Person, Tables, User};
 use axum::extract::{RawPathParams, Request, State};
 use axum::http::HeaderMap;
 use axum::middleware::Next;
@@ -34,6 +34,8 @@ pub(super) enum Thing {
     Submission,
     /// It belongs to all who had a bot in it.
     Game,
+    /// It belongs to its contestant, and to those who were members at the time.
+    Assessment,
 }
 
 impl Access {
@@ -56,8 +58,8 @@ impl Access {
             Self::Contestant => !visitor.user()?.is_organiser,
             Self::Organiser => visitor.user()?.is_organiser,
             Self::Owner(thing) => {
-                let user = visitor.user()?;
-                app.read(|tables| thing.belongs_to(tables, id, user))? || user.is_organiser
+                let (user, person) = (visitor.user()?, visitor.person()?);
+                app.read(|tables| thing.belongs_to(tables, id, user, person))? || user.is_organiser
             }
         };
         if is_allowed {
@@ -69,11 +71,16 @@ impl Access {
 }
 
 impl Thing {
-    fn belongs_to(self, tables: &Tables, id: &str, user: &User) -> Result<bool> {
+    fn belongs_to(self, tables: &Tables, id: &str, user: &User, person: &Person) -> Result<bool> {
         let number = id.parse().unwrap_or(0);
         Ok(match self {
             Self::Account => accounts::by_id(tables, number)?.id == user.id,
             Self::Submission => submissions::by_id(tables, number)?.owner == Some(user.id),
+            Self::Assessment => {
+                let assessment = tables.assessment(number)?.ok_or_else(|| Error::no("result"))?;
+                assessment.competitor.owner == Some(user.id)
+                    || tables.assessments_of_person(person.id)?.contains(&assessment)
+            }
             Self::Game => GameId::find(tables, id)?
                 .bout
                 .competitors

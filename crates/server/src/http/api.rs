@@ -3,24 +3,24 @@
 use std::sync::Arc;
 
 use arena_audit::commitment;
-use arena_store::data::Finale;
-use arena_store::{LiveBoutId, Store};
-use arena_tournament::Standing;
+use arena_store::LiveBoutId;
 use axum::body::Bytes;
-use axum::extract::{Path, Request, State};
+use axum::extract::{Path, Query, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde::de::DeserializeOwned;
 
+use super::finale::Final;
+use super::sections::Narrowing;
 use super::shapes::{self, Account, LISTED_BOUTS, Submission};
 use super::visitor::Visitor;
 use super::{Shared, upload};
-use crate::contest::stage::{FinalState, Stage};
+use crate::contest::stage::FinalState;
 use crate::contest::{accounts, submissions, unrated};
 use crate::error::{Error, Result};
-use crate::{Credentials, Overview};
+use crate::{Credentials, Extent, Overview, Revealed};
 
 pub(super) async fn health() -> &'static str {
     "ok\n"
@@ -35,8 +35,15 @@ pub(super) async fn contest(State(app): Shared) -> Result<Json<shapes::ContestJs
     app.read(|tables| shapes::ContestJson::new(&app, tables).map(Json))
 }
 
-pub(super) async fn standings(State(app): Shared) -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/json")], app.board().standings_json.clone())
+pub(super) async fn standings(
+    State(app): Shared,
+    Query(narrowing): Query<Narrowing>,
+) -> Result<impl IntoResponse> {
+    let board = app.board();
+    let json = narrowing
+        .entrants(&board.site)?
+        .map_or(Ok(board.standings_json.clone()), |it| board.to_json(Some(it)))?;
+    Ok(([(CONTENT_TYPE, "application/json")], json))
 }
 
 pub(super) async fn queue(State(app): Shared) -> Response {
@@ -55,27 +62,33 @@ pub(super) async fn bout(
     app.read(|tables| Ok(Json(tables.bout(id)?.ok_or_else(|| Error::no("bout"))?.into())))
 }
 
-pub(super) async fn finale(State(app): Shared) -> Result<Json<shapes::Final>> {
-    app.read(|tables| {
-        let is_finished = tables.state()?.finale == Finale::Finished;
-        let store =
-            is_finished.then(|| Store::read(&app.data.final_results())).transpose()?.flatten();
-        let manifest = store.map(|it| it.manifest()).transpose()?.flatten();
-        let manifest =
-            manifest.ok_or_else(|| Error::no("result: the final has not been played"))?;
-        let line = |standing: &Standing| shapes::FinalStanding {
-            owner: manifest.entrant(&standing.name).and_then(|(_, it)| it.author.clone()),
-            standing: standing.clone(),
-        };
-        Ok(Json(shapes::Final {
-            standings: manifest.standings.iter().flatten().map(line).collect(),
-            secret: manifest.round.seed,
-            commitment: commitment(&app.setup.secret),
-            numbers: manifest.round.numbers,
-            public_value: manifest.public_value,
-            outdated: Stage::read(&app.data, tables)?.final_state == FinalState::Outdated,
-        }))
-    })
+pub(super) async fn finale(
+    State(app): Shared,
+    Query(narrowing): Query<Narrowing>,
+) -> Result<Json<shapes::Final>> {
+    let finale = Final::of(&app)?;
+    let (site, manifest) = (&finale.site, &finale.site.manifest);
+    if site.is_partial() {
+        return Err(Error::no("result yet: the final is being revealed, and /final has it so far"));
+    }
+    let line = |(entrant, rank_in_section): (usize, _)| shapes::FinalStanding {
+        standing: site.standing(entrant).clone(),
+        owner: manifest.entrants[entrant].author.clone(),
+        rank_in_section,
+    };
+    Ok(Json(shapes::Final {
+        standings: site.listed(narrowing.entrants(site)?).into_iter().map(line).collect(),
+        secret: manifest.round.seed.clone(),
+        commitment: commitment(&app.setup.secret),
+        numbers: manifest.round.numbers.clone(),
+        public_value: manifest.public_value.clone(),
+        outdated: finale.stage().final_state == FinalState::Outdated,
+    }))
+}
+
+pub(super) async fn reveal(State(app): Shared, body: Bytes) -> Result<Json<Revealed>> {
+    let shapes::Meetings { meetings } = parse(&body)?;
+    app.organise(|it| it.reveal(Extent::Meetings(meetings))).map(Json)
 }
 
 pub(super) async fn sign_up(State(app): Shared, body: Bytes) -> Result<Json<Credentials>> {
@@ -87,11 +100,11 @@ pub(super) async fn me(
     app: Shared,
     Extension(visitor): Extension<Visitor>,
 ) -> Result<Json<Account>> {
-    account(app, Path(visitor.user()?.id)).await
+    app.read(|tables| Account::read(tables, visitor.user()?.id, visitor.person.as_ref())).map(Json)
 }
 
 pub(super) async fn account(State(app): Shared, Path(id): Path<u32>) -> Result<Json<Account>> {
-    app.read(|tables| Account::read(tables, id)).map(Json)
+    app.read(|tables| Account::read(tables, id, None)).map(Json)
 }
 
 pub(super) async fn set_number(

@@ -12,7 +12,7 @@ use arena_store::data::{LiveBout, Subfolder, Tables, User};
 use arena_tournament::{Fixture, export};
 use axum::Extension;
 
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
 use axum::http::{HeaderMap, Request, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -21,6 +21,7 @@ use tokio::task::block_in_place;
 use tower_http::services::ServeFile;
 
 use super::Shared;
+use super::sections::Narrowing;
 use super::visitor::Visitor;
 
 use crate::contest::submissions;
@@ -41,6 +42,16 @@ impl GameId {
         let (id, game) = parts.ok_or_else(missing)?;
         let bout = tables.bout(id)?.filter(|it| game < it.games.len()).ok_or_else(missing)?;
         Ok(Self { bout, game })
+    }
+
+    /// The URL of its replay, and its bots' names by seat.
+    pub(super) fn replay_and_names(&self) -> (String, Vec<String>) {
+        let Self { bout, game } = self;
+        let seating = Fixture::of_seats(bout.competitors.len()).seating(*game).into_iter();
+        (
+            format!("/replays/{}.replay", bout.id.game(*game)),
+            seating.map(|it| bout.competitors[it].entrant.name.clone()).collect(),
+        )
     }
 
     /// The seats whose logs and drawings `user` may see.
@@ -66,11 +77,17 @@ pub(super) async fn asset(Path(name): Path<String>, headers: HeaderMap) -> Resul
     })
 }
 
-pub(super) async fn standings(State(app): Shared) -> impl IntoResponse {
-    (
+pub(super) async fn standings(
+    State(app): Shared,
+    Query(narrowing): Query<Narrowing>,
+) -> Result<impl IntoResponse> {
+    let site = &app.board().site;
+    let listed =
+        site.listed(narrowing.entrants(site)?).into_iter().map(|(it, _)| site.standing(it).clone());
+    Ok((
         [(CONTENT_TYPE, media_type("standings.csv"))],
-        export::standings_csv(&app.board().site.results.standings),
-    )
+        export::standings_csv(&Vec::from_iter(listed)),
+    ))
 }
 
 pub(super) async fn replay(

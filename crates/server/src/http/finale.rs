@@ -1,4 +1,7 @@
 //! The final's pages, which are those of its published site with the server's frame round them.
+//!
+//! While a knock-out is being revealed, the pages are those of a tournament that has got only as
+//! far as the last meeting revealed. So nothing on them can give a later one away.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,12 +11,15 @@ use arena_host::notes_path;
 use arena_runner::{Results, open_archive};
 use arena_site::{Page, Served, Site};
 use arena_store::data::{Tables, User};
+use arena_store::{Archive, GAME_FOLDER, Store};
+use arena_tournament::Pairing;
 use axum::Extension;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::response::{Html, IntoResponse, Response};
 use tokio::task::block_in_place;
 
+use super::sections::Narrowing;
 use super::visitor::Visitor;
 use super::{Shared, files, pages};
 use crate::app::App;
@@ -26,13 +32,22 @@ pub(crate) struct FinalCache(Mutex<Option<Arc<Final>>>);
 
 pub(super) struct Final {
     made_from: (u64, Stage),
+    /// All that is public.
     pub site: Site,
+    /// `None` once all is public.
+    pub withheld: Option<Arc<Whole>>,
     /// By entrant; `None` for a house bot.
     pub owners: Vec<Option<u32>>,
     /// By path.
     pages: BTreeMap<String, Page>,
     /// By its id, each game's bout and rotation.
     games: BTreeMap<String, (usize, usize)>,
+}
+
+/// A final as it is stored. The public bouts and meetings are its first.
+pub(super) struct Whole {
+    pub archive: Archive,
+    pub results: Results,
 }
 
 impl Final {
@@ -42,51 +57,92 @@ impl Final {
             app.read(|tables| Ok((tables.revision()?, Stage::read(&app.data, tables)?)))?;
         if !stage.final_state.has_results() {
             return Err(Error::no(match stage.final_state {
-                FinalState::UnderWay => "page yet: the final is being played",
-                FinalState::Interrupted => "page yet: the final was interrupted",
-                _ => "page yet: the final has not been played",
+                FinalState::UnderWay => "result yet: the final is being played",
+                FinalState::Interrupted => "result yet: the final was interrupted",
+                _ => "result yet: the final has not been played",
             }));
         }
         block_in_place(|| {
             let mut cached = app.finale.0.lock().unwrap_or_else(PoisonError::into_inner);
-            match cached.clone().filter(|it| it.made_from == made_from) {
-                Some(it) => Ok(it),
-                None => Ok(cached.insert(Self::load(app, made_from)?.into()).clone()),
+            if let Some(current) = cached.clone().filter(|it| it.made_from == made_from) {
+                return Ok(current);
             }
+            let earlier = cached.as_ref().and_then(|it| it.withheld.clone());
+            Ok(cached.insert(Self::load(app, made_from, earlier)?.into()).clone())
         })
     }
 
-    fn load(app: &App, made_from: (u64, Stage)) -> Result<Self> {
-        let mut archive = open_archive(&app.data.final_results())?;
-        archive.make_public(arena_site::EDITION, true);
-        let mut site =
-            Site::new(app.ruleset.clone(), archive.manifest.clone(), Results::of(&archive));
+    pub(super) fn stage(&self) -> Stage {
+        self.made_from.1
+    }
+
+    /// `earlier` saves reading every bout again for each meeting that is revealed.
+    fn load(
+        app: &App,
+        made_from @ (_, stage): (u64, Stage),
+        earlier: Option<Arc<Whole>>,
+    ) -> Result<Self> {
+        let stored =
+            Store::read(&app.data.final_results())?.map(|it| it.manifest()).transpose()?.flatten();
+        let is_current = |it: &Arc<Whole>| {
+            stored.as_ref().is_some_and(|stored| {
+                (&stored.round, &stored.entrants, &stored.standings)
+                    == (
+                        &it.archive.manifest.round,
+                        &it.archive.manifest.entrants,
+                        &it.archive.manifest.standings,
+                    )
+            })
+        };
+        let whole =
+            earlier.filter(is_current).map_or_else(|| Whole::read(app).map(Arc::new), Ok)?;
+        let (mut manifest, archive) = (whole.archive.manifest.clone(), &whole.archive);
+        if let (Some(count), Pairing::Stages(stages)) =
+            (stage.revealed, &mut manifest.round.pairing)
+        {
+            stages.bracket.iter_mut().for_each(|it| it.truncate(count));
+            manifest.standings = None;
+        }
+        let results = Results::of_part(archive, &manifest);
+        let mut site = Site::new(app.ruleset.clone(), manifest, results);
+
         let read = |tables: &Tables| {
+            let entries = tables.active_submissions()?.into_iter();
+            let by_name =
+                BTreeMap::from_iter(entries.filter_map(|it| Some((it.entrant?.name, it.owner))));
+            let owners = Vec::from_iter(site.results.names.iter().map(|name| *by_name.get(name)?));
             Ok::<_, Error>((
-                tables.active_submissions()?,
-                pages::surroundings(tables, &site, made_from.1)?,
+                pages::surroundings(tables, &app.setup, &site, &owners, stage)?,
+                owners,
+                by_name,
             ))
         };
-        let (entries, served) = app.data.read(read)?;
-        let owners: BTreeMap<_, _> =
-            entries.into_iter().filter_map(|it| Some((it.entrant?.name, it.owner))).collect();
+        let (served, owners, by_name) = app.data.read(read)?;
         // The first release's finals do not list them.
         site.manifest.house_bots =
-            owners.iter().filter(|it| it.1.is_none()).map(|it| it.0.clone()).collect();
-        site.served = Some(Served { root: "/final/", title: "The final", ..served });
-        let game = |page| match page {
-            Page::Game(bout, rotation) => {
-                Some((site.results.game_id(bout, rotation), (bout, rotation)))
-            }
-            _ => None,
-        };
+            by_name.into_iter().filter(|it| it.1.is_none()).map(|it| it.0).collect();
+        let title = if site.is_partial() { "The final so far" } else { "The final" };
+        site.served = Some(Served { root: "/final/".to_owned(), title, ..served });
         Ok(Self {
             made_from,
-            games: site.pages().into_iter().filter_map(game).collect(),
-            owners: site.results.names.iter().map(|name| *owners.get(name)?).collect(),
+            withheld: stage.revealed.map(|_| whole),
+            games: site.games().collect(),
+            owners,
             pages: site.pages().into_iter().map(|page| (site.path(page), page)).collect(),
             site,
         })
+    }
+
+    /// Whether a file of the published site gives away no meeting that is withheld.
+    fn is_public(&self, name: &str) -> bool {
+        match name.split_once('/') {
+            _ if self.withheld.is_none() => true,
+            Some((GAME_FOLDER, _)) => true,
+            Some((_, file)) => {
+                file.strip_suffix(".replay").is_some_and(|it| self.games.contains_key(it))
+            }
+            None => false,
+        }
     }
 
     /// The file with the logs of a game, and the seats in it that `user` may see.
@@ -100,22 +156,36 @@ impl Final {
     }
 }
 
-pub(super) async fn entrance() -> Redirect {
-    Redirect::to("/final/index.html")
+impl Whole {
+    fn read(app: &App) -> Result<Self> {
+        let mut archive = open_archive(&app.data.final_results())?;
+        if archive.manifest.standings.is_none() {
+            return Err(Error::no("result yet: the final is being played"));
+        }
+        archive.make_public(arena_site::EDITION, true);
+        Ok(Self { results: Results::of(&archive), archive })
+    }
 }
 
 pub(super) async fn file(
     State(app): Shared,
     Extension(visitor): Extension<Visitor>,
     Path(name): Path<String>,
+    Query(narrowing): Query<Narrowing>,
     headers: HeaderMap,
 ) -> Result<Response> {
     // Until it has been played, the folder may already hold the secret.
     let finale = Final::of(&app)?;
     let Some(&page) = finale.pages.get(&name) else {
+        if !(finale.is_public(&name) || visitor.is_organiser()) {
+            return Err(Error::no("page, as far as the final has been revealed"));
+        }
         return files::of_folder(&app.data.final_site(), &name, headers).await;
     };
     let url = match (page, visitor.user) {
+        (Page::Leaderboard, _) => {
+            return Ok(Html(narrowing.leaderboard(&finale.site)?.into_string()).into_response());
+        }
         (Page::Game(bout, rotation), Some(user)) => {
             let id = finale.site.results.game_id(bout, rotation);
             let notes = finale.notes(&app, &id, &user);

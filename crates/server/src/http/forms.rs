@@ -73,7 +73,7 @@ pub(super) async fn new_token(
     headers: HeaderMap,
 ) -> Result<Response> {
     hand_over(&app, &headers, "Your new token", |tables| {
-        accounts::issue_token(tables, visitor.user()?)
+        accounts::issue_token(tables, visitor.person()?)
     })
 }
 

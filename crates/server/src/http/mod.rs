@@ -2,6 +2,7 @@
 
 mod access;
 mod api;
+mod assessments;
 mod body;
 mod connections;
 mod files;
@@ -13,8 +14,10 @@ mod pages;
 mod proxy;
 mod reply;
 mod routes;
+mod sections;
 mod shapes;
 mod starters;
+mod tasks;
 mod tries;
 mod upload;
 mod visitor;
@@ -26,6 +29,7 @@ pub(crate) use finale::FinalCache;
 pub(crate) use once::SentForms;
 pub(crate) use pages::{decoration, surroundings};
 pub use routes::route_names;
+pub(crate) use starters::starter_for_editor;
 
 /// How a handler gets at the server.
 type Shared = axum::extract::State<Arc<crate::app::App>>;

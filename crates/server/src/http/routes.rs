@@ -13,13 +13,14 @@ use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Pr
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use super::access::Access::{self, Anyone, Contestant, Organiser, Owner, SignedIn, Spectator};
-use super::access::Thing::{Account, Game, Submission};
+use super::access::Thing::{Account, Assessment, Game, Submission};
 use super::{
-    access, api, files, finale, forms, once, openapi, pages, proxy, reply, shapes, starters, tries,
+    access, api, assessments, files, finale, forms, once, openapi, pages, proxy, reply, shapes,
+    starters, tasks, tries,
 };
 use crate::app::App;
 use crate::play::{Queue, StandingsJson};
-use crate::{Credentials, Error, Overview};
+use crate::{Credentials, Error, Overview, Revealed};
 
 pub(super) type Shape = fn(&mut SchemaGenerator) -> Schema;
 
@@ -53,11 +54,12 @@ pub(super) fn routes() -> Vec<Route> {
         get("/api/v1/contest", Spectator, api::contest).about("The rules, the limits and the phase").gives::<shapes::ContestJson>(),
         get("/api/v1/game", Spectator, files::game).about("The contest's game program, if it has one"),
         get("/api/v1/interpreter", Spectator, files::interpreter).about("The Python interpreter that the contest's scripts run on"),
-        get("/api/v1/standings", Spectator, api::standings).about("The ladder").gives::<StandingsJson>(),
+        get("/api/v1/standings", Spectator, api::standings).about("The ladder, or with ?section= one section of it").gives::<StandingsJson>(),
         get("/api/v1/queue", Spectator, api::queue).about("What is being checked and played").gives::<Queue>(),
         get("/api/v1/bouts", Spectator, api::latest_bouts).about("The latest bouts").gives::<shapes::Bouts>(),
         get("/api/v1/bouts/{id}", Spectator, api::bout).about("A bout").gives::<shapes::Bout>(),
         get("/api/v1/final", Spectator, api::finale).about("The final's standings, secret and numbers").gives::<shapes::Final>(),
+        post("/api/v1/final/reveal", Organiser, api::reveal).about("Makes the first meetings of the final's knock-out public").takes::<shapes::Meetings>().gives::<Revealed>(),
         get("/api/v1/final/games/{id}/notes", SignedIn, finale::notes).about("The logs and drawings of your seats in a game of the final"),
         get("/api/v1/games/{id}/replay", Spectator, files::replay).about("A game's replay"),
         get("/api/v1/games/{id}/notes", Owner(Game), files::notes).about("The logs and drawings of your seats in a game"),
@@ -90,9 +92,12 @@ pub(super) fn routes() -> Vec<Route> {
         get("/replays/{file}", Spectator, files::replay),
         get("/standings.csv", Spectator, files::standings),
         get("/queue", Spectator, pages::queue),
-        get("/final", Spectator, finale::entrance),
-        get("/final/", Spectator, finale::entrance),
+        get("/final", Spectator, pages::final_progress),
+        get("/final/", Spectator, pages::final_progress),
         get("/final/{*file}", Spectator, finale::file),
+        get("/show", Spectator, pages::show),
+        get("/show/ladder/{id}", Spectator, pages::game_of_ladder),
+        get("/show/final/{id}", Spectator, pages::game_of_final),
         get("/start", Spectator, pages::start),
         get("/watch/{id}", Spectator, pages::watch),
         get("/starters/{file}", Spectator, starters::starter),
@@ -101,7 +106,13 @@ pub(super) fn routes() -> Vec<Route> {
         get("/editor/game", SignedIn, tries::page),
         get("/me", Anyone, pages::entrance),
         get("/users/{id}", Owner(Account), pages::account),
+        get("/assessments/{id}", Owner(Assessment), assessments::page),
+        get("/assessments/{id}/{*file}", Owner(Assessment), assessments::file),
         get("/organiser", Organiser, pages::organiser),
+        get("/organiser/people/{id}", Organiser, pages::person),
+        get("/organiser/checkpoints/{name}", Organiser, pages::checkpoint),
+        get("/organiser/marks", Organiser, pages::marks),
+        get("/organiser/marks.csv", Organiser, tasks::marks),
 
         post("/sign-in", Anyone, forms::sign_in),
         post("/sign-up", Anyone, forms::sign_up),
@@ -113,6 +124,15 @@ pub(super) fn routes() -> Vec<Route> {
         post("/submissions/{id}/activate", Owner(Submission), forms::activate),
         post("/submissions/{id}/retire", Owner(Submission), forms::retire),
         post("/submissions/{id}/unrated", Owner(Submission), forms::unrated),
+        post("/organiser/pause", Organiser, tasks::pause),
+        post("/organiser/resume", Organiser, tasks::resume),
+        post("/organiser/checkpoints", Organiser, tasks::take_checkpoint),
+        post("/organiser/checkpoints/{name}/resume", Organiser, tasks::resume_checkpoint),
+        post("/organiser/people/{id}/token", Organiser, tasks::new_token),
+        post("/organiser/people/{id}/extension", Organiser, tasks::extend),
+        post("/organiser/people/{id}/disqualify", Organiser, tasks::disqualify),
+        post("/organiser/people/{id}/requalify", Organiser, tasks::requalify),
+        post("/organiser/people/{id}/details", Organiser, tasks::edit),
     ]
 }
 

@@ -3,19 +3,22 @@
 use arena_runner::KeptInterpreters;
 use arena_runner::report::GameJson;
 use arena_store::PublicValue;
-use arena_store::data::{self, LiveBout, Occasion, Setup, SubmissionStatus, Tables};
+use arena_store::data::{
+    self, LiveBout, Lock, Occasion, Person, Progress, Setup, SubmissionStatus, Tables,
+};
 use arena_tournament::Format;
 use arena_tournament::config::{LimitSettings, ServerSettings};
-use arena_tournament::{Fixture, Standing};
+use arena_tournament::{Fixture, Record, Standing};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::assessments::Mark;
 use crate::app::App;
 use crate::contest::clock::Phase;
 use crate::contest::stage::{FinalState, Stage};
-use crate::contest::{accounts, submissions};
+use crate::contest::{accounts, clock, submissions};
 use crate::error::Result;
 use arena_audit::commitment;
 
@@ -50,6 +53,10 @@ pub(super) struct ContestJson {
     phase: Phase,
     #[serde(rename = "final")]
     final_state: FinalState,
+    /// Null unless the final is being played.
+    final_progress: Option<Progress>,
+    /// How many meetings of the final's knock-out are public. Null unless some are still to be revealed.
+    revealed: Option<u32>,
     #[schemars(with = "Option<String>")]
     deadline: Option<Timestamp>,
     paused: bool,
@@ -81,7 +88,7 @@ impl ContestJson {
     pub(super) fn new(app: &App, tables: &Tables) -> Result<Self> {
         let Setup { name, format, terms, guards, schedule, settings, secret, .. } =
             app.setup.clone();
-        let state = tables.state()?;
+        let (state, stage) = (tables.state()?, Stage::read(&app.data, tables)?);
         Ok(Self {
             name,
             game: terms.game,
@@ -100,8 +107,10 @@ impl ContestJson {
                 deadline: state.deadline.map(|it| it.to_string()),
                 ..settings
             },
-            phase: Phase::at(Timestamp::now(), &state),
-            final_state: Stage::read(&app.data, tables)?.final_state,
+            phase: stage.phase,
+            final_state: stage.final_state,
+            final_progress: app.data.progress(Lock::Playing)?,
+            revealed: stage.revealed.filter(|_| stage.is_revealing()),
             deadline: state.deadline,
             paused: state.is_paused,
             sign_up_open: state.invitation.is_some(),
@@ -134,12 +143,28 @@ pub(super) struct FinalStanding {
     /// Only after a hill, where the name is an entry's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
+    /// Only if the standings were narrowed to a section.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank_in_section: Option<u32>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Account {
     id: u32,
+    /// Under `/me` the person's, and otherwise the account's.
     name: String,
+    /// The account's name, as the standings have it.
+    plays_as: String,
+    /// Null for someone who plays alone.
+    team: Option<String>,
+    members: Vec<String>,
+    /// Only under `/me`.
+    section: Option<String>,
+    /// Null unless they may enter after the common deadline.
+    #[schemars(with = "Option<String>")]
+    extension: Option<Timestamp>,
+    /// The oldest first.
+    checkpoints: Vec<CheckpointResult>,
     organiser: bool,
     disqualified: bool,
     number: Option<i64>,
@@ -151,12 +176,55 @@ pub(super) struct Account {
     bouts: Vec<Bout>,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct CheckpointResult {
+    name: String,
+    /// The id of the version that was assessed.
+    submission: Option<u32>,
+    points: f64,
+    #[serde(flatten)]
+    record: Record,
+    against: Vec<RecordAgainst>,
+    /// The page that leads to its games.
+    url: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RecordAgainst {
+    name: String,
+    #[serde(flatten)]
+    record: Record,
+}
+
+impl From<Mark> for CheckpointResult {
+    fn from(mark: Mark) -> Self {
+        Self {
+            url: mark.url(),
+            against: mark
+                .against()
+                .map(|(name, record)| RecordAgainst { name: name.to_owned(), record })
+                .collect(),
+            name: mark.checkpoint.name,
+            submission: mark.assessment.competitor.submission,
+            points: mark.result.standing.points.into(),
+            record: mark.result.standing.record,
+        }
+    }
+}
+
 impl Account {
-    pub(super) fn read(tables: &Tables, id: u32) -> Result<Self> {
+    /// `person` is the member who asks for their own.
+    pub(super) fn read(tables: &Tables, id: u32, person: Option<&Person>) -> Result<Self> {
         let user = accounts::by_id(tables, id)?;
         Ok(Self {
             id,
-            name: user.name,
+            name: person.map_or(&user.name, |it| &it.name).clone(),
+            team: user.team().map(str::to_owned),
+            members: tables.members_of(id)?.into_iter().map(|it| it.name).collect(),
+            section: person.and_then(|it| it.section.clone()),
+            extension: clock::extension_of(&user, tables.state()?.deadline),
+            checkpoints: Mark::all(tables, id, person)?.into_iter().map(Into::into).collect(),
+            plays_as: user.name,
             organiser: user.is_organiser,
             disqualified: user.is_disqualified,
             number: user.number,
@@ -294,4 +362,10 @@ pub(super) struct Number {
 pub(super) struct Opponents {
     /// Names on the ladder, or `builtin:NAME`. They are repeated to fill the seats.
     pub opponents: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Meetings {
+    /// How many are to be public in all, so that asking twice reveals no more than asking once.
+    pub meetings: u32,
 }

@@ -11,7 +11,7 @@ use super::{Shared, files};
 use crate::error::{Error, Result};
 
 /// What the editor opens on.
-pub(super) fn for_editor(game: &GameInfo) -> String {
+pub(crate) fn starter_for_editor(game: &GameInfo) -> String {
     match game.source {
         Some(_) => include_str!("starter.red").to_owned(),
         None => {
@@ -30,7 +30,7 @@ pub(super) async fn starter(
             block_in_place(|| language.archive(&game.name, &game.starters))
         }
         None if game.source.is_some() && name == format!("mine.{}", game.extension()) => {
-            for_editor(game).into_bytes()
+            starter_for_editor(game).into_bytes()
         }
         _ => return Err(Error::no("starter")),
     };

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 
 use super::visitor::Visitor;
 use super::{Shared, api, files, pages};
-use crate::contest::stage::{FinalState, Stage};
-use crate::contest::{opponents, submissions};
+use crate::contest::opponents;
+use crate::contest::stage::Stage;
 use crate::error::{Error, Result};
 use crate::play::tries::{self, Outcome, Wish};
 
@@ -48,15 +48,9 @@ pub(super) async fn play(
     body: Bytes,
 ) -> Result<Json<Tried>> {
     let (user, Draft { source, opponent, position }) = (visitor.user()?, api::parse(&body)?);
-    submissions::check_qualified(user)?;
+
     let choices = app.read(|tables| {
-        if app.setup.settings.tries_per_hour == 0 {
-            return Err(Error::Forbidden("this contest has no tries".to_owned()));
-        } else if Stage::read(&app.data, tables)?.final_state == FinalState::UnderWay {
-            return Err(Error::Conflict(
-                "the final is being played; try again once it has ended".to_owned(),
-            ));
-        }
+        Stage::read(&app.data, tables)?.check_may_try(&app.setup, Some(user))?;
         opponents::for_tries(tables, &app.ruleset.game, user.id)
     })?;
     let chosen = choices
@@ -69,24 +63,28 @@ pub(super) async fn play(
     let opponent = Some(chosen).filter(|_| app.setup.schedule.seats > 1);
 
     let unplayed = |status, reason| Tried { status, reason: Some(reason), seat: None, game: None };
-    Ok(Json(match tries::play(app, Wish { user: user.id, source, opponent, position }).await? {
-        Outcome::Refused(reason) => unplayed("refused", reason),
-        Outcome::Stopped(reason) => unplayed("stopped", reason),
-        Outcome::Played(record, kept) => {
-            // A house bot's log is the organiser's.
-            let mut shown = record.public();
-            shown.seats[kept.seat].clone_from(&record.seats[kept.seat]);
-            let game = json!(GameJson::new(&shown, &kept.names));
-            Tried { status: "played", reason: None, seat: Some(kept.seat), game: Some(game) }
-        }
-    }))
+    Ok(Json(
+        match tries::play(app, Wish { person: visitor.person()?.id, source, opponent, position })
+            .await?
+        {
+            Outcome::Refused(reason) => unplayed("refused", reason),
+            Outcome::Stopped(reason) => unplayed("stopped", reason),
+            Outcome::Played(record, kept) => {
+                // A house bot's log is the organiser's.
+                let mut shown = record.public();
+                shown.seats[kept.seat].clone_from(&record.seats[kept.seat]);
+                let game = json!(GameJson::new(&shown, &kept.names));
+                Tried { status: "played", reason: None, seat: Some(kept.seat), game: Some(game) }
+            }
+        },
+    ))
 }
 
 pub(super) async fn replay(
     State(app): Shared,
     Extension(visitor): Extension<Visitor>,
 ) -> Result<Response> {
-    let kept = app.tries.last_of(visitor.user()?.id)?;
+    let kept = app.tries.last_of(visitor.person()?.id)?;
     files::download(&kept.replay(), "try.replay", HeaderMap::new()).await
 }
 
@@ -94,7 +92,7 @@ pub(super) async fn notes(
     State(app): Shared,
     Extension(visitor): Extension<Visitor>,
 ) -> Result<impl IntoResponse> {
-    let kept = app.tries.last_of(visitor.user()?.id)?;
+    let kept = app.tries.last_of(visitor.person()?.id)?;
     files::notes_of_seats(&kept.notes(), &[kept.seat], "try")
 }
 
@@ -102,7 +100,7 @@ pub(super) async fn page(
     State(app): Shared,
     Extension(visitor): Extension<Visitor>,
 ) -> Result<impl IntoResponse> {
-    let kept = app.tries.last_of(visitor.user()?.id)?;
+    let kept = app.tries.last_of(visitor.person()?.id)?;
     let notes = kept.notes().is_file().then(|| "/api/v1/me/try/notes".to_owned());
     Ok(pages::embedded("/api/v1/me/try/replay".to_owned(), notes, &kept.names))
 }

@@ -1,6 +1,6 @@
 //! Who is asking: the holder of a token, a browser with a session, or a stranger.
 
-use arena_store::data::{Setup, User};
+use arena_store::data::{Person, Setup, Tables, User};
 use axum::http::HeaderMap;
 use axum::http::header::{AUTHORIZATION, COOKIE, HeaderName, SET_COOKIE};
 use cookie::time::Duration;
@@ -14,6 +14,8 @@ use arena_audit::commitment;
 
 #[derive(Clone, Default)]
 pub(super) struct Visitor {
+    pub person: Option<Person>,
+    /// The account that they act for.
     pub user: Option<User>,
     /// Set if it was a cookie that said who they are. Another site can make a browser send that.
     pub session: Option<String>,
@@ -31,18 +33,34 @@ impl Visitor {
         if let Some((_, token)) =
             credentials.find(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         {
-            return Ok(Self {
-                user: Some(app.read(|it| accounts::holder_of(it, token))?),
-                session: None,
-            });
+            return app.read(|tables| Self::of(tables, accounts::holder_of(tables, token)?, None));
         }
+
         let mut cookies = texts(COOKIE).flat_map(Cookie::split_parse).flatten();
         let Some(cookie) = cookies.find(|it| it.name() == cookie_name(&app.setup)) else {
             return Ok(Self::default());
         };
         let digest = secrets::digest(cookie.value());
-        let user = app.read(|tables| Ok(tables.user_with_session(&digest, Timestamp::now())?))?;
-        Ok(Self { session: user.as_ref().map(|_| cookie.value().to_owned()), user })
+        app.read(|tables| match tables.person_with_session(&digest, Timestamp::now())? {
+            Some(person) => Self::of(tables, person, Some(cookie.value().to_owned())),
+            None => Ok(Self::default()),
+        })
+    }
+
+    fn of(tables: &Tables, person: Person, session: Option<String>) -> Result<Self> {
+        Ok(Self {
+            user: Some(accounts::by_id(tables, person.user)?),
+            person: Some(person),
+            session,
+        })
+    }
+
+    pub(super) fn person(&self) -> Result<&Person> {
+        self.person.as_ref().ok_or(Error::Anonymous)
+    }
+
+    pub(super) fn is_organiser(&self) -> bool {
+        self.user.as_ref().is_some_and(|it| it.is_organiser)
     }
 
     pub(super) fn user(&self) -> Result<&User> {

@@ -14,7 +14,7 @@ use jiff::Timestamp;
 
 use super::hill_run::Progress;
 use super::shares::Shares;
-use super::{Ladder, Outlook, PendingBout, Snapshot, by_name, manifest};
+use super::{Ladder, Outlook, PendingBout, PendingSnapshot, Snapshot, by_name, manifest};
 use crate::contest::{accounts, secrets, submissions};
 use crate::error::Result;
 
@@ -92,12 +92,10 @@ impl Hill {
             Some(PastRound { standings, ..last.manifest.as_past_round()? })
         });
         let names: Vec<&str> = self.field.iter().map(|it| &*it.entrant.name).collect();
+        let seed = secrets::random()?;
         let lineup = Lineup {
-            names: &names,
-            seed: &secrets::random()?,
-            numbers: &[],
-            schedule: self.setup.schedule,
             seats_are_equal: self.seats_are_equal,
+            ..Lineup::new(&names, &seed, self.setup.schedule)
         };
         let round = self.setup.format.next_round(&lineup, so_far.as_slice());
         let Some(Round { seed: Some(seed), schedule, pairing: Pairing::Hill(run), .. }) = round
@@ -123,6 +121,23 @@ impl Hill {
             let has_begun = run.played().next().is_some() || run.is_playing(running);
             run.next(running, |_| has_time || !has_begun)
         })
+    }
+
+    fn standings(&self) -> Snapshot {
+        let Some(last) = &self.last else {
+            let mut manifest = manifest(&self.setup, &[]);
+            manifest.round.pairing =
+                Pairing::Hill(Run { number: 0, order: Vec::new(), is_one_sided: false });
+            let results =
+                Results::of_ladder(&manifest, std::iter::empty(), |_, _| Default::default());
+            return Snapshot { manifest, results, competitors: Vec::new(), history: Vec::new() };
+        };
+        Snapshot {
+            manifest: last.manifest.clone(),
+            results: last.results(),
+            competitors: last.record.competitors.clone(),
+            history: self.history.clone(),
+        }
     }
 
     fn end_run(&mut self, data: &Data) -> Result<()> {
@@ -190,21 +205,9 @@ impl Ladder for Hill {
         self.edition
     }
 
-    fn snapshot(&self) -> Snapshot {
-        let Some(last) = &self.last else {
-            let mut manifest = manifest(&self.setup, &[]);
-            manifest.round.pairing =
-                Pairing::Hill(Run { number: 0, order: Vec::new(), is_one_sided: false });
-            let results =
-                Results::of_ladder(&manifest, std::iter::empty(), |_, _| Default::default());
-            return Snapshot { manifest, results, competitors: Vec::new(), history: Vec::new() };
-        };
-        Snapshot {
-            manifest: last.manifest.clone(),
-            results: last.results(),
-            competitors: last.record.competitors.clone(),
-            history: self.history.clone(),
-        }
+    fn snapshot(&self) -> PendingSnapshot {
+        let snapshot = self.standings();
+        Box::new(|| snapshot)
     }
 
     fn outlook(&self, _running: &[PendingBout]) -> Outlook {

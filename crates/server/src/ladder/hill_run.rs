@@ -33,7 +33,7 @@ impl Progress {
             ..manifest(setup, &record.competitors)
         };
         let draw = manifest.round.draw();
-        let fixtures = manifest.fixtures().into_iter();
+        let fixtures = manifest.fixtures();
         let schedule: Vec<_> = fixtures.map(|it| (draw.position(it.position), it)).collect();
         let unplayed = schedule
             .iter()

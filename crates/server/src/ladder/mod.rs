@@ -39,6 +39,9 @@ pub(crate) struct Snapshot {
     pub history: Vec<PastRun>,
 }
 
+/// Works out a [`Snapshot`], which can take long, on any thread.
+pub(crate) type PendingSnapshot = Box<dyn FnOnce() -> Snapshot + Send>;
+
 /// What a ladder will play.
 #[derive(Default)]
 pub(crate) struct Outlook {
@@ -65,7 +68,7 @@ pub(crate) trait Ladder: Send {
     /// Rises whenever the [snapshot](Ladder::snapshot) changes.
     fn edition(&self) -> u64;
 
-    fn snapshot(&self) -> Snapshot;
+    fn snapshot(&self) -> PendingSnapshot;
 
     fn outlook(&self, running: &[PendingBout]) -> Outlook;
 
@@ -75,8 +78,8 @@ pub(crate) trait Ladder: Send {
 
 pub(crate) fn load(tables: &Tables, setup: &Setup, game: &GameInfo) -> Result<Box<dyn Ladder>> {
     let mut ladder: Box<dyn Ladder> = match setup.format {
-        Format::RoundRobin => Box::new(round_robin::RoundRobin::new(setup)),
         Format::Dynahill => Box::new(hill::Hill::load(tables, setup, game)?),
+        _ => Box::new(round_robin::RoundRobin::new(setup)),
     };
     ladder.refresh(tables)?;
     Ok(ladder)

@@ -1,25 +1,22 @@
-//! The final: an ordinary round robin between what was entered at the deadline.
+//! The final: an ordinary tournament between what was entered at the deadline.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use arena_host::{AdmissionError, Executor, Host, Ruleset, Source, TRIES, retry};
-use arena_runner::{
-    AdmittedEntry, KeptBuiltins, Plan, RoundReport, Tournament, open_archive, ruleset_of,
-};
+use arena_runner::{RoundReport, Tournament, open_archive, ruleset_of};
 use arena_site::{Disclosure, Publication};
-use arena_store::data::{Competitor, Finale, Lock, Setup, State, Subfolder, Submission, Tables};
-use arena_store::{Entrant, PublicValue, Refused, Store};
-use arena_tournament::{Draw, Format, MAX_BOUTS};
+use arena_store::data::{Competitor, Finale, Lock, Progress, Reveal, Setup, State, Tables};
+use arena_store::{PublicValue, Refused};
+use arena_tournament::Draw;
 use jiff::Timestamp;
-use rayon::prelude::*;
 
-use super::Organiser;
-use crate::contest::{clock, game_errors, opening, submissions};
+use super::{Means, Organiser};
+use crate::contest::reveal::{self, Extent, Revealed};
+use crate::contest::stage::FinalState;
+use crate::contest::{clock, final_size, opening, submissions};
 use crate::error::{Error, Result};
-use crate::play::admission;
+use crate::ladder::by_name;
 
-const FORMAT: Format = Format::RoundRobin;
 const MAX_PUBLIC_VALUE_CHARS: usize = 500;
 
 /// What the organiser gives the final.
@@ -35,47 +32,40 @@ pub struct FinalOptions<'a> {
 pub struct FinalReport {
     pub round: RoundReport,
     pub folder: PathBuf,
+    /// Some of its knock-out is still to be revealed.
+    pub is_withheld: bool,
 }
 
 /// All that the final is played from, apart from the contest's settings.
 struct Frozen {
     /// In order of name.
-    entries: Vec<(Submission, Competitor)>,
+    entries: Vec<Competitor>,
     refused: Vec<Refused>,
     numbers: Vec<i64>,
     public_value: Option<PublicValue>,
 }
 
 impl Organiser {
-    /// Plays what the final lacks. Once it is whole, it is published and the secret is revealed.
-    ///
-    /// `progress` is told how many bouts have just ended, and how many there are to play.
-    pub fn play_final(
-        &self,
-        host: &Host,
-        executor: &dyn Executor,
-        options: FinalOptions,
-        progress: impl Fn(usize, usize) + Sync,
-    ) -> Result<FinalReport> {
-        let _locks = (self.lock_final()?, self.data.lock(Lock::Playing)?);
-        let setup = self.setup()?;
+    /// Plays what the final lacks. Once it is whole it is published, and the secret is revealed,
+    /// unless it has a knock-out to [reveal](Organiser::reveal) first.
+    pub fn play_final(&self, options: FinalOptions, means: Means) -> Result<FinalReport> {
+        let _lock = self.lock_final()?;
+        let (setup, host) = (self.setup()?, means.host);
         self.check_closed()?;
+        self.withhold_if_outdated()?;
+        self.data.set_progress(Lock::Playing, &Progress::default());
+        let playing = self.data.lock(Lock::Playing)?;
         let ruleset = opening::ruleset_in(host, &self.data, &setup)?;
         let Frozen { entries, refused, numbers, public_value } = loop {
-            for submission in self.data.read(|tables| tables.pending_submissions())? {
-                admission::admit(&self.data, &setup, host, &ruleset, &submission)?;
-            }
+            self.admit_pending(host, &ruleset)?;
             if let Some(frozen) = self.data.write(|tables| freeze(tables, &setup, options))? {
                 break frozen;
             }
         };
         let tournament = Tournament {
             name: format!("{}: the final", setup.name),
-            format: FORMAT,
-            entries: entries
-                .par_iter()
-                .map(|it| self.load(host, &ruleset, it))
-                .collect::<Result<_>>()?,
+            structure: setup.settings.finale,
+            entries: self.load(host, &ruleset, &entries)?,
             ruleset,
             seed: setup.secret,
             numbers,
@@ -83,32 +73,16 @@ impl Organiser {
             replaced_games: self.data.read(|tables| tables.state())?.replaced_games,
             house_bots: entries
                 .iter()
-                .filter(|(it, _)| it.owner.is_none())
-                .map(|(_, it)| it.entrant.name.clone())
+                .filter(|it| it.owner.is_none())
+                .map(|it| it.entrant.name.clone())
                 .collect(),
             schedule: setup.schedule,
             refused,
         };
+        let folder = self.data.final_results();
+        let round =
+            self.play(&tournament, &entries, &folder, (Lock::Playing, "the round robin"), means)?;
 
-        let (folder, missing) = (self.data.final_results(), AtomicUsize::new(0));
-        let before = |plan: &Plan| {
-            missing.store(plan.missing.len(), Ordering::Relaxed);
-            Ok(())
-        };
-        let on_bout = |bouts| progress(bouts, missing.load(Ordering::Relaxed));
-        let round = tournament.play(executor, &Store::write(&folder)?, 1, before, on_bout)?;
-        for (entrant, cause) in
-            round.unplayed.iter().filter_map(|it| it.entrant.zip(it.cause.as_ref()))
-        {
-            self.data.write(|tables| submissions::suspend(tables, entries[entrant].0.id, cause))?;
-        }
-        self.data.write(|tables| {
-            round.unplayed.iter().filter(|it| it.is_game_error).try_for_each(|it| {
-                let names =
-                    Vec::from_iter(it.fixture.entrants.iter().map(|&it| &*round.results.names[it]));
-                game_errors::record(tables, &names, it.cause.as_deref().unwrap_or_default())
-            })
-        })?;
         if round.unplayed.is_empty() {
             let archive = open_archive(&folder)?;
             let ruleset = ruleset_of(host, &archive, None)?;
@@ -120,40 +94,28 @@ impl Organiser {
                 Ok(())
             })?;
         }
-        Ok(FinalReport { round, folder })
+        drop(playing);
+        Ok(FinalReport { round, folder, is_withheld: self.stage()?.is_revealing() })
     }
 
-    /// Suspends an entry that cannot be loaded.
-    fn load(
-        &self,
-        host: &Host,
-        ruleset: &Ruleset,
-        (submission, competitor): &(Submission, Competitor),
-    ) -> Result<AdmittedEntry> {
-        let (id, entrant) = (submission.id, competitor.entrant.clone());
-        // The final's folder keeps the built-in bots that play in it.
-        let builtins =
-            submission.owner.is_none().then(|| KeptBuiltins::new(&ruleset.game, self.data.dir()));
-        let builtin = builtins.and_then(|it| it.find(&submission.module.blake3));
-        let file = Source::File(self.data.upload_path(Subfolder::Modules, &submission.module));
-        let admit = || match &builtin {
-            Some(builtin) => host.admit_builtin(builtin, entrant.class.as_deref(), ruleset),
-            None => host.admit_in_class(&file, entrant.class.as_deref(), ruleset),
-        };
-        match retry(TRIES, AdmissionError::is_hosts, admit) {
-            Ok(bot) => Ok(AdmittedEntry {
-                bot: bot.clone().with_params(&entrant.params),
-                entrant: Entrant { interpreter: bot.identity().interpreter, ..entrant },
-            }),
-            Err(error) if error.is_stall() || matches!(error, AdmissionError::Interpreter(_)) => {
-                Err(Error::host(format!("submission {id}: {error}")))
-            }
-            Err(error) => {
-                let reason = format!("it can no longer be loaded: {error}");
-                self.data.write(|tables| submissions::suspend(tables, id, &reason))?;
-                Err(Error::Conflict(format!("submission {id} is now suspended: {reason}")))
-            }
+    /// Makes more of the final's knock-out public.
+    pub fn reveal(&self, extent: Extent) -> Result<Revealed> {
+        self.data.write(|tables| reveal::advance(&self.data, tables, extent))
+    }
+
+    /// With other entrants, the first meetings of the knock-out are others than were revealed.
+    fn withhold_if_outdated(&self) -> Result<()> {
+        let stage = self.stage()?;
+        let has_pending = !self.data.read(|tables| tables.pending_submissions())?.is_empty();
+        if stage.revealed.is_none_or(|it| it == 0)
+            || stage.final_state == FinalState::Played && !has_pending
+        {
+            return Ok(());
         }
+        self.change(|state| {
+            state.reveal = Reveal::default();
+            Ok(())
+        })
     }
 
     /// Also waits for the uploads that were received in time to be stored.
@@ -161,17 +123,22 @@ impl Organiser {
         let (state, users) =
             self.data.read(|tables| Ok::<_, Error>((tables.state()?, tables.users()?)))?;
         let (deadline, now) = (state.deadline, Timestamp::now());
-        let extended =
-            users.iter().find_map(|it| Some((&it.name, it.extension.filter(|&it| it > now)?)));
+        let extended = users
+            .iter()
+            .filter(|it| !it.is_disqualified)
+            .filter_map(|it| Some((&it.name, it.extension.filter(|&it| it > now)?)));
+        let extended = Vec::from_iter(
+            extended.map(|(name, until)| format!("{name} may enter until {}", clock::spell(until))),
+        );
         let problem = match deadline {
             None => "there is no deadline".to_owned(),
             Some(deadline) if deadline > now => {
                 format!("entries are open until {}", clock::spell(deadline))
             }
-            Some(_) if let Some((name, until)) = extended => {
+            Some(_) if !extended.is_empty() => {
                 return Err(Error::Conflict(format!(
-                    "{name} may enter until {}; `arena admin deadline now --for NAME` ends that",
-                    clock::spell(until)
+                    "{}; `arena admin deadline now --for NAME` ends that",
+                    extended.join(", and ")
                 )));
             }
             Some(_) => return Ok(self.data.lock(Lock::Receiving).map(drop)?),
@@ -191,7 +158,8 @@ fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Optio
         return Ok(None);
     }
     let public_value = public_value(setup, &state, options.public_value)?;
-    let owner = |id: Option<u32>| users.iter().find(|user| Some(user.id) == id);
+    let owners = BTreeMap::from_iter(users.iter().map(|user| (Some(user.id), user)));
+    let owner = |id: Option<u32>| owners.get(&id);
 
     let (mut refused, mut held_up) = (Vec::new(), Vec::new());
     for it in tables.suspended_submissions()? {
@@ -211,25 +179,19 @@ fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Optio
         )));
     }
 
-    let with_competitor = |submission: Submission| {
-        let mut competitor = submissions::competitor(&submission)?;
+    let mut entries = by_name(submissions::field(tables)?);
+    for it in &mut entries {
         // On a hill a name is an entry's, and says nothing of its owner.
-        competitor.entrant.author =
-            owner(submission.owner).map(|it| it.name.clone()).filter(|_| setup.format.is_endless());
-        Some((submission, competitor))
-    };
-    let mut entries: Vec<_> =
-        submissions::entered(tables)?.into_iter().filter_map(with_competitor).collect();
-    entries.sort_by(|(_, a), (_, b)| a.entrant.name.cmp(&b.entrant.name));
-    let (sizes, bouts) =
-        (setup.schedule.seats..=FORMAT.max_entrants(), setup.schedule.bouts(entries.len()));
-    if !sizes.contains(&entries.len()) || bouts > MAX_BOUTS {
+        it.entrant.author =
+            owner(it.owner).map(|it| it.name.clone()).filter(|_| setup.format.is_endless());
+    }
+    let (seats, count) = (setup.schedule.seats, entries.len());
+    if count < seats {
         return Err(Error::Conflict(format!(
-            "a final takes {} to {} entries and at most {MAX_BOUTS} bouts; this has {} and {bouts}",
-            sizes.start(),
-            sizes.end(),
-            entries.len(),
+            "a final takes at least {seats} entries, and this has {count}"
         )));
+    } else if let Some(problem) = final_size::problem(setup, count) {
+        return Err(Error::Conflict(format!("the final is too large to play: {problem}")));
     }
 
     let mut numbers = submissions::numbers(tables, setup)?;

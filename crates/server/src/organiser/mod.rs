@@ -1,35 +1,50 @@
 //! The organiser's tasks. They work on the data folder, whether or not a server is running.
 
+mod checkpoint;
+
 mod finale;
+mod import;
 mod marks;
 mod overview;
+mod playing;
 mod roster;
 mod users;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use arena_host::{Host, Ruleset};
-use arena_store::data::{Data, Finale, Lock, Setup, State, Submission, SubmissionStatus, User};
-use jiff::Timestamp;
+use arena_store::data::{Data, Lock, Setup, State, Submission, SubmissionStatus, User};
 
+pub use checkpoint::{CheckpointReport, PendingCheckpoint};
 pub use finale::{FinalOptions, FinalReport};
-pub use overview::{Overview, Participant};
-pub use users::{Imported, Newcomer};
+pub use import::{Imported, Newcomer};
+pub use marks::Marks;
+pub use overview::{CheckpointSummary, Overview, Participant};
+pub use playing::Means;
+pub use roster::{ColumnChoice, ColumnsUsed, PassedOver};
+pub use users::Destination;
 
-use crate::contest::stage::FinalState;
-use crate::contest::{accounts, clock, opening, submissions};
+use crate::contest::accounts::Whom;
+use crate::contest::deadline::{self, Moved};
+use crate::contest::stage::{FinalState, Stage};
+use crate::contest::{opening, submissions};
 use crate::error::{Error, Result};
 
 /// Someone with a data folder.
 pub struct Organiser {
-    data: Data,
+    data: Arc<Data>,
 }
 
 impl Organiser {
     /// Creates the folder if there is none, so that users can be added before a server runs.
     pub fn create(dir: &Path) -> Result<Self> {
-        Ok(Self { data: Data::open(dir)? })
+        Ok(Self::of(Data::open(dir)?.into()))
+    }
+
+    pub(crate) fn of(data: Arc<Data>) -> Self {
+        Self { data }
     }
 
     pub fn open(dir: &Path) -> Result<Self> {
@@ -42,10 +57,12 @@ impl Organiser {
         Self::create(dir)
     }
 
-    pub fn disqualify(&self, name: &str, is_disqualified: bool) -> Result<()> {
+    /// For a member, that is their whole team. Gives the contestant's name.
+    pub fn disqualify(&self, whom: Whom, is_disqualified: bool) -> Result<String> {
         self.data.write(|tables| {
-            let user = accounts::by_name(tables, name)?;
-            Ok(tables.save_user(&mut User { is_disqualified, ..user })?)
+            let mut user = User { is_disqualified, ..whom.user(tables)? };
+            tables.save_user(&mut user)?;
+            Ok(user.name)
         })
     }
 
@@ -77,42 +94,8 @@ impl Organiser {
 
     /// `when` is a moment that is still to come, `now` or `none`. For one `contestant` it is an
     /// extension, and `none` takes that away.
-    pub fn set_deadline(&self, when: &str, contestant: Option<&str>) -> Result<Option<Timestamp>> {
-        let now = Timestamp::now();
-        let deadline = match &*when.trim().to_lowercase() {
-            "none" => None,
-            "now" => Some(now),
-            _ => Some(
-                clock::parse_deadline(when)
-                    .map_err(|it| Error::Invalid(format!("the deadline {it}")))?,
-            ),
-        };
-        self.data.write(|tables| {
-            let mut state = tables.state()?;
-            if state.finale != Finale::NotStarted {
-                return Err(Error::Conflict(
-                    "the final has begun, so the deadline cannot move".to_owned(),
-                ));
-            } else if deadline.is_some_and(|it| it < now) {
-                return Err(Error::Invalid(
-                    "that moment has passed; to close entries at once, give `now`".to_owned(),
-                ));
-            }
-            // Closing what is closed keeps the record of when that was.
-            let moved = |old: Option<Timestamp>| {
-                old.filter(|&old| old < now && deadline == Some(now)).or(deadline)
-            };
-            let Some(name) = contestant else {
-                let deadline = moved(state.deadline);
-                clock::move_deadline(&mut state, deadline, now);
-                tables.set_state(&state)?;
-                return Ok(state.deadline);
-            };
-            let mut user = accounts::by_name(tables, name)?;
-            user.extension = moved(user.extension);
-            tables.save_user(&mut user)?;
-            Ok(clock::extended(state, [&user]).deadline)
-        })
+    pub fn set_deadline(&self, when: &str, contestant: Option<Whom>) -> Result<Moved> {
+        self.data.write(|tables| deadline::set(tables, when, contestant))
     }
 
     /// Copies the data folder, as it is at one moment, to the new folder `to`.
@@ -126,7 +109,7 @@ impl Organiser {
                 to.display()
             )));
         }
-        let _lock = self.lock_final()?;
+        let _locks = (self.lock_final()?, self.lock_checkpoints()?);
         Ok(self.data.back_up(to)?)
     }
 
@@ -159,7 +142,7 @@ impl Organiser {
         let Some(parent) = dir.parent().filter(|it| Data::exists(it)) else { return Ok(false) };
         let organiser = Self::open(parent)?;
         Ok(organiser.data.final_results() == dir
-            && organiser.overview()?.final_state == FinalState::Outdated)
+            && organiser.stage()?.final_state == FinalState::Outdated)
     }
 
     /// What its games are played under, and how many seats they have.
@@ -174,6 +157,10 @@ impl Organiser {
             change(&mut state)?;
             Ok(tables.set_state(&state)?)
         })
+    }
+
+    fn stage(&self) -> Result<Stage> {
+        self.data.read(|tables| Stage::read(&self.data, tables))
     }
 
     fn setup(&self) -> Result<Setup> {

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use crate::contest::stage::{FinalState, Stage};
-use arena_store::data::{Data, FileChanges, GameErrors, Submission, SubmissionStatus, Tables};
+use arena_audit::commitment;
+use arena_store::data::{
+    Data, FileChanges, GameErrors, Lock, Progress, Submission, SubmissionStatus, Tables,
+};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::contest::clock::Phase;
+use crate::contest::clock::{self, Phase};
+use crate::contest::final_size;
+use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
-use arena_audit::commitment;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
@@ -31,7 +34,39 @@ pub struct Overview {
     pub file_changes: Option<FileChanges>,
     /// Null unless the game's present file has broken down.
     pub game_errors: Option<GameErrors>,
+    /// Why the final could not be played if every contestant entered.
+    pub final_warning: Option<String>,
+    /// How many meetings of the final's knock-out are public. Null unless some are still to be revealed.
+    pub revealed: Option<u32>,
+    /// Each that is later than the common deadline, whether or not it has run out.
+    pub extensions: Vec<Extension>,
+    pub checkpoints: Vec<CheckpointSummary>,
+    /// Null unless a checkpoint is being played.
+    pub checkpoint_progress: Option<Progress>,
+    /// One for each person.
     pub users: Vec<Participant>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Extension {
+    /// The contestant's.
+    pub name: String,
+    #[schemars(with = "String")]
+    pub until: Timestamp,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CheckpointSummary {
+    pub name: String,
+    #[schemars(with = "String")]
+    pub taken: Timestamp,
+    pub against: Vec<String>,
+    pub positions: u32,
+    /// How many versions it assesses.
+    pub versions: u64,
+    pub finished: bool,
+    /// Why it stopped, the last time that it was played.
+    pub error: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -43,25 +78,49 @@ pub struct Suspension {
     pub reason: String,
 }
 
-/// A user, and what they have entered.
+/// A person, and what they or their team have entered.
 #[derive(Serialize, JsonSchema)]
 pub struct Participant {
+    /// Of their account, which the members of a team share.
     pub id: u32,
+    /// Theirs alone.
+    pub person: u32,
     pub name: String,
+    /// Their id in the roster.
     pub reference: Option<String>,
+    pub email: Option<String>,
+    pub team: Option<String>,
+    pub section: Option<String>,
+    /// The name of their account, as the standings have it.
+    pub plays_as: String,
     /// One of organiser, disqualified, playing, suspended, pending, withdrawn, refused and no_upload.
     pub status: &'static str,
     pub uploads: usize,
     pub active_versions: Vec<u32>,
+    #[schemars(with = "Option<String>")]
+    pub last_upload: Option<Timestamp>,
+    #[schemars(with = "Option<String>")]
+    pub extension: Option<Timestamp>,
+}
+
+impl Participant {
+    /// Whether they are a contestant with no bot in play or on its way there.
+    pub fn lacks_bot(&self) -> bool {
+        matches!(self.status, "no_upload" | "refused" | "withdrawn" | "suspended")
+    }
 }
 
 impl Overview {
     pub(crate) fn new(data: &Data, tables: &Tables) -> Result<Self> {
         let (state, users, submissions) = (tables.state()?, tables.users()?, tables.submissions()?);
+        let (stage, users) = (
+            Stage::read(data, tables)?,
+            BTreeMap::from_iter(users.iter().map(|it| (Some(it.id), it))),
+        );
         let mut by_owner = BTreeMap::<_, Vec<_>>::new();
         submissions.iter().for_each(|it| by_owner.entry(it.owner).or_default().push(it));
         let suspension = |it: &Submission| {
-            let owner = users.iter().find(|user| Some(user.id) == it.owner).map(|user| &user.name);
+            let owner = users.get(&it.owner).map(|user| &user.name);
             Suspension {
                 submission: it.id,
                 name: owner.or(it.entrant.as_ref().map(|it| &it.name)).cloned().unwrap_or_default(),
@@ -69,36 +128,66 @@ impl Overview {
                 reason: it.reason.clone().unwrap_or_default(),
             }
         };
-        let participants = users.iter().map(|user| {
-            let own = by_owner.remove(&Some(user.id)).unwrap_or_default();
+        let participants = tables.people()?.into_iter().filter_map(|person| {
+            let user = users.get(&Some(person.user))?;
+            let own = by_owner.get(&Some(user.id)).map_or(&[][..], Vec::as_slice);
             let role = [(user.is_organiser, "organiser"), (user.is_disqualified, "disqualified")];
-            Participant {
+            Some(Participant {
                 id: user.id,
-                name: user.name.clone(),
-                reference: user.reference.clone(),
-                status: role.into_iter().find(|it| it.0).map_or_else(|| progress(&own), |it| it.1),
+                person: person.id,
+                name: person.name,
+                reference: person.reference,
+                email: person.email,
+                team: user.team().map(str::to_owned),
+                section: person.section,
+                plays_as: user.name.clone(),
+                last_upload: own.last().map(|it| it.received),
+                extension: clock::extension_of(user, state.deadline),
+                status: role.into_iter().find(|it| it.0).map_or_else(|| progress(own), |it| it.1),
                 uploads: own.len(),
                 active_versions: own
                     .iter()
                     .filter(|it| it.is_active)
                     .map(|it| it.version)
                     .collect(),
-            }
+            })
         });
+        let extensions = users.values().filter(|it| !it.is_disqualified).filter_map(|it| {
+            Some(Extension {
+                name: it.name.clone(),
+                until: clock::extension_of(it, state.deadline)?,
+            })
+        });
+        let mut checkpoints = Vec::new();
+        for it in tables.checkpoints()? {
+            checkpoints.push(CheckpointSummary {
+                against: it.opponents.into_iter().map(|it| it.entrant.name).collect(),
+                positions: it.schedule.positions,
+                versions: tables.count_assessments_in(it.id)?,
+                finished: it.is_finished,
+                name: it.name,
+                taken: it.taken,
+                error: it.error,
+            });
+        }
         let having = |status| submissions.iter().filter(move |it| it.status == status);
         Ok(Self {
-            phase: Phase::at(Timestamp::now(), &state),
-            final_state: Stage::read(data, tables)?.final_state,
+            phase: stage.phase,
+            final_state: stage.final_state,
             deadline: state.deadline,
             paused: state.is_paused,
-            sign_up_open: state.invitation.is_some()
-                && Phase::at(Timestamp::now(), &state) == Phase::Open,
+            sign_up_open: state.invitation.is_some() && stage.phase == Phase::Open,
             commitment: state.setup.map(|it| commitment(&it.secret)),
             games_played: tables.games_played()?,
             pending: having(SubmissionStatus::Pending).count(),
             suspended: having(SubmissionStatus::Suspended).map(suspension).collect(),
             file_changes: state.file_changes,
             game_errors: state.game_errors,
+            final_warning: final_size::warning(tables)?,
+            revealed: stage.revealed.filter(|_| stage.is_revealing()),
+            extensions: extensions.collect(),
+            checkpoints,
+            checkpoint_progress: data.progress(Lock::Checkpoint)?,
             users: participants.collect(),
         })
     }

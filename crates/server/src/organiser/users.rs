@@ -3,117 +3,102 @@
 //! A secret is stored only as its hash. So each task that makes one has it delivered before the
 //! change is committed: either the organiser has the secret, or nothing has changed.
 
+use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
 
-use arena_store::data::{Tables, User};
+use arena_store::data::Tables;
 use jiff::Timestamp;
-use serde::Serialize;
 
-use super::{Organiser, roster};
+use super::Organiser;
 use crate::Credentials;
-use crate::contest::accounts::{self, Registrar};
+use crate::contest::accounts::{self, Whom};
+use crate::contest::directory::{Details, Directory};
 use crate::contest::{clock, names, secrets};
 use crate::error::{Error, Result};
 
-const MAX_PROBLEMS_LISTED: usize = 20;
-
-/// What came of a roster.
-#[derive(Default, Serialize)]
-pub struct Imported {
-    pub added: Vec<Newcomer>,
-    /// Those who had an account already, which is left as it is.
-    pub existing: Vec<String>,
-    /// What the organiser should check.
-    pub notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct Newcomer {
-    #[serde(flatten)]
-    pub credentials: Credentials,
-    pub reference: Option<String>,
+/// Where to move someone. `None` leaves a field as it is, and empty text clears it.
+#[derive(Clone, Debug, Default)]
+pub struct Destination {
+    pub team: Option<String>,
+    pub section: Option<String>,
 }
 
 impl Organiser {
     pub fn add_user(
         &self,
-        name: &str,
+        details: &Details,
         is_organiser: bool,
         deliver: impl FnOnce(&Credentials) -> io::Result<()>,
     ) -> Result<Credentials> {
-        let user = User { name: name.to_owned(), is_organiser, ..User::default() };
-        self.hand_over(deliver, |tables| Registrar::new(tables)?.add(user))
+        self.hand_over(deliver, |tables| accounts::add(tables, details, is_organiser))
     }
 
-    /// Adds everyone in a CSV file, or else nobody.
-    pub fn import(
-        &self,
-        path: &Path,
-        deliver: impl FnOnce(&Imported) -> io::Result<()>,
-    ) -> Result<Imported> {
-        let (rows, note) = roster::read(path)?;
-        self.hand_over(deliver, |tables| {
-            let (mut registrar, mut users) = (Registrar::new(tables)?, tables.users()?);
-            let (mut imported, mut problems) =
-                (Imported { notes: Vec::from_iter(note), ..Imported::default() }, Vec::new());
-            for roster::Row { line, name, reference } in rows {
-                let is_them = |it: &User| {
-                    names::tidy(&name).is_ok_and(|name| name == it.name)
-                        && it
-                            .reference
-                            .as_ref()
-                            .zip(reference.as_ref())
-                            .is_none_or(|(old, new)| old == new)
-                };
-                if let Some(index) = users.iter().position(is_them) {
-                    imported.existing.push(users.swap_remove(index).name);
-                    continue;
-                }
-                match registrar.add(User { name, reference: reference.clone(), ..User::default() })
-                {
-                    Ok(credentials) => imported.added.push(Newcomer { credentials, reference }),
-                    Err(error @ Error::Host(_)) => return Err(error),
-                    Err(problem) => problems.push(format!("{}:{line}: {problem}", path.display())),
-                }
-            }
-            if let Some(more @ 1..) = problems.len().checked_sub(MAX_PROBLEMS_LISTED) {
-                problems.splice(MAX_PROBLEMS_LISTED.., [format!("And {more} more.")]);
-            }
-            if !problems.is_empty() {
-                return Err(Error::Invalid(format!("{}\nNobody was added.", problems.join("\n"))));
-            }
-            Ok(imported)
-        })
-    }
-
-    /// The old token and every session of that user end.
+    /// The old token and every session of that person end.
     pub fn new_token(
         &self,
-        name: &str,
+        whom: Whom,
         deliver: impl FnOnce(&Credentials) -> io::Result<()>,
     ) -> Result<Credentials> {
-        self.hand_over(deliver, |tables| {
-            accounts::issue_token(tables, &accounts::by_name(tables, name)?)
+        self.hand_over(deliver, |tables| accounts::issue_token(tables, &whom.person(tables)?))
+    }
+
+    /// Ends a person's token and sessions. Their bots play on.
+    pub fn revoke(&self, whom: Whom) -> Result<()> {
+        self.data.write(|tables| Ok(tables.set_token(whom.person(tables)?.id, None)?))
+    }
+
+    /// Deletes someone who was added by mistake, or who leaves a team that goes on.
+    pub fn remove_user(&self, whom: Whom) -> Result<()> {
+        self.edit(|tables, directory| directory.remove(whom.person(tables)?.id)).map(drop)
+    }
+
+    /// Renames a person or a team. With `is_team`, a member stands for their team.
+    ///
+    /// This and [`Organiser::change_person`] give a sentence for each change.
+    pub fn rename(&self, whom: Whom, name: &str, is_team: bool) -> Result<Vec<String>> {
+        let name = names::tidy(name).map_err(Error::Invalid)?;
+        self.edit(|tables, directory| {
+            match if is_team { Some(whom.user(tables)?) } else { whom.only_team(tables)? } {
+                Some(user) if user.team().is_none() => {
+                    Err(Error::Invalid(format!("{} is in no team", user.name)))
+                }
+                Some(team) if team.name == name => Ok(()),
+                Some(team) => directory.name_team(team.id, &name),
+                None => directory
+                    .correct(whom.person(tables)?.id, &Details { name, ..Details::default() }),
+            }
         })
     }
 
-    /// Ends a user's token and sessions. Their bots play on.
-    pub fn revoke(&self, name: &str) -> Result<()> {
-        self.data.write(|tables| Ok(tables.set_token(accounts::by_name(tables, name)?.id, None)?))
-    }
-
-    /// Deletes an account that was added by mistake.
-    pub fn remove_user(&self, name: &str) -> Result<()> {
-        self.data.write(|tables| {
-            let user = accounts::by_name(tables, name)?;
-            if user.number.is_some() || !tables.submissions_of(Some(user.id))?.is_empty() {
-                return Err(Error::Conflict(format!(
-                    "{} has taken part, and that is kept; disqualify them instead",
-                    user.name
-                )));
+    /// Moves a person, and gives them any new `name`. A team's name stands for all its members.
+    pub fn change_person(
+        &self,
+        whom: Whom,
+        name: Option<&str>,
+        to: &Destination,
+    ) -> Result<Vec<String>> {
+        self.edit(|tables, directory| {
+            let people = match whom.only_team(tables)? {
+                Some(team) => tables.members_of(team.id)?,
+                None => vec![whom.person(tables)?],
+            };
+            let mut moves = BTreeMap::new();
+            for person in people {
+                let Destination { team, section } = to.clone();
+                let details = Details {
+                    name: name.map_or(person.name, str::to_owned),
+                    team,
+                    section,
+                    ..Details::default()
+                }
+                .tidied()?;
+                directory.correct(person.id, &details)?;
+                if to.section.is_some() && details.section.is_none() {
+                    directory.clear_section(person.id)?;
+                }
+                moves.extend(to.team.as_ref().map(|_| (person.id, details.team)));
             }
-            Ok(tables.delete_user(user.id)?)
+            directory.regroup(&moves)
         })
     }
 
@@ -135,7 +120,18 @@ impl Organiser {
         })
     }
 
-    fn hand_over<T>(
+    fn edit(
+        &self,
+        change: impl FnOnce(&Tables, &mut Directory) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        self.data.write(|tables| {
+            let mut directory = Directory::read(tables)?;
+            change(tables, &mut directory)?;
+            directory.finish()
+        })
+    }
+
+    pub(super) fn hand_over<T>(
         &self,
         deliver: impl FnOnce(&T) -> io::Result<()>,
         make: impl FnOnce(&Tables) -> Result<T>,

@@ -1,10 +1,10 @@
 //! The standings, made ready once for all who ask.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use arena_host::Ruleset;
 use arena_site::{Page, Site};
-use arena_store::data::{Competitor, Data, Setup};
+use arena_store::data::{Competitor, Data, Setup, Tables};
 use arena_tournament::Standing;
 use axum::body::Bytes;
 use schemars::JsonSchema;
@@ -13,16 +13,36 @@ use serde::Serialize;
 use crate::contest::stage::Stage;
 use crate::error::{Error, Result};
 use crate::http::{decoration, surroundings};
-use crate::ladder::Snapshot;
+use crate::ladder::{Ladder, Snapshot};
 
 pub(crate) struct Board {
     pub site: Site,
-    pub stage: Stage,
+    pub sources: Sources,
     /// By entrant.
     pub competitors: Vec<Competitor>,
+    /// By entrant, the contestant's name.
+    owners: Vec<Option<String>>,
     /// The two that are asked for most.
     pub leaderboard: Bytes,
     pub standings_json: Bytes,
+}
+
+/// What a board is made from. It is made again when any of these changes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Sources {
+    edition: u64,
+    revision: u64,
+    pub stage: Stage,
+}
+
+impl Sources {
+    pub(crate) fn read(data: &Data, tables: &Tables, ladder: &dyn Ladder) -> Result<Self> {
+        Ok(Self {
+            edition: ladder.edition(),
+            revision: tables.revision()?,
+            stage: Stage::read(data, tables)?,
+        })
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -45,6 +65,9 @@ struct Line<'a> {
     submission: Option<u32>,
     /// On a hill, until its next run ends: `retired`, `suspended` or `disqualified`.
     out_of_play: Option<&'static str>,
+    /// Only if the standings were narrowed to a section.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rank_in_section: Option<u32>,
 }
 
 impl Board {
@@ -52,18 +75,16 @@ impl Board {
         ruleset: &Ruleset,
         setup: &Setup,
         snapshot: Snapshot,
+        sources: Sources,
         data: &Data,
     ) -> Result<Self> {
         let Snapshot { mut manifest, results, competitors, history } = snapshot;
-        let (live, users, stage) = data.read(|tables| {
-            Ok::<_, Error>((
-                decoration(tables, setup)?,
-                tables.users()?,
-                Stage::read(data, tables)?,
-            ))
+        let (live, users) = data.read_at_length(|tables| {
+            Ok::<_, Error>((decoration(tables, setup, sources.stage)?, tables.users()?))
         })?;
         let names: BTreeMap<u32, &str> = users.iter().map(|it| (it.id, &*it.name)).collect();
         let owner = |entrant: usize| names.get(&competitors[entrant].owner?).copied();
+        let owners = Vec::from_iter((0..competitors.len()).map(|it| owner(it).map(str::to_owned)));
         let is_hill = setup.format.is_endless();
         for (index, entrant) in manifest.entrants.iter_mut().enumerate() {
             // A source file can name anyone as its author.
@@ -72,26 +93,37 @@ impl Board {
 
         let mut site = Site::new(ruleset.clone(), manifest, results);
         (site.history, site.live) = (history, Some(live));
-        let served = data.read(|tables| surroundings(tables, &site, stage))?;
-        let out_of_play = served.out_of_play.clone();
-        site.served = Some(served);
-        let line = |&entrant: &usize| Line {
+        let users = Vec::from_iter(competitors.iter().map(|it| it.owner));
+        site.served =
+            Some(data.read_at_length(|tables| {
+                surroundings(tables, setup, &site, &users, sources.stage)
+            })?);
+
+        let leaderboard = site.render(Page::Leaderboard).into_string().into();
+        let mut board =
+            Self { site, sources, competitors, owners, leaderboard, standings_json: Bytes::new() };
+        board.standings_json = board.to_json(None)?;
+        Ok(board)
+    }
+
+    /// With a `section`, only its entrants.
+    pub(crate) fn to_json(&self, section: Option<&BTreeSet<usize>>) -> Result<Bytes> {
+        let Self { site, competitors, owners, .. } = self;
+        let line = |(entrant, rank_in_section): (usize, Option<u32>)| Line {
             standing: site.standing(entrant),
-            owner: owner(entrant),
+            owner: owners[entrant].as_deref(),
             submission: competitors[entrant].submission,
-            out_of_play: out_of_play.get(&site.results.names[entrant]).copied(),
+            out_of_play: site
+                .served
+                .as_ref()
+                .and_then(|it| it.out_of_play.get(&site.results.names[entrant]).copied()),
+            rank_in_section,
         };
         let json = StandingsJson {
-            standings: site.order.iter().map(line).collect(),
+            standings: site.listed(section).into_iter().map(line).collect(),
             run: site.hill().map(|run| run.number),
         };
-        Ok(Self {
-            standings_json: serde_json::to_vec(&json).map_err(Error::host)?.into(),
-            leaderboard: site.render(Page::Leaderboard).into_string().into(),
-            site,
-            stage,
-            competitors,
-        })
+        Ok(serde_json::to_vec(&json).map_err(Error::host)?.into())
     }
 
     /// The entrant that a version is, if it is on the ladder.

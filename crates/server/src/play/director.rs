@@ -10,9 +10,9 @@ use arena_host::{Executor, catch_panic};
 use arena_store::LiveBoutId;
 use arena_store::data::{Finale, LiveBout, Occasion, Request, State, Submission};
 
-use super::{Board, Queue, admission, bout, give_way};
+use super::{Board, Queue, Sources, admission, bout, give_way};
 use crate::app::App;
-use crate::contest::stage::Stage;
+
 use crate::contest::submissions::status_word;
 use crate::error::{Error, Result};
 use crate::ladder::{Ladder, PendingBout};
@@ -25,6 +25,8 @@ const BACK_OFF: Duration = Duration::from_secs(10);
 const GRACE: Duration = Duration::from_secs(5);
 /// Publishing waits this many times as long as it took, so that it never crowds out the games.
 const PUBLISHING_REST: u32 = 4;
+/// But no longer than this, so that a result is soon in the standings of even the largest contest.
+const LONGEST_PUBLISHING_REST: Duration = Duration::from_secs(2);
 
 pub(crate) enum Event {
     /// The tables have changed.
@@ -32,6 +34,8 @@ pub(crate) enum Event {
     /// An upload of this owner's has been dealt with.
     Checked(Option<u32>, Result<()>),
     Played(PendingBout, Duration, Box<Result<Option<LiveBout>>>),
+    /// The board has been made anew, in this time.
+    Published(Duration, Result<()>),
     Stop,
 }
 
@@ -50,9 +54,8 @@ pub(crate) struct Director {
     running: Vec<PendingBout>,
     last_was_unrated: bool,
     resume_at: Instant,
-    publish_at: Instant,
-    /// What the board was made from.
-    published: Option<(u64, State, Stage)>,
+    /// `None` while another thread makes the board.
+    publish_at: Option<Instant>,
 }
 
 impl Director {
@@ -75,8 +78,7 @@ impl Director {
             running: Vec::new(),
             last_was_unrated: false,
             resume_at: Instant::now(),
-            publish_at: Instant::now(),
-            published: None,
+            publish_at: Some(Instant::now()),
         }
     }
 
@@ -99,10 +101,9 @@ impl Director {
             self.start_admissions()?;
             self.start_bouts()?;
         }
-        if Instant::now() >= self.publish_at {
-            let began = Instant::now();
+        if self.publish_at.is_some_and(|it| Instant::now() >= it) {
+            self.publish_at = Some(Instant::now() + HEARTBEAT);
             self.publish()?;
-            self.publish_at = Instant::now() + HEARTBEAT.max(began.elapsed() * PUBLISHING_REST);
         }
         Ok(())
     }
@@ -110,6 +111,13 @@ impl Director {
     fn take_in(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Changed | Event::Stop => Ok(()),
+            Event::Published(time, outcome) => {
+                self.publish_at = Some(
+                    Instant::now()
+                        + (time * PUBLISHING_REST).clamp(HEARTBEAT, LONGEST_PUBLISHING_REST),
+                );
+                outcome
+            }
             Event::Checked(owner, outcome) => {
                 self.checking.remove(&owner);
                 outcome
@@ -152,7 +160,7 @@ impl Director {
     }
 
     fn refresh(&mut self) -> Result<()> {
-        self.app.data.read(|tables| {
+        self.app.data.read_at_length(|tables| {
             let revision = Some(tables.revision()?);
             if revision != self.revision {
                 self.state = tables.state()?;
@@ -229,28 +237,49 @@ impl Director {
         Ok(self.ladder.next(&self.app.data, &self.running)?.or(unrated))
     }
 
+    /// The queue is published after the board, so that it never tells of a result that the board lacks.
     fn publish(&mut self) -> Result<()> {
-        let app = &self.app;
-        let stage = app.data.read(|tables| Stage::read(&app.data, tables))?;
-        let sources = Some((self.ladder.edition(), self.state.clone(), stage));
-        if sources != self.published {
-            let board = Board::new(&app.ruleset, &app.setup, self.ladder.snapshot(), &app.data)?;
-            app.metrics.entrants.set(board.competitors.len() as i64);
-            app.board.send_replace(board.into());
-            self.published = sources;
+        let (app, is_failing) = (self.app.clone(), Instant::now() < self.resume_at);
+        let (running, outlook) = (self.running.clone(), self.ladder.outlook(&self.running));
+        let publish_queue = move |app: &App| {
+            let queue = app.data.read_at_length(|tables| {
+                app.metrics.replay_bytes.set(tables.bout_bytes()? as i64);
+                Queue::new(tables, &running, outlook, is_failing)
+            })?;
+            app.queue.send_replace(queue.into());
+            Ok(())
+        };
+
+        let sources =
+            app.data.read_at_length(|tables| Sources::read(&app.data, tables, &*self.ladder))?;
+        if sources == app.board().sources {
+            publish_queue(&app)?;
+        } else {
+            let snapshot = self.ladder.snapshot();
+            let publish = move || {
+                let began = Instant::now();
+                let outcome = without_panic(|| {
+                    let board =
+                        Board::new(&app.ruleset, &app.setup, snapshot(), sources, &app.data)?;
+                    app.metrics.entrants.set(board.competitors.len() as i64);
+                    app.board.send_replace(board.into());
+                    publish_queue(&app)
+                });
+                app.tell(Event::Published(began.elapsed(), outcome));
+            };
+            thread::Builder::new().spawn(publish).map_err(Error::host)?;
+            self.publish_at = None;
         }
-        let outlook = self.ladder.outlook(&self.running);
-        let is_failing = Instant::now() < self.resume_at;
-        let queue = app.data.read(|tables| {
-            app.metrics.replay_bytes.set(tables.bout_bytes()? as i64);
-            Queue::new(tables, &self.running, outlook, is_failing)
-        })?;
-        app.queue.send_replace(queue.into());
+        self.prune()
+    }
+
+    fn prune(&self) -> Result<()> {
+        let app = &self.app;
         let max_bytes = u64::from(app.setup.settings.replay_mb) << 20;
         // These may be stored by now, though the ladder has not heard of them.
         let playing: Vec<_> =
             self.running.iter().map(|pending| LiveBoutId::of_position(pending.position)).collect();
-        Ok(app.data.prune(max_bytes, &self.ladder.needed(), &playing)?)
+        Ok(app.data.prune(max_bytes, || self.ladder.needed(), &playing)?)
     }
 }
 

@@ -3,12 +3,13 @@
 pub(crate) mod admission;
 mod board;
 mod bout;
+pub(crate) mod checkpoint;
 mod director;
 mod lanes;
 mod queue;
 pub(crate) mod tries;
 
-pub(crate) use board::{Board, StandingsJson};
+pub(crate) use board::{Board, Sources, StandingsJson};
 pub(crate) use director::{Director, Event};
 pub(crate) use queue::Queue;
 

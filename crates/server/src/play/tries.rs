@@ -33,21 +33,21 @@ const MAX_PLAY_IN_A_CROWD: Duration = Duration::from_secs(10);
 #[derive(Default)]
 pub(crate) struct Tries {
     lanes: Lanes,
-    users: Mutex<BTreeMap<u32, History>>,
+    people: Mutex<BTreeMap<u32, History>>,
 }
 
 #[derive(Default)]
 struct History {
     /// Of the last hour, the oldest first.
     asked: Vec<Timestamp>,
-    /// Counts the user's tries. Only the latest goes on.
+    /// Counts the person's tries. Only the latest goes on.
     number: u64,
     last: Option<Arc<Kept>>,
 }
 
 /// What a contestant asks for.
 pub(crate) struct Wish {
-    pub user: u32,
+    pub person: u32,
     pub source: String,
     /// It fills the other seats. A game for one has none.
     pub opponent: Option<Competitor>,
@@ -60,7 +60,7 @@ pub(crate) struct Kept {
     dir: TempDir,
     /// By seat.
     pub names: Vec<String>,
-    /// The user's.
+    /// The person's.
     pub seat: usize,
 }
 
@@ -83,16 +83,16 @@ impl Kept {
 }
 
 impl Tries {
-    pub(crate) fn last_of(&self, user: u32) -> Result<Arc<Kept>> {
-        let last = self.users().get(&user).and_then(|it| it.last.clone());
+    pub(crate) fn last_of(&self, person: u32) -> Result<Arc<Kept>> {
+        let last = self.people().get(&person).and_then(|it| it.last.clone());
         last.ok_or_else(|| Error::no("game: you have tried none since the server started"))
     }
 
     /// Gives the new try's number.
-    fn count(&self, user: u32, limit: u32) -> Result<u64> {
-        let (mut users, now, hour) =
-            (self.users(), Timestamp::now(), SignedDuration::from_hours(1));
-        let history = users.entry(user).or_default();
+    fn count(&self, person: u32, limit: u32) -> Result<u64> {
+        let (mut people, now, hour) =
+            (self.people(), Timestamp::now(), SignedDuration::from_hours(1));
+        let history = people.entry(person).or_default();
         history.asked.retain(|&it| now.duration_since(it) < hour);
         clock::check_rate(history.asked.iter().copied(), limit, hour, "tries an hour")?;
         history.asked.push(now);
@@ -100,14 +100,14 @@ impl Tries {
         Ok(history.number)
     }
 
-    fn users(&self) -> MutexGuard<'_, BTreeMap<u32, History>> {
-        self.users.lock().unwrap_or_else(PoisonError::into_inner)
+    fn people(&self) -> MutexGuard<'_, BTreeMap<u32, History>> {
+        self.people.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Plays one game, and stops any earlier try of that user's.
+/// Plays one game, and stops any earlier try of that person's.
 pub(crate) async fn play(app: Arc<App>, wish: Wish) -> Result<Outcome> {
-    let number = app.tries.count(wish.user, app.setup.settings.tries_per_hour)?;
+    let number = app.tries.count(wish.person, app.setup.settings.tries_per_hour)?;
     let (runtime, (sender, outcome)) = (Handle::current(), oneshot::channel());
     let play = move || {
         give_way();
@@ -157,7 +157,7 @@ impl Try<'_> {
         Ok(match self.record(&ruleset, &bots, &kept)? {
             Ok(record) => {
                 self.check_is_latest()?;
-                app.tries.users().entry(wish.user).or_default().last = Some(kept.clone());
+                app.tries.people().entry(wish.person).or_default().last = Some(kept.clone());
                 Outcome::Played(record, kept)
             }
             Err(cause) => Outcome::Stopped(cause),
@@ -228,8 +228,12 @@ impl Try<'_> {
     }
 
     fn check_is_latest(&self) -> Result<()> {
-        let is_latest =
-            self.app.tries.users().get(&self.wish.user).is_some_and(|it| it.number == self.number);
+        let is_latest = self
+            .app
+            .tries
+            .people()
+            .get(&self.wish.person)
+            .is_some_and(|it| it.number == self.number);
         is_latest.then_some(()).ok_or_else(|| {
             Error::Conflict("a later try of yours took the place of this one".to_owned())
         })

@@ -1,9 +1,12 @@
+use std::collections::BTreeSet;
+
 use arena_referee::Fault;
 use arena_store::Entrant;
+use arena_tournament::{Format, Record};
 use maud::{Markup, html};
 
-use super::{Here, hill, points, record, record_bar};
-use crate::layout::{figures, isolated, isolated_text, table};
+use super::{Here, hill, meetings, points, record_bar};
+use crate::layout::{figures, isolated, isolated_text, record_text, table};
 use crate::site::Page;
 use crate::viewer::versus;
 use arena_text::{counted_in_groups, grouped, rounded};
@@ -15,9 +18,11 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
     let label = match (&here.served, &here.live) {
         (None, _) => "Rank",
         (Some(_), Some(_)) => "Ladder rank",
+        (Some(_), None) if here.is_partial() => "Rank so far",
         (Some(_), None) => "Final rank",
     };
-    let mut summary = vec![(label, html! { (standing.rank) small { " of " (here.order.len()) } })];
+    let mut summary =
+        vec![(label, html! { (here.rank(entrant)) small { " of " (here.order.len()) } })];
     match &standing.title {
         Some(title) => summary.extend([
             ("Title", html! { (title) }),
@@ -27,7 +32,7 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
     }
     let Entrant { blake3, params, title, author, .. } = &here.manifest.entrants[entrant];
     if let Some(rating) = standing.rating {
-        summary.push(("Won–tied–lost", html! { (record(&standing.record)) }));
+        summary.push(("Won–tied–lost", html! { (record_text(&standing.record)) }));
         summary
             .push(("Rating", html! { (rating.elo) " " small { (rating.low) "–" (rating.high) } }));
     }
@@ -49,7 +54,10 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
         @if here.hill().is_some() {
             (hill::career(here, entrant))
         } @else if here.has_opponents() {
-            h2 { "By opponent" } (opponents(here, entrant))
+            (meetings::of_entrant(here, entrant))
+            @if !matches!(here.manifest.round.format(), Format::Swiss | Format::Knockout) {
+                h2 { "By opponent" } (opponents(here, entrant))
+            }
         } @else {
             h2 { "By position" } (here.bout_list(&here.bouts_of[entrant]))
         }
@@ -81,16 +89,25 @@ pub(super) fn render(here: Here, entrant: usize) -> Markup {
 }
 
 fn opponents(here: Here, entrant: usize) -> Markup {
-    let results = here.order.iter().zip(&here.results.cross_table[here.places[entrant]]);
+    let met =
+        here.bouts_of[entrant].iter().flat_map(|&bout| &here.results.bouts[bout].fixture.entrants);
+    let results = BTreeSet::from_iter(met.map(|&it| here.places[it])).into_iter().map(|place| {
+        let opponent = here.order[place];
+        let bouts = here
+            .bouts_between(entrant, opponent)
+            .iter()
+            .filter(|&&it| here.meeting_of(it).is_none());
+        (opponent, Record::between(bouts.map(|&it| &here.results.bouts[it]), entrant, opponent))
+    });
     let rows = html! {
         thead { tr { th.number { "Rank" } th { "Opponent" } th.number.wide { "Points" } th.record { "Won–tied–lost" } th.number { "Bouts" } } }
         tbody {
-            @for (&opponent, result) in results.filter(|(_, result)| result.bouts() > 0) {
+            @for (opponent, ref result) in results.filter(|(_, result)| result.bouts() > 0) {
                 tr {
                     td.number.muted { (here.standing(opponent).rank) }
                     th scope="row" { (here.bot_link(opponent)) }
                     td.number.wide { (here.points_from(result)) }
-                    td.record { (record(result)) (record_bar(result)) }
+                    td.record { (record_text(result)) (record_bar(result)) }
                     td.number { a href=(here.link(Page::Pairing(entrant, opponent))) { "See " (result.bouts()) } }
                 }
             }

@@ -1,17 +1,16 @@
 use arena_tournament::Record;
+use arena_tournament::ladder::CROSS_TABLE_ROWS;
 use maud::{Markup, html};
 
-use super::{Here, record};
-use crate::layout::{isolated_text, table};
+use super::Here;
+use crate::layout::{isolated_text, record_text, table};
 use crate::site::Page;
 
-/// The page grows with the square of this.
-const MAX_ROWS: usize = 128;
 /// Shades from all lost to all won. The style sheet has a class for each.
 const SHADES: u32 = 7;
 
 pub(super) fn render(here: Here) -> Markup {
-    let shown = &here.order[..here.order.len().min(MAX_ROWS)];
+    let shown = &here.order[..here.order.len().min(CROSS_TABLE_ROWS)];
     let is_dense = shown.len() > 16;
     let rows = html! {
         thead { tr {
@@ -29,7 +28,7 @@ pub(super) fn render(here: Here) -> Markup {
                     @for (&opponent, result) in shown.iter().zip(row) {
                         @if result.bouts() == 0 { td {} } @else {
                             td class={ "heat" (shade(result)) } {
-                                a href=(here.link(Page::Pairing(entrant, opponent))) title=(record(result)) { (here.points_from(result)) }
+                                a href=(here.link(Page::Pairing(entrant, opponent))) title=(record_text(result)) { (here.points_from(result)) }
                             }
                         }
                     }
@@ -39,13 +38,13 @@ pub(super) fn render(here: Here) -> Markup {
     };
     let content = html! {
         h1 { "Cross table" }
-        p.lead { "The points that each row’s bot took from each column’s. Choose a cell for its bouts." }
+        p.lead { "The points that each row’s bot took from each column’s. Choose a cell for its bouts." @if here.bracket().is_some() { " The playoff is left out." } }
         (here.banner())
         (table("Points by opponent", if is_dense { "cross dense" } else { "cross" }, rows))
         p.note.scale { "Lost all" span { @for shade in 0..SHADES { i class={ "heat" (shade) } {} } } "Won all" }
         @if shown.len() < here.order.len() {
             p.note {
-                "This shows the first " (MAX_ROWS) ". The rest are on each bot’s page"
+                "This shows the first " (CROSS_TABLE_ROWS) ". The rest are on each bot’s page"
                 @if here.live.is_none() { ", and in " a download href=(here.url("cross-table.csv")) { "cross-table.csv" } }
                 "."
             }

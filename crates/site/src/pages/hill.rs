@@ -1,7 +1,7 @@
 //! The parts of pages that only a DynaHill has.
 
-use arena_tournament::Standing;
-use arena_tournament::hill::{MeetingResult, PastPlace, PastRun};
+use arena_tournament::hill::{PastPlace, PastRun};
+use arena_tournament::{Decider, MeetingResult, Standing};
 use maud::{Markup, html};
 
 use super::Here;
@@ -163,8 +163,8 @@ fn page_of(meeting: &MeetingResult) -> Page {
 
 fn outcome(meeting: &MeetingResult, entrant: usize) -> Markup {
     html! {
-        @if meeting.winner == entrant { "Victory" } @else { "Defeat" }
-        @if meeting.reason == "coin" { " by the coin" }
+        @if meeting.winner == Some(entrant) { "Victory" } @else { "Defeat" }
+        @if meeting.decider == Decider::Coin { " by the coin" }
         @if !meeting.counts_for_lower && meeting.entrants[1] == entrant { ", which does not count" }
     }
 }
@@ -172,8 +172,8 @@ fn outcome(meeting: &MeetingResult, entrant: usize) -> Markup {
 /// Says who was given a level meeting between `a` and `b`.
 pub(super) fn coin(here: Here, a: usize, b: usize) -> Markup {
     html! {
-        @if let Some(meeting) = here.meeting_between(a, b).filter(|it| it.reason == "coin") {
-            p { "The meeting was level, and the coin gave it to " strong { (here.name(meeting.winner)) } "." }
+        @if let Some(&MeetingResult { decider: Decider::Coin, winner: Some(winner), .. }) = here.hill().and(here.meeting_between(a, b)) {
+            p { "The meeting was level, and the coin gave it to " strong { (here.name(winner)) } "." }
         }
     }
 }

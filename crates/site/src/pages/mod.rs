@@ -2,28 +2,32 @@
 
 mod bot;
 mod bout;
+mod bracket;
 mod cross_table;
 mod game;
 mod hill;
 mod leaderboard;
+mod meetings;
 mod pairing;
 mod rules;
 
 use std::ops::Deref;
 
-use arena_tournament::Record;
+use arena_tournament::{Format, MeetingResult, Record};
 use maud::{Markup, html};
 
-pub use self::rules::replaced_games;
-use crate::layout::{document, isolated, isolated_text};
+pub use self::rules::{explain_stages, replaced_games};
+use crate::Frame;
+use crate::layout::{document, isolated, isolated_text, points};
 use crate::site::{Page, Site};
 use crate::viewer::Sources;
-use crate::{Frame, Live};
 
 pub(crate) fn render(site: &Site, page: Page, notes: Option<&str>) -> Markup {
-    let here = Here { site, page, notes };
+    let here = Here { notes, ..Here::new(site, page) };
     match page {
-        Page::Leaderboard => leaderboard::render(here),
+        Page::Leaderboard => leaderboard::render(here, None),
+        Page::Round(number) => meetings::round(here, number),
+        Page::Bracket => bracket::render(here),
         Page::CrossTable => cross_table::render(here),
         Page::Rules => rules::render(here),
         Page::Bot(entrant) => bot::render(here, entrant),
@@ -34,7 +38,19 @@ pub(crate) fn render(site: &Site, page: Page, notes: Option<&str>) -> Markup {
 }
 
 pub(crate) fn frame(site: &Site, frame: Frame, tab: &str, title: &str, content: Markup) -> Markup {
-    Here { site, page: Page::Leaderboard, notes: None }.frame_at(frame, tab, title, content)
+    Here::new(site, Page::Leaderboard).frame_at(frame, tab, title, content)
+}
+
+pub(crate) fn render_section(site: &Site, section: &str) -> Markup {
+    leaderboard::render(Here::new(site, Page::Leaderboard), Some(section))
+}
+
+pub(crate) fn render_bracket_round(site: &Site, entrants: [usize; 2]) -> Markup {
+    bracket::chart(Here::new(site, Page::Bracket), Some(entrants))
+}
+
+pub(crate) fn render_outcome(site: &Site, meeting: &MeetingResult) -> Markup {
+    meetings::outcome(Here::new(site, Page::Bracket), meeting)
 }
 
 /// The site, as seen from one page.
@@ -54,12 +70,16 @@ impl Deref for Here<'_> {
     }
 }
 
-impl Here<'_> {
+impl<'a> Here<'a> {
+    fn new(site: &'a Site, page: Page) -> Self {
+        Self { site, page, notes: None }
+    }
+
     /// The URL of a file, given its path from the top of the site.
     fn url(&self, path: &str) -> String {
         match self.page {
             _ if let Some(served) = &self.served => format!("{}{path}", served.root),
-            Page::Leaderboard | Page::CrossTable | Page::Rules => path.to_owned(),
+            Page::Leaderboard | Page::CrossTable | Page::Rules | Page::Bracket => path.to_owned(),
             _ => format!("../{path}"),
         }
     }
@@ -83,7 +103,8 @@ impl Here<'_> {
             _ if self.served.is_some() => Frame::Current,
             _ => Frame::Still,
         };
-        self.frame_at(frame, &self.link(self.page), title, content)
+        let tab = if let Page::Round(_) = self.page { Page::Round(1) } else { self.page };
+        self.frame_at(frame, &self.link(tab), title, content)
     }
 
     fn frame_at(&self, frame: Frame, tab: &str, title: &str, content: Markup) -> Markup {
@@ -93,6 +114,7 @@ impl Here<'_> {
             Frame::Posters => ("page", Some("viewer")),
             Frame::Viewer => ("watch", Some("viewer")),
             Frame::Editor => ("page bench", Some("editor")),
+            Frame::Show => ("page show", Some("show")),
         };
         let head = html! {
             link rel="stylesheet" href=(self.asset("site.css"));
@@ -111,12 +133,12 @@ impl Here<'_> {
             ),
         };
         let body = html! {
-            header.site {
+            @if frame != Frame::Show { header.site {
                 a.brand href=(home) { (isolated(&self.manifest.name)) }
                 nav aria-label="Site" {
                     @for (url, label) in tabs { a href=(url) aria-current=[(url == tab).then_some("page")] { (label) } }
                 }
-            }
+            } }
             main class=(class) { (content) }
         };
         document(&format!("{title} · {}", isolated_text(&self.manifest.name)), head, body)
@@ -124,6 +146,16 @@ impl Here<'_> {
 
     fn banner(&self) -> Markup {
         html! { @if let Some(served) = &self.served { (served.banner) } }
+    }
+
+    /// A dash for one that has none: on a ladder before its first game, or a gauntlet's house bot.
+    fn rank(&self, entrant: usize) -> String {
+        let (standing, format) = (self.standing(entrant), self.manifest.round.format());
+        let is_unranked = match format {
+            Format::RoundRobin => self.live.is_some() && standing.games == 0,
+            _ => format == Format::Gauntlet && self.is_house_bot(entrant),
+        };
+        if is_unranked { "–".to_owned() } else { standing.rank.to_string() }
     }
 
     /// Says if an entrant is a house bot, or is no longer in play.
@@ -177,18 +209,6 @@ impl Here<'_> {
         }
     }
 
-    /// What sets a bout apart from the others of the same entrants.
-    fn bout_label(&self, bout: usize) -> String {
-        let position = self.results.bouts[bout].fixture.position;
-        match (self.hill(), self.manifest.round.schedule.positions) {
-            _ if let Some(Live { bout_label: Some(label), .. }) = &self.live => label.clone(),
-            (None, _) if self.live.is_some() => format!("Bout {position}"),
-            (None, _) => format!("Position {position}"),
-            (Some(run), 1) => format!("Run {}", run.number),
-            (Some(run), bouts) => format!("Run {}, bout {}", run.number, position % bouts + 1),
-        }
-    }
-
     /// Who won a bout.
     fn verdict(&self, bout: usize) -> Markup {
         let bout = &self.results.bouts[bout];
@@ -221,20 +241,10 @@ impl Here<'_> {
     }
 }
 
-/// Such as `7–1–0`.
-fn record(record: &Record) -> String {
-    format!("{}–{}–{}", record.wins, record.ties, record.losses)
-}
-
 /// Wins, ties and losses as parts of one bar.
 fn record_bar(record: &Record) -> Markup {
     let parts = [("won", record.wins), ("tied", record.ties), ("lost", record.losses)];
     html! {
         span.split { @for (class, count) in parts { @if count > 0 { i class=(class) style={ "flex:" (count) } {} } } }
     }
-}
-
-/// To two decimals at most.
-fn points(points: arena_game::Score) -> String {
-    ((f64::from(points) * 100.0).round() / 100.0).to_string()
 }

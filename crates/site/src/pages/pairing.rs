@@ -4,7 +4,7 @@ use arena_text::counted;
 use arena_tournament::Record;
 use maud::{Markup, html};
 
-use super::{Here, hill, record_bar};
+use super::{Here, hill, meetings, record_bar};
 use crate::site::Page;
 use crate::viewer::versus_text;
 
@@ -16,11 +16,13 @@ pub(super) fn render(here: Here, a: usize, b: usize) -> Markup {
         p.tally { strong { (result(a, b).points()) } (record_bar(&result(a, b))) strong { (result(b, a).points()) } }
         @if has_others { p.note { "This counts the bouts in which each was placed above the other, whoever won them. A tie is half for each." } }
         (hill::coin(here, a, b))
-        h2 { (counted(bouts.len(), "bout")) }
-        @if has_others {
-            ul.panel.rows { @for &bout in bouts { (among_others(here, bout, a, b)) } }
-        } @else {
-            (here.bout_list(bouts))
+        @if here.manifest.round.stages().is_some() { (meetings::by_stage(here, bouts)) } @else {
+            h2 { (counted(bouts.len(), "bout")) }
+            @if has_others {
+                ul.panel.rows { @for &bout in bouts { (among_others(here, bout, a, b)) } }
+            } @else {
+                (here.bout_list(bouts))
+            }
         }
     };
     here.frame(&versus_text(&here.names(&[a, b])), content)

@@ -1,6 +1,6 @@
 use arena_runner::KeptGames;
 use arena_store::PublicValue;
-use arena_tournament::Draw;
+use arena_tournament::{Draw, Format, Structure};
 use maud::{Markup, html};
 use serde_json::Value;
 
@@ -55,7 +55,7 @@ pub(super) fn render(here: Here) -> Markup {
             p { "These are the values in force here." }
             (settings("Settings", &values))
         }
-        @if here.live.is_none() { (verifying(here)) }
+        @if here.live.is_none() && !here.is_partial() { (verifying(here)) }
     };
     here.frame("Rules", content)
 }
@@ -107,6 +107,12 @@ fn format(here: Here) -> Markup {
             @if run.is_one_sided { "one game" } @else { (counted(schedule.positions as usize, "bout")) }
             " on fresh positions. A coin decides a level one. An entry then aims for its place less its victories plus its defeats. "
             "This site has the games of the last run, and the records of all."
+        } @else if let Some(stages) = here.manifest.round.stages() {
+            "It is " (stages.structure.describe()) ". " (explain_stages(stages.structure, schedule.positions))
+            "A bout is one position, played once from each seat and judged as a whole. Ratings are a Bradley-Terry fit of all the bouts, on the Elo scale."
+        } @else if here.manifest.round.format() == Format::Gauntlet && here.has_opponents() {
+            "A gauntlet. Each contestant plays every house bot on the same " (counted(schedule.positions as usize, "position"))
+            ". A bout is one position, played once from each seat and judged as a whole."
         } @else {
             "A round robin on " (counted(schedule.positions as usize, "position")) ", with "
             (counted(schedule.seats, "seat")) " to a game. "
@@ -116,6 +122,24 @@ fn format(here: Here) -> Markup {
             } @else {
                 "Everyone plays the same positions, and the highest mean score wins."
             }
+        }
+    }
+}
+
+/// The rules of a Swiss and of a knock-out, as far as `structure` has those.
+pub fn explain_stages(structure: Structure, positions: u32) -> Markup {
+    let bouts = counted(positions as usize, "bout");
+    html! {
+        @if structure.format == Format::Swiss {
+            "In each round of the Swiss, bots meet others whose points are as near as can be, and never the same opponent twice. The first round is drawn by lot. "
+            "A meeting is " (bouts) " on that round’s positions. It is worth 1 point to whoever wins more of them, or half to each. "
+            "With an odd number of bots, the lowest that has had no bye gets one, worth 1 point. Level bots are separated by Buchholz, and then by Sonneborn-Berger. "
+        }
+        @if structure.has_bracket() {
+            @if structure.playoff.is_some() { "The playoff is seeded from the standings, and byes go to the best. " } @else { "The bracket is drawn by lot. " }
+            "A meeting of the knock-out is " (bouts) ". If it is level, up to as many again are played, and the first to be won decides. After that "
+            @if structure.playoff.is_some() { "the better seed goes through. " } @else { "a coin decides. " }
+            "The losers of the semi-finals meet for third place. "
         }
     }
 }

@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 
 use super::locks::{lock, try_lock};
 use super::{
-    DATABASE, Data, FINAL_RESULTS, FINAL_SITE, Lock, SERVED_FILE, Subfolder, create_private_dir,
-    log_files,
+    CHECKPOINTS, DATABASE, Data, FINAL_RESULTS, FINAL_SITE, Lock, SERVED_FILE, Subfolder,
+    create_private_dir, log_files,
 };
 use crate::schema::SERVER;
 use crate::{BUILTIN_FOLDER, GAME_FOLDER, INTERPRETER_FOLDER, StoreError, io, sql};
@@ -25,7 +25,7 @@ impl Data {
     /// Fills the empty folder `to` with a data folder as this one was at one moment, and syncs it.
     /// Gives the contest's file within it, unless no server has left one here.
     ///
-    /// The caller holds [`Lock::Final`].
+    /// The caller holds [`Lock::Final`] and [`Lock::Checkpoint`].
     pub fn back_up(&self, to: &Path) -> Result<Option<PathBuf>, StoreError> {
         let _lock = self.lock(Lock::Pruning)?;
         let reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
@@ -39,7 +39,12 @@ impl Data {
         let source = open_checked(&backup.join(DATABASE))?;
         create_private_dir(dir)?;
         let claim = |what| try_lock(dir, what)?.ok_or_else(|| StoreError::InUse(dir.to_owned()));
-        let _locks = [claim(Lock::Serving)?, claim(Lock::Final)?, lock(dir, Lock::Opening)?];
+        let _locks = [
+            claim(Lock::Serving)?,
+            claim(Lock::Final)?,
+            claim(Lock::Checkpoint)?,
+            lock(dir, Lock::Opening)?,
+        ];
 
         // Within the folder, whose parent may not be ours to write in.
         let staged = dir.join(RESTORING);
@@ -81,6 +86,7 @@ fn folders() -> impl Iterator<Item = &'static str> {
         BUILTIN_FOLDER,
         GAME_FOLDER,
         INTERPRETER_FOLDER,
+        CHECKPOINTS,
         FINAL_RESULTS,
         FINAL_SITE,
     ])

@@ -112,14 +112,15 @@ impl Data {
     pub fn prune(
         &self,
         max_bytes: u64,
-        needed: &BTreeSet<u32>,
+        needed: impl FnOnce() -> BTreeSet<u32>,
         spared: &[LiveBoutId],
     ) -> Result<(), StoreError> {
-        let mut excess = self.read(|tables| tables.bout_bytes())?.saturating_sub(max_bytes);
+        let mut excess =
+            self.read_at_length(|tables| tables.bout_bytes())?.saturating_sub(max_bytes);
         let Some(_lock) = self.try_lock(Lock::Pruning)?.filter(|_| excess > 0) else {
             return Ok(());
         };
-        let mut deleted = Vec::new();
+        let (needed, mut deleted) = (needed(), Vec::new());
         self.write(|tables| {
             let spare = tables.bout_numbers()?.into_iter().rev().filter(|it| !needed.contains(it));
             for number in spare.take(PRUNED_AT_ONCE) {
@@ -146,10 +147,11 @@ impl Data {
             files_in(&dir).map_err(io(&dir))
         };
         let mut litter = list(Subfolder::Drafts)?;
+        let stored = BTreeSet::from_iter(self.read(|tables| tables.bout_ids())?);
         for path in list(Subfolder::Replays)? {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if let Some(id) = name.split('-').next().and_then(|it| it.parse().ok())
-                && self.read(|tables| tables.bout(id))?.is_none()
+                && !stored.contains(&id)
             {
                 litter.push(path);
             }

@@ -18,16 +18,17 @@ use std::time::Duration;
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use files::{Subfolder, UploadDraft};
-pub use locks::Lock;
+pub use locks::{Lock, Progress};
 pub use records::*;
 pub use tables::Tables;
 
-use self::locks::lock;
+use self::locks::{lock, try_lock};
 use crate::schema::SERVER;
 use crate::{StoreError, io, sql};
 
 const DATABASE: &str = "server.db";
 const FINAL_RESULTS: &str = "final";
+const CHECKPOINTS: &str = "checkpoints";
 const FINAL_SITE: &str = "final-site";
 /// A copy of the contest's file, as the server last read it.
 const SERVED_FILE: &str = "served.toml";
@@ -39,6 +40,8 @@ pub struct Data {
     writer: Mutex<Connection>,
     /// Apart from the writer, so that no page waits for a disk to sync.
     reader: Mutex<Connection>,
+    /// Apart from that too, so that no page waits for all the bouts to be read.
+    long_reader: Mutex<Connection>,
 }
 
 impl Data {
@@ -53,6 +56,7 @@ impl Data {
         let connect = || {
             let connection = Connection::open(&path).map_err(sql(&path))?;
             connection.busy_timeout(BUSY_TIMEOUT).map_err(sql(&path))?;
+            connection.set_prepared_statement_cache_capacity(64);
             Ok::<_, StoreError>(connection)
         };
         // Another process may be creating the tables.
@@ -61,12 +65,20 @@ impl Data {
         discard_stale_log(&path).map_err(io(&path))?;
         let mut writer = connect()?;
         SERVER.identify(&writer, &path)?;
+        if SERVER.needs_migrating(&writer, &path)? && try_lock(dir, Lock::Serving)?.is_none() {
+            return Err(StoreError::ServedByOlder(dir.to_owned()));
+        }
         // An upload that was acknowledged must outlive a power cut.
         let settings =
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
         writer.execute_batch(settings).map_err(sql(&path))?;
         SERVER.migrate(&mut writer, &path)?;
-        let data = Self { dir: dir.to_owned(), writer: writer.into(), reader: connect()?.into() };
+        let data = Self {
+            dir: dir.to_owned(),
+            writer: writer.into(),
+            reader: connect()?.into(),
+            long_reader: connect()?.into(),
+        };
         drop(opening);
         Subfolder::ALL
             .iter()
@@ -81,6 +93,11 @@ impl Data {
     /// The final's results folder.
     pub fn final_results(&self) -> PathBuf {
         self.dir.join(FINAL_RESULTS)
+    }
+
+    /// The results folder of the checkpoint called `name`.
+    pub fn checkpoint_results(&self, name: &str) -> PathBuf {
+        self.dir.join(CHECKPOINTS).join(name)
     }
 
     /// The final as a static site.
@@ -100,6 +117,27 @@ impl Data {
         query: impl FnOnce(&Tables) -> Result<T, E>,
     ) -> Result<T, E> {
         self.transact(&self.reader, TransactionBehavior::Deferred, query)
+    }
+
+    /// As [`Data::read`], for a query that may take long, or that no visitor waits for.
+    pub fn read_at_length<T, E: From<StoreError>>(
+        &self,
+        query: impl FnOnce(&Tables) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.transact(&self.long_reader, TransactionBehavior::Deferred, query)
+    }
+
+    /// Runs `change` as [`Data::write`] does, and keeps none of it.
+    pub fn rehearse<T, E: From<StoreError>>(
+        &self,
+        change: impl FnOnce(&Tables) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let path = self.dir.join(DATABASE);
+        let mut connection = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
+        let rolled_back = connection
+            .transaction_with_behavior(TransactionBehavior::Immediate)
+            .map_err(sql(&path))?;
+        change(&Tables { connection: &rolled_back, path: &path })
     }
 
     /// Runs `change` alone, and keeps it only if it succeeds.
@@ -128,12 +166,11 @@ impl Data {
 impl Drop for Data {
     /// The last to close the folder leaves no write-ahead log, so a log that is found later is stale.
     fn drop(&mut self) {
-        let (Ok(_lock), Ok(closed)) =
-            (lock(&self.dir, Lock::Opening), Connection::open_in_memory())
-        else {
-            return;
-        };
-        self.reader = closed.into();
+        let Ok(_lock) = lock(&self.dir, Lock::Opening) else { return };
+        for reader in [&mut self.reader, &mut self.long_reader] {
+            let Ok(closed) = Connection::open_in_memory() else { return };
+            *reader = closed.into();
+        }
         let writer = self.writer.get_mut().unwrap_or_else(PoisonError::into_inner);
         // It fails if another process has the folder open.
         let _ = writer

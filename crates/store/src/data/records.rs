@@ -9,7 +9,7 @@ use arena_referee::replay::Terms;
 use arena_tournament::Format;
 use arena_tournament::config::{Guards, ServerSettings};
 use arena_tournament::hill::Run;
-use arena_tournament::{Schedule, Standing};
+use arena_tournament::{Record, Schedule, Standing};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +40,25 @@ pub struct State {
     /// The hash of each game program that broke down, and was replaced after the deadline.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replaced_games: Vec<String>,
+    /// Only of a final that ends with a knock-out.
+    #[serde(default)]
+    pub reveal: Reveal,
+}
+
+/// How much of the final's knock-out is public.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reveal {
+    /// Its first so many.
+    Meetings(u32),
+    /// All of it, with the secret, even if the final is played again.
+    Whole,
+}
+
+impl Default for Reveal {
+    fn default() -> Self {
+        Self::Meetings(0)
+    }
 }
 
 /// The bouts that have no result because the game broke down.
@@ -104,13 +123,14 @@ pub enum Finale {
     Finished,
 }
 
-/// A contestant or an organiser.
+/// An account: a contestant, which is one [`Person`] or a team of them, or an organiser.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct User {
     pub id: u32,
+    /// As the standings have it.
     pub name: String,
-    /// A student number or address from the roster, for the organiser alone.
-    pub reference: Option<String>,
+    /// Whose own it is, even while they are in a team. `None` for a team.
+    pub person: Option<u32>,
     pub is_organiser: bool,
     pub is_disqualified: bool,
     /// The user's share of the draw.
@@ -119,6 +139,26 @@ pub struct User {
     pub extension: Option<Timestamp>,
     /// When the user last chose what plays. An earlier upload that is admitted later yields to it.
     pub chose_at: Timestamp,
+}
+
+impl User {
+    /// Its name, if it is a team.
+    pub fn team(&self) -> Option<&str> {
+        self.person.is_none().then_some(&self.name)
+    }
+}
+
+/// Someone with a token. Only they, their team and the organiser see these details.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Person {
+    pub id: u32,
+    /// The account that they act for.
+    pub user: u32,
+    pub name: String,
+    /// Their id in the roster, such as a student number.
+    pub reference: Option<String>,
+    pub email: Option<String>,
+    pub section: Option<String>,
 }
 
 /// A file that was stored, under its hash.
@@ -232,4 +272,47 @@ pub struct HillRun {
     pub competitors: Vec<Competitor>,
     /// When it ended, and the hill then.
     pub ending: Option<(Timestamp, Vec<Standing>)>,
+}
+
+/// An assessment of every contestant against the same opponents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub id: u32,
+    pub name: String,
+    /// When it took the versions that were active.
+    pub taken: Timestamp,
+    pub terms: Terms,
+    pub schedule: Schedule,
+    /// House bots and built-in bots, in order of name.
+    pub opponents: Vec<Competitor>,
+    pub is_finished: bool,
+    /// Why it stopped, the last time that it was played.
+    pub error: Option<String>,
+}
+
+/// One version in a checkpoint. It counts for its owner's members at the time, even if they move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assessment {
+    pub id: u32,
+    pub checkpoint: u32,
+    pub competitor: Competitor,
+    /// Its owner's name at the time, if that is a team.
+    pub team: Option<String>,
+    /// `None` until the checkpoint is finished, and for a version that was suspended.
+    pub result: Option<AssessmentResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AssessmentResult {
+    pub standing: Standing,
+    /// By opponent.
+    pub against: Vec<Record>,
+}
+
+/// What a [`LiveBout`] adds to the standings.
+#[derive(Deserialize)]
+pub struct BoutResult {
+    pub id: LiveBoutId,
+    pub verdict: Verdict,
+    pub games: Vec<GameRecord>,
 }

@@ -21,9 +21,9 @@ pub use overlay::{lay_over, read_over, suggest};
 pub use params::parse_params;
 pub use server::ServerSettings;
 
-use crate::{Draw, Format};
+use crate::{Draw, Format, Structure};
 
-const MAX_POSITIONS: u32 = 100_000;
+pub(crate) const MAX_POSITIONS: u32 = 100_000;
 /// The longest name of an entrant.
 pub(crate) const MAX_NAME_CHARS: usize = 64;
 
@@ -32,7 +32,7 @@ pub(crate) const MAX_NAME_CHARS: usize = 64;
 pub struct Config {
     pub name: String,
     pub game: String,
-    pub format: Format,
+    pub structure: Structure,
     pub positions: u32,
     /// `None` for two, or as near as the game allows.
     pub seats: Option<usize>,
@@ -84,6 +84,10 @@ struct File<L = Map<String, Value>, S = Map<String, Value>, R = Map<String, Valu
     /// One of those that `arena games` lists, or the path of a game program.
     game: String,
     format: Format,
+    /// Of a Swiss. By default two more than a knock-out would have.
+    rounds: Option<u32>,
+    /// After a round robin or a Swiss, this many of the best play a knock-out.
+    playoff: Option<u32>,
     /// Every pairing plays a bout on each.
     positions: u32,
     /// Entrants in each game; by default two, or as near as the game allows.
@@ -127,6 +131,8 @@ impl Default for File {
             name: "Tournament".to_owned(),
             game: "orts".to_owned(),
             format: Format::RoundRobin,
+            rounds: None,
+            playoff: None,
             positions: 4,
             seats: None,
             max_groups: 200,
@@ -163,6 +169,9 @@ impl Config {
     fn from_value(root: &Value) -> Result<Self, SettingError> {
         let file: File = read_over(root)?;
         check_range("positions", file.positions, 1..=MAX_POSITIONS)?;
+        let structure =
+            Structure { format: file.format, rounds: file.rounds, playoff: file.playoff };
+        structure.check(file.positions)?;
         check_range("max_groups", file.max_groups, 1..=100_000)?;
         check_text("name", &file.name, 200)?;
         if file.entries.as_ref().is_some_and(|pattern| pattern.matches('*').count() != 1) {
@@ -180,7 +189,8 @@ impl Config {
         let limits = file.limits.into();
         // The game's own defaults are not known yet, but a mistake is found all the same.
         LimitSettings::default().overlaid(&limits).map_err(|error| error.within("limits"))?;
-        let server = ServerSettings::read(&file.server.into()).map_err(|it| it.within("server"))?;
+        let server = ServerSettings::read(&file.server.into(), file.positions)
+            .map_err(|it| it.within("server"))?;
         let limit = file.format.max_entrants();
         if file.bots.len() > limit {
             return Err(SettingError::new(
@@ -197,7 +207,7 @@ impl Config {
         Ok(Self {
             name: file.name,
             game: file.game,
-            format: file.format,
+            structure,
             positions: file.positions,
             seats: file.seats,
             max_groups: file.max_groups,

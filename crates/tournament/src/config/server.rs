@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{check_text, read_over};
+use crate::Structure;
 
 /// The `[server]` table, which only `arena serve` uses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +42,9 @@ pub struct ServerSettings {
     pub interval_seconds: u32,
     /// Past this many MiB of replays and logs, the oldest bouts that do not count are deleted.
     pub replay_mb: u32,
+    /// The format of the final. By default a round robin.
+    #[serde(rename = "final")]
+    pub finale: Structure,
 }
 
 impl Default for ServerSettings {
@@ -62,12 +66,13 @@ impl Default for ServerSettings {
             ladder_bouts: 50,
             interval_seconds: 30,
             replay_mb: 2048,
+            finale: Structure::default(),
         }
     }
 }
 
 impl ServerSettings {
-    pub(super) fn read(table: &Value) -> Result<Self, SettingError> {
+    pub(super) fn read(table: &Value, positions: u32) -> Result<Self, SettingError> {
         let mut settings: Self = read_over(table)?;
         settings.public_value.take_if(|it| it.trim().is_empty());
         settings.public_value.iter().try_for_each(|it| check_text("public_value", it, 500))?;
@@ -81,6 +86,11 @@ impl ServerSettings {
         check_range("ladder_bouts", settings.ladder_bouts, 1..=10_000)?;
         check_range("interval_seconds", settings.interval_seconds, 0..=31 * 86_400)?;
         check_range("replay_mb", settings.replay_mb, 1..=1 << 30)?;
+        if settings.finale.format.is_endless() {
+            let problem = "must be one that ends: round-robin, swiss or knockout";
+            return Err(SettingError::new("final.format", problem));
+        }
+        settings.finale.check(positions).map_err(|it| it.within("final"))?;
         Ok(settings)
     }
 }

@@ -5,7 +5,6 @@ mod pairing;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use arena_game::Seed;
 use serde::{Deserialize, Serialize};
@@ -14,11 +13,11 @@ pub use history::{PastPlace, PastRun, first_break};
 pub use pairing::{Meeting, pairing};
 
 use crate::format::Scheduler;
-use crate::round::Scheme;
+use crate::round::{Fixtures, Scheme};
 use crate::standings::tally;
 use crate::{
-    Bout, Draw, Fixture, Format, Lineup, Pairing, PastRound, Record, Round, Schedule, Standing,
-    Table,
+    Bout, Decider, Draw, Fixture, Format, Lineup, MeetingResult, Pairing, PastRound, Record, Round,
+    Schedule, Standing, Table,
 };
 
 pub(crate) const SCHEDULER: Scheduler = Scheduler {
@@ -43,19 +42,6 @@ pub struct Run {
     pub order: Vec<usize>,
     /// Whether a bout is just its first game, because the game's seats are equal.
     pub is_one_sided: bool,
-}
-
-/// How a meeting came out. It always has a winner.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MeetingResult {
-    /// Its bouts, among those of the run.
-    pub bouts: Range<usize>,
-    /// The upper entrant, and the lower.
-    pub entrants: [usize; 2],
-    pub winner: usize,
-    /// `coin`, `bouts` if it took more of several, or else the reason of its one bout.
-    pub reason: String,
-    pub counts_for_lower: bool,
 }
 
 /// Those who stay keep their order, and newcomers enter at the bottom.
@@ -84,14 +70,17 @@ impl Scheme for Run {
     }
 
     /// Each meeting has `positions` bouts, on positions of its own.
-    fn fixtures(&self, round: &Round, _entrants: usize) -> Vec<Fixture> {
+    fn fixtures(&self, round: &Round, _entrants: usize) -> Fixtures {
         let positions = round.schedule.positions;
         let bouts = |(meeting, index): (Meeting, u32)| {
             let entrants = vec![self.order[meeting.upper], self.order[meeting.lower]];
             let own = index * positions..(index + 1) * positions;
             own.map(move |position| Fixture { entrants: entrants.clone(), position })
         };
-        pairing(self.order.len()).into_iter().zip(0..).flat_map(bouts).collect()
+        Box::new(
+            Vec::from_iter(pairing(self.order.len()).into_iter().zip(0..).flat_map(bouts))
+                .into_iter(),
+        )
     }
 
     fn most_bouts(&self, round: &Round, entrants: usize) -> u64 {
@@ -128,22 +117,14 @@ impl Run {
                 |index| bouts.partition_point(|it| it.fixture.position < index * positions);
             let own = Some(first_of(index)..first_of(index + 1))
                 .filter(|it| it.len() == positions as usize)?;
-            let won = |side| {
-                bouts[own.clone()].iter().filter(|it| it.verdict.winner() == Some(side)).count()
-            };
-            let (side, reason) = match (won(0), won(1)) {
-                (upper, lower) if upper == lower => (draw.coin(index * positions), "coin"),
-                (upper, lower) if positions > 1 => (usize::from(lower > upper), "bouts"),
-                (_, lower) => (lower, &*bouts[own.start].verdict.reason),
-            };
             let entrants = [self.order[meeting.upper], self.order[meeting.lower]];
-            Some(MeetingResult {
-                bouts: own,
-                entrants,
-                winner: entrants[side],
-                reason: reason.to_owned(),
-                counts_for_lower: meeting.counts_for_lower,
-            })
+            let mut result =
+                MeetingResult::by_bouts((Format::Dynahill, self.number), entrants, own, bouts);
+            if result.winner.is_none() {
+                (result.winner, result.decider) =
+                    (Some(entrants[draw.coin(index * positions, 0)]), Decider::Coin);
+            }
+            Some(MeetingResult { counts_for_lower: meeting.counts_for_lower, ..result })
         };
         pairing(self.order.len()).into_iter().zip(0..).filter_map(decide).collect()
     }
@@ -159,7 +140,11 @@ impl Run {
         for result in meetings {
             for &entrant in &result.entrants[..1 + usize::from(result.counts_for_lower)] {
                 let record = &mut table[entrant].record;
-                *if entrant == result.winner { &mut record.wins } else { &mut record.losses } += 1;
+                *if Some(entrant) == result.winner {
+                    &mut record.wins
+                } else {
+                    &mut record.losses
+                } += 1;
             }
         }
         let records: Vec<Record> =

@@ -1,20 +1,17 @@
+mod import;
+mod playing;
 mod secrets;
 mod status;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use arena_host::{Executor, Host};
-use arena_runner::RoundReport;
-use arena_runner::report::RunJson;
-use arena_server::{FinalOptions, FinalReport, Organiser};
-use indicatif::ProgressBar;
+use anyhow::Result;
+use arena_server::Whom::Called;
+use arena_server::{Destination, Details, Extent, Organiser, Revealed};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cluster::{self, ClusterArgs};
-use crate::setup::{self, JobsArg};
-use crate::{json, leaderboard, terminal};
+use crate::{json, setup, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,21 +29,50 @@ pub(crate) struct Args {
 enum Task {
     /// Show the phase, the deadline and what needs attention
     Status,
-    /// List the users
+    /// List everyone, with their team, status and extension
     Users,
-    /// Add a contestant, and print their token
+    /// Add a person, and print their token
     AddUser {
         name: String,
         /// Add an organiser, who sees everyone's files and logs and enters no bot
         #[arg(long)]
         organiser: bool,
+        /// Such as a student number. Two people may share a name if each has one
+        #[arg(long)]
+        id: Option<String>,
+        #[arg(long, value_name = "ADDRESS")]
+        email: Option<String>,
+        /// The team that they join, which is made if it is new
+        #[arg(long)]
+        team: Option<String>,
+        #[arg(long)]
+        section: Option<String>,
     },
-    /// Add everyone in a CSV roster, and print their tokens as CSV
-    Import {
-        roster: PathBuf,
-        /// Write the tokens to this new file instead
-        #[arg(long, value_name = "FILE")]
-        out: Option<PathBuf>,
+    /// Add everyone in a CSV roster, print their tokens as CSV, and bring those who exist up to date
+    Import(import::Args),
+    /// Give a person or a team another name
+    Rename {
+        /// A name, an id or an email address
+        name: String,
+        new_name: String,
+        /// Rename that person's team
+        #[arg(long)]
+        team: bool,
+    },
+    /// Put a person, or all of a team, in another team or section
+    #[command(group = clap::ArgGroup::new("to").required(true).multiple(true))]
+    Move {
+        /// A name, an id or an email address
+        name: String,
+        /// It is made if it is new
+        #[arg(long, group = "to")]
+        team: Option<String>,
+        /// Take them out of their team, to play alone
+        #[arg(long, group = "to", conflicts_with = "team")]
+        alone: bool,
+        /// With "", they are in none
+        #[arg(long, group = "to")]
+        section: Option<String>,
     },
     /// Open sign-up, and print the new invitation code
     Invite {
@@ -54,11 +80,11 @@ enum Task {
         #[arg(long)]
         close: bool,
     },
-    /// Give a user a new token in place of the old one
+    /// Give a person a new token in place of the old one
     NewToken { name: String },
-    /// End a user's token and sessions. Their bots play on
+    /// End a person's token and sessions. Their bots play on
     Revoke { name: String },
-    /// Delete an account that has no upload and no number
+    /// Delete a person who has not taken part, or whose team goes on without them
     RemoveUser { name: String },
     /// Take a contestant's bots out of the ladder and the final, and refuse their uploads
     Disqualify {
@@ -81,18 +107,18 @@ enum Task {
         #[arg(long = "for", value_name = "NAME")]
         contestant: Option<String>,
     },
-    /// After the deadline, play the final and reveal the secret. A rerun plays only what is missing
-    Final {
-        /// Leave out the entries that are suspended
+    /// Play every contestant's active version against the house bots. A rerun plays only what is missing
+    Checkpoint(Box<playing::CheckpointArgs>),
+    /// After the deadline, play the final. A rerun plays only what is missing
+    Final(Box<playing::FinalArgs>),
+    /// Make the next meeting of the final's knock-out public
+    Reveal {
+        /// The rest of its round
         #[arg(long)]
-        skip_suspended: bool,
-        /// What the value that the contest's `public_value` describes turned out to be
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        public_value: Option<String>,
-        #[command(flatten)]
-        jobs: JobsArg,
-        #[command(flatten)]
-        cluster: Box<ClusterArgs>,
+        round: bool,
+        /// All of the final, with the secret
+        #[arg(long, conflicts_with = "round")]
+        all: bool,
     },
     /// Copy the data folder, as it is at one moment, to a new folder
     Backup { dir: PathBuf },
@@ -102,6 +128,9 @@ enum Task {
     Marks {
         #[arg(default_value = "marks")]
         dir: PathBuf,
+        /// Take them from this checkpoint, and not from the final or the ladder
+        #[arg(long, value_name = "NAME")]
+        checkpoint: Option<String>,
     },
 }
 
@@ -109,6 +138,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let organiser = match &args.task {
         // The folder may be too damaged to open.
         Task::Restore { backup } => return restore(&args, backup),
+        Task::Import(import) if import.dry_run => return import.rehearse(&args),
         Task::AddUser { .. } | Task::Import { .. } | Task::Invite { .. } => {
             Organiser::open(&args.data).or_else(|_| {
                 let organiser = Organiser::create(&args.data)?;
@@ -128,32 +158,40 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             let users = organiser.overview()?.users;
             args.report(&json!({"users": users}), status::user_table(&users))
         }
-        Task::AddUser { name, organiser: is_organiser } => {
-            Ok(organiser.add_user(name, *is_organiser, |it| args.show_token(it)).map(drop)?)
+        Task::AddUser { name, organiser: is_organiser, id, email, team, section } => {
+            let [reference, email, team, section] = [id, email, team, section].map(Clone::clone);
+            let details = Details { name: name.clone(), reference, email, team, section };
+            Ok(organiser.add_user(&details, *is_organiser, |it| args.show_token(it)).map(drop)?)
         }
         Task::NewToken { name } => {
-            Ok(organiser.new_token(name, |it| args.show_token(it)).map(drop)?)
+            Ok(organiser.new_token(Called(name), |it| args.show_token(it)).map(drop)?)
         }
-        Task::Import { roster, out } => args.import(&organiser, roster, out.as_deref()),
+        Task::Import(import) => import.execute(&args, &organiser),
+        Task::Rename { name, new_name, team } => {
+            args.report_changes(&organiser, organiser.rename(Called(name), new_name, *team)?)
+        }
+        Task::Move { name, team, alone, section } => {
+            let to = Destination {
+                team: team.clone().or(alone.then(String::new)),
+                section: section.clone(),
+            };
+            args.report_changes(&organiser, organiser.change_person(Called(name), None, &to)?)
+        }
         Task::Invite { close: false } => Ok(organiser.invite(|it| args.show_code(it)).map(drop)?),
         Task::Invite { close: true } => {
             organiser.close_sign_up()?;
             args.report(&json!({"code": null}), "Sign-up is closed.")
         }
         Task::Revoke { name } => {
-            organiser.revoke(name)?;
+            organiser.revoke(Called(name))?;
             done("The token is revoked. `arena admin new-token` gives another.")
         }
         Task::RemoveUser { name } => {
-            organiser.remove_user(name).map(|()| done("The account is deleted."))?
+            organiser.remove_user(Called(name)).map(|()| done("The account is deleted."))?
         }
         Task::Disqualify { name, undo } => {
-            organiser.disqualify(name, !undo)?;
-            let advice = if organiser.overview()?.final_state.advice().is_some() {
-                " Run `arena admin final` again to apply that to the final."
-            } else {
-                ""
-            };
+            let (name, advice) =
+                (organiser.disqualify(Called(name), !undo)?, advice_on_final(&organiser)?);
             done(&format!(
                 "{name} is {}disqualified.{advice}",
                 if *undo { "no longer " } else { "" }
@@ -166,30 +204,31 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         Task::Pause => organiser.pause(true).map(|()| done("The games are paused."))?,
         Task::Resume => organiser.pause(false).map(|()| done("The games go on."))?,
         Task::Deadline { when, contestant } => {
-            let deadline = organiser.set_deadline(when, contestant.as_deref())?;
-            let text = deadline.map_or("There is no deadline.".to_owned(), |it| {
-                format!(
-                    "{} deadline is {it:.0}.",
-                    if contestant.is_some() { "Their" } else { "The" }
-                )
-            });
-            args.report(&json!({"deadline": deadline}), text)
-        }
-        Task::Final { skip_suspended, public_value, jobs, cluster } => {
-            let options = FinalOptions {
-                skip_suspended: *skip_suspended,
-                public_value: public_value.as_deref(),
+            let moved = organiser.set_deadline(when, contestant.as_deref().map(Called))?;
+            moved.warning.iter().for_each(terminal::warn);
+            let text = match (moved.deadline, &moved.contestant) {
+                (None, _) => "There is no deadline.".to_owned(),
+                (Some(deadline), None) => format!("The deadline is {deadline:.0}."),
+                (Some(deadline), Some(name)) => format!("The deadline of {name} is {deadline:.0}."),
             };
-            let host = setup::host(
-                "Interrupted. Finished bouts are saved; run the same command to go on.",
-            )?;
-            let (ruleset, seats) = organiser.ruleset(&host)?;
-            jobs.apply(&ruleset, seats)?;
-            let id_file = args.data.join(format!("final-{}", cluster::ID_FILE));
-            let progress = terminal::idle_progress("bouts");
-            cluster.connect()?.with_executor(&id_file, cluster::beside(&progress), |executor| {
-                play_final(&args, &organiser, &host, &*executor, options, &progress)
-            })
+            args.report(&moved, text)
+        }
+        Task::Checkpoint(checkpoint) => checkpoint.execute(&args, &organiser),
+        Task::Final(finale) => finale.execute(&args, &organiser),
+        Task::Reveal { round, all } => {
+            let extent = match (round, all) {
+                (_, true) => Extent::Meetings(u32::MAX),
+                (true, _) => Extent::RestOfRound,
+                _ => Extent::NextMeeting,
+            };
+            let so_far @ Revealed { revealed, meetings } = organiser.reveal(extent)?;
+            let text = match revealed == meetings {
+                true => "All of the final is public, with the secret.".to_owned(),
+                false => {
+                    format!("The public has {revealed} of the knock-out's {meetings} meetings.")
+                }
+            };
+            args.report(&so_far, text)
         }
         Task::Backup { dir } => {
             let file = organiser.back_up(dir)?;
@@ -203,23 +242,32 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             args.report(&json!({"file": file}), text)
         }
         Task::Restore { .. } => unreachable!("it needs no open folder"),
-        Task::Marks { dir } => {
-            let basis =
-                if organiser.export_marks(&setup::host("")?, dir)? { "final" } else { "ladder" };
-            if basis == "ladder" && organiser.overview()?.game_errors.is_some() {
-                terminal::warn(
-                    "the game broke down in some bouts, so these marks may mislead; `arena admin status` says more",
-                );
-            }
+        Task::Marks { dir, checkpoint } => {
+            let (ruleset, _) = organiser.ruleset(&setup::host("")?)?;
+            let marks = organiser.export_marks(&ruleset.game, checkpoint.as_deref(), dir)?;
+            marks.warnings.iter().for_each(terminal::warn);
             args.report(
-                &json!({"from": basis}),
-                format!("Wrote {}, from the {basis}.", dir.join("marks.csv").display()),
+                &marks,
+                format!("Wrote {}, from the {}.", dir.join("marks.csv").display(), marks.from),
             )
         }
     }
 }
 
+fn advice_on_final(organiser: &Organiser) -> Result<&'static str> {
+    let advice = organiser.overview()?.final_state.advice();
+    Ok(advice.map_or("", |_| " Run `arena admin final` again to apply that to the final."))
+}
+
 impl Args {
+    fn report_changes(&self, organiser: &Organiser, changes: Vec<String>) -> Result<()> {
+        let text = match changes.is_empty() {
+            true => "That changes nothing.".to_owned(),
+            false => changes.join("\n") + advice_on_final(organiser)?,
+        };
+        self.report(&json!({"changed": changes}), text)
+    }
+
     fn report(&self, document: &impl Serialize, text: impl AsRef<str>) -> Result<()> {
         Ok(if self.json { json::print(document) } else { terminal::print(text) }?)
     }
@@ -232,36 +280,4 @@ fn restore(args: &Args, backup: &Path) -> Result<()> {
         format!(" What it held is now in {}; delete that once all is well.", it.display())
     }));
     args.report(&json!({"replaced": replaced}), text)
-}
-
-fn play_final(
-    args: &Args,
-    organiser: &Organiser,
-    host: &Host,
-    executor: &dyn Executor,
-    options: FinalOptions,
-    progress: &ProgressBar,
-) -> Result<()> {
-    let report = organiser.play_final(host, executor, options, |bouts, total| {
-        progress.set_length(total as u64);
-        progress.inc(bouts as u64);
-    });
-    progress.finish_and_clear();
-    let FinalReport { round: RoundReport { manifest, results, unplayed }, folder } = report?;
-    args.report(
-        &RunJson::new(&manifest, &results),
-        leaderboard::describe(&manifest, &results, &folder),
-    )?;
-    if !unplayed.is_empty() {
-        let advice = match unplayed.iter().any(|it| it.is_game_error) {
-            true => {
-                "Mend the game's file, start the server with it, and run the final again. Keep its seats and the values of its settings. The rules page will say that the game was mended."
-            }
-            false => {
-                "Run the final again to try those bouts. An entry that the host could not run is now suspended."
-            }
-        };
-        bail!("{}\n{advice}", leaderboard::describe_unplayed(&unplayed, &results.names));
-    }
-    Ok(())
 }

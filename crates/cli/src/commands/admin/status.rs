@@ -1,5 +1,7 @@
 //! The state of a contest, for people.
 
+use std::collections::BTreeSet;
+
 use arena_server::{Overview, Participant};
 
 use crate::terminal;
@@ -12,6 +14,7 @@ pub(super) fn describe(overview: &Overview) -> String {
         ("Paused", yes_or_no(overview.paused)),
         ("Sign-up open", yes_or_no(overview.sign_up_open)),
         ("Users", format!("{}, of whom {playing} playing", overview.users.len())),
+        ("With no bot", overview.users.iter().filter(|it| it.lacks_bot()).count().to_string()),
         ("Being checked", overview.pending.to_string()),
         ("Games played", overview.games_played.to_string()),
         (
@@ -25,8 +28,25 @@ pub(super) fn describe(overview: &Overview) -> String {
     if let Some(advice) = overview.final_state.advice() {
         text += &format!("\n\n{advice} `arena admin final` plays what it lacks.");
     }
-    for it in overview.users.iter().filter(|it| it.status == "disqualified") {
-        text += &format!("\n\n{} is disqualified.", it.name);
+    text.extend(overview.final_warning.iter().map(|it| format!("\n\nwarning: {it}.")));
+    text.extend(overview.revealed.map(|it| format!("\n\nOf the final's knock-out, the public has {}. The page /show or `arena admin reveal` goes on.", terminal::counted(it as usize, "meeting"))));
+    text.extend(
+        overview
+            .extensions
+            .iter()
+            .map(|it| format!("\n\n{} has an extension until {:.0}.", it.name, it.until)),
+    );
+    for it in &overview.checkpoints {
+        let state = match &overview.checkpoint_progress {
+            Some(progress) if progress.part == it.name => "is being played",
+            _ if it.finished => "is finished",
+            _ => "is unfinished, and goes on if you take it again",
+        };
+        text += &format!("\n\nThe checkpoint {}, taken at {:.0}, {state}.", it.name, it.taken);
+    }
+    let disqualified = overview.users.iter().filter(|it| it.status == "disqualified");
+    for name in BTreeSet::from_iter(disqualified.map(|it| &it.plays_as)) {
+        text += &format!("\n\n{name} is disqualified.");
     }
     for it in &overview.suspended {
         text += &format!(
@@ -70,13 +90,16 @@ pub(super) fn user_table(users: &[Participant]) -> String {
         [
             it.name.clone(),
             it.reference.clone().unwrap_or_default(),
+            it.team.clone().unwrap_or_default(),
+            it.section.clone().unwrap_or_default(),
             it.status.to_owned(),
             it.uploads.to_string(),
             active.join(", "),
+            it.extension.map_or(String::new(), |it| format!("{it:.0}")),
         ]
     };
     terminal::table(
-        ["Name", "Reference", "Status", ">Uploads", "Active versions"],
+        ["Name", "Id", "Team", "Section", "Status", ">Uploads", "Active versions", "Extension"],
         users.iter().map(row),
     )
 }

@@ -16,10 +16,11 @@ use super::{Page, action, bout_list, confirmed, form, frame, heading, hidden_fie
 use crate::app::App;
 use crate::contest::clock::{Phase, spell};
 use crate::contest::stage::{FinalState, Stage};
-use crate::contest::submissions::status_word;
+use crate::contest::submissions::{is_or_may_be_active, status_word};
 use crate::contest::{accounts, unrated};
 use crate::error::Result;
 use crate::http::Shared;
+use crate::http::assessments::{self, Mark};
 use crate::http::finale::Final;
 use crate::http::shapes::LISTED_BOUTS;
 use crate::http::visitor::Visitor;
@@ -36,6 +37,7 @@ pub(crate) async fn account(
     app.read(|tables| {
         let (common, user) = (Stage::read(&app.data, tables)?, accounts::by_id(tables, id)?);
         let (stage, is_own) = (common.for_user(&user), visitor.user()?.id == id);
+        let (members, marks) = (tables.members_of(id)?, Mark::all(tables, id, visitor.person.as_ref().filter(|_| is_own))?);
         let (versions, bouts) = (tables.submissions_of(Some(id))?, tables.bouts_of(id, LISTED_BOUTS)?);
         let standing = Standing { user: &user, versions: &versions, phase: stage.phase, board: &board, finale: finale.as_deref() };
         let page = Account {
@@ -50,10 +52,15 @@ pub(crate) async fn account(
         // An update of the page tells its parts apart by their ids.
         let content = html! {
             (heading(&visitor, &user.name))
+            p.lead #members { @if user.team().is_some() {
+                "Team of " @for (index, it) in members.iter().enumerate() { @if index > 0 { ", " } (isolated(&it.name)) } ". Any member can change the team’s entry."
+                @if is_own { " You are signed in as " (isolated(&visitor.person()?.name)) "." }
+            } }
             (banner(stage))
             @if !is_own { p.note { "This is the page as " (isolated(&user.name)) " reads it, so “you” means them." } }
             div #standing { @if !user.is_organiser { (standing.next_step()) (standing.crashes(&bouts)) (standing.rank()) } }
             section #final { (standing.bouts_of_final()) }
+            section #checkpoints { (assessments::list(&marks)) }
             section #upload { @if is_own && page.is_open { (page.upload_form()) } }
             section #versions { @if !versions.is_empty() {
                 h2 { @if page.is_hill { "Entries" } @else { "Versions" } }
@@ -68,7 +75,7 @@ pub(crate) async fn account(
                 (page.practice(version, &unrated::choices(tables, &app.ruleset.game)?, &tables.requests_of(id)?))
             } }
             section #draw { (page.draw(is_own && common.phase == Phase::Open)) }
-            section #account { @if is_own { (page.own_tasks(versions.iter().any(|it| it.is_active || it.status == SubmissionStatus::Pending))) } }
+            section #account { @if is_own { (page.own_tasks(versions.iter().any(is_or_may_be_active))) } }
         };
         Ok(frame(&app, Frame::Current, "/me", &isolated_text(&user.name), content))
     })
@@ -146,7 +153,7 @@ impl Account<'_> {
                         div.controls {
                             span class={ "tag " (class) } { (status) }
                             @if let Some(entrant) = it.entrant.as_ref().filter(|_| self.is_hill) { strong { (isolated(&entrant.name)) } }
-                            @if let Some(entrant) = board.entrant(it.id).filter(|_| class == "won" && !self.has_final) {
+                            @if let Some(entrant) = board.entrant(it.id).filter(|&it| class == "won" && !self.has_final && board.site.standing(it).games > 0) {
                                 a href={ "/" (board.site.path(arena_site::Page::Bot(entrant))) } {
                                     "Ladder rank " (board.site.standing(entrant).rank) " of " (board.competitors.len())
                                 }

@@ -41,10 +41,8 @@ pub(crate) async fn game(
 
 /// One game in the viewer alone, with no logs.
 pub(crate) async fn watch(State(app): Shared, Path(id): Path<String>) -> Result<Response> {
-    let GameId { bout, game } = app.read(|tables| GameId::find(tables, &id))?;
-    let seating = Fixture::of_seats(bout.competitors.len()).seating(game).into_iter();
-    let names = Vec::from_iter(seating.map(|it| bout.competitors[it].entrant.name.clone()));
-    Ok(embedded(format!("/replays/{}.replay", bout.id.game(game)), None, &names))
+    let (replay, names) = app.read(|tables| GameId::find(tables, &id))?.replay_and_names();
+    Ok(embedded(replay, None, &names))
 }
 
 fn site_of(app: &App, bout: LiveBout) -> Site {

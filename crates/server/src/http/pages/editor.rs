@@ -27,7 +27,7 @@ pub(crate) async fn editor(
     State(app): Shared,
     Extension(visitor): Extension<Visitor>,
 ) -> Result<Page> {
-    let (user, game) = (visitor.user()?, &app.ruleset.game);
+    let (user, person, game) = (visitor.user()?, visitor.person()?, &app.ruleset.game);
     let (stage, versions, choices) = app.read(|tables| {
         let stage = Stage::read(&app.data, tables)?.for_user(user);
         Ok((
@@ -45,10 +45,10 @@ pub(crate) async fn editor(
     let settings = block_in_place(|| {
         json!({
             "file": format!("bot.{extension}"),
-            "starter": starters::for_editor(game),
+            "starter": starters::starter_for_editor(game),
             "submitted": last_source(&app, &versions, extension),
             // Other contests and other people may use the same browser.
-            "key": format!("arena draft {:.16} {}", commitment(&app.setup.secret), user.id),
+            "key": format!("arena draft {:.16} {}", commitment(&app.setup.secret), person.id),
             "csrf": visitor.csrf_token(),
         })
     });
@@ -60,10 +60,8 @@ pub(crate) async fn editor(
         Phase::Open => None,
         _ => Some("Entries have closed, so you can no longer submit a bot."),
     };
-    let (may_try, is_hill) = (
-        app.setup.settings.tries_per_hour > 0 && !user.is_disqualified,
-        app.setup.format == Format::Dynahill,
-    );
+    let (may_try, is_hill) =
+        (stage.check_may_try(&app.setup, Some(user)).is_ok(), app.setup.format == Format::Dynahill);
     let content = html! {
         h1.unseen { "Editor" }
         (banner(stage))

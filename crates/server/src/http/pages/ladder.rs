@@ -4,34 +4,49 @@ use arena_site::Live;
 use arena_site::layout::isolated;
 use arena_store::data::{Finale, Setup, State as ContestState, Tables};
 use arena_text::counted;
-use arena_tournament::Format;
+use arena_tournament::{Format, Structure};
 use axum::body::Bytes;
-use axum::extract::State;
+use axum::extract::{Query, State};
 use axum::http::Uri;
 use axum::response::Html;
-use jiff::Timestamp;
+
 use maud::{Markup, html};
 
 use super::Page;
 use crate::contest::clock::{Phase, spell};
+use crate::contest::stage::Stage;
 use crate::contest::submissions::{frozen_numbers, last_late_entry};
 use crate::error::{Error, Result};
 use crate::http::Shared;
 use crate::http::finale::Final;
+use crate::http::sections::Narrowing;
 use arena_audit::commitment;
 
 /// The final, once there is one.
-pub(crate) async fn home(State(app): Shared) -> Html<Bytes> {
-    let finale =
-        app.board().stage.final_state.has_results().then(|| Final::of(&app).ok()).flatten();
-    match finale {
-        Some(it) => Html(it.site.render(arena_site::Page::Leaderboard).into_string().into()),
-        None => leaderboard(State(app)).await,
+pub(crate) async fn home(State(app): Shared, narrowing: Query<Narrowing>) -> Result<Html<Bytes>> {
+    match app
+        .board()
+        .sources
+        .stage
+        .final_state
+        .has_results()
+        .then(|| Final::of(&app).ok())
+        .flatten()
+    {
+        Some(it) => Ok(Html(narrowing.leaderboard(&it.site)?.into_string().into())),
+        None => leaderboard(State(app), narrowing).await,
     }
 }
 
-pub(crate) async fn leaderboard(State(app): Shared) -> Html<Bytes> {
-    Html(app.board().leaderboard.clone())
+pub(crate) async fn leaderboard(
+    State(app): Shared,
+    narrowing: Query<Narrowing>,
+) -> Result<Html<Bytes>> {
+    let board = app.board();
+    Ok(Html(match narrowing.is_asked_for() {
+        true => narrowing.leaderboard(&board.site)?.into_string().into(),
+        false => board.leaderboard.clone(),
+    }))
 }
 
 pub(crate) async fn of_ladder(State(app): Shared, uri: Uri) -> Result<Page> {
@@ -41,12 +56,12 @@ pub(crate) async fn of_ladder(State(app): Shared, uri: Uri) -> Result<Page> {
     Ok(Html(tokio::task::block_in_place(|| site.render(page)).into_string()))
 }
 
-pub(crate) fn decoration(tables: &Tables, setup: &Setup) -> Result<Live> {
+pub(crate) fn decoration(tables: &Tables, setup: &Setup, stage: Stage) -> Result<Live> {
     let state = &tables.state()?;
     Ok(Live {
         is_hill: setup.format == Format::Dynahill,
         has_stopped: state.finale != Finale::NotStarted,
-        rules: html! { (rules(setup)) (finale(tables, setup, state)?) },
+        rules: html! { (rules(setup)) (finale(tables, setup, state, stage)?) },
         ..Live::default()
     })
 }
@@ -76,15 +91,23 @@ fn rules(setup: &Setup) -> Markup {
 }
 
 /// All that the final's draw follows from, each part as soon as it may be known.
-fn finale(tables: &Tables, setup: &Setup, state: &ContestState) -> Result<Markup> {
+fn finale(tables: &Tables, setup: &Setup, state: &ContestState, stage: Stage) -> Result<Markup> {
+    let (structure, positions) = (setup.settings.finale, setup.schedule.positions);
     let (numbers, late_entry) = (frozen_numbers(tables, setup)?, last_late_entry(tables)?);
     Ok(html! {
         h2 { "The final" }
         p {
-            "The deadline freezes entries, numbers and rules. The final is then a round robin on "
-            (counted(setup.schedule.positions as usize, "position"))
-            ", drawn from a secret and the contestants’ numbers. The secret was fixed when the contest opened, and its BLAKE3 hash is "
+            "The deadline freezes entries, numbers and rules. The final is then " (structure.describe())
+            @if structure == Structure::default() { " on " (counted(positions as usize, "position")) ", drawn" } @else { ". Its positions and lots are drawn" }
+            " from a secret and the contestants’ numbers. The secret was fixed when the contest opened, and its BLAKE3 hash is "
             code.hash { (commitment(&setup.secret)) } "."
+        }
+        @if structure != Structure::default() {
+            p {
+                @if structure.format == Format::RoundRobin { "The round robin has " (counted(positions as usize, "position")) ". " }
+                (arena_site::explain_stages(structure, positions))
+                @if structure.has_bracket() { "The organiser reveals the knock-out one meeting at a time, and the secret with the last." }
+            }
         }
         @if let Some(description) = &setup.settings.public_value {
             p {
@@ -104,7 +127,7 @@ fn finale(tables: &Tables, setup: &Setup, state: &ContestState) -> Result<Markup
             Some([]) => p { "Nobody gave a number." },
             Some(numbers) => p { "The numbers are " (Vec::from_iter(numbers.iter().map(i64::to_string)).join(", ")) "." },
         }
-        @if Phase::at(Timestamp::now(), state) == Phase::Finished {
+        @if stage.phase == Phase::Finished && stage.revealed.is_none() {
             p { "The secret was " code.hash { (setup.secret) } "." }
         }
     })

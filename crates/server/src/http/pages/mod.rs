@@ -6,16 +6,18 @@ mod editor;
 mod entrance;
 mod ladder;
 mod organiser;
+mod progress;
 mod queue;
+mod show;
 mod standing;
 mod start;
 mod surroundings;
 
 use arena_game::Verdict;
 use arena_referee::GameRecord;
-use arena_site::Frame;
 use arena_site::layout::isolated;
 use arena_site::viewer::{bare, versus};
+use arena_site::{Frame, Site};
 use arena_store::data::{LiveBout, Occasion, Submission};
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse, Response};
@@ -27,8 +29,10 @@ pub(super) use editor::editor;
 pub(super) use entrance::{Entrance, entrance, problem, token};
 pub(crate) use ladder::decoration;
 pub(super) use ladder::{home, leaderboard, of_ladder};
-pub(super) use organiser::organiser;
+pub(super) use organiser::{checkpoint, marks, organiser, person};
+pub(super) use progress::final_progress;
 pub(super) use queue::queue;
+pub(super) use show::{game_of_final, game_of_ladder, show};
 pub(super) use start::start;
 pub(crate) use surroundings::surroundings;
 
@@ -41,14 +45,23 @@ use crate::contest::secrets;
 type Page = Html<String>;
 
 /// `tab` is the URL of the tab that the page belongs to.
-fn frame(app: &App, frame: Frame, tab: &str, title: &str, content: Markup) -> Page {
+pub(super) fn frame(app: &App, frame: Frame, tab: &str, title: &str, content: Markup) -> Page {
     Html(app.board().site.frame(frame, tab, title, content).into_string())
 }
 
 /// The viewer alone, for a page of this server to hold. The first two are URLs.
 pub(super) fn embedded(replay: String, notes: Option<String>, names: &[String]) -> Response {
+    in_frame(bare(replay, notes, names.iter().map(String::as_str).collect(), false))
+}
+
+/// The same, for the projector.
+fn projected(replay: String, names: &[String]) -> Response {
+    in_frame(bare(replay, None, names.iter().map(String::as_str).collect(), true))
+}
+
+fn in_frame(page: Markup) -> Response {
     let policy = CONTENT_POLICY.replace("frame-ancestors 'none'", "frame-ancestors 'self'");
-    let page = bare(replay, notes, names.iter().map(String::as_str).collect());
+
     ([(CONTENT_SECURITY_POLICY, policy)], Html(page.into_string())).into_response()
 }
 
@@ -115,6 +128,24 @@ fn bout_list(bouts: &[LiveBout], versions: &[Submission]) -> Markup {
             }
         } }
     }
+}
+
+/// Those of a final or a checkpoint.
+pub(super) fn bouts_of_site(site: &Site, bouts: &[usize]) -> Markup {
+    html! {
+        ul.panel.rows { @for &index in bouts {
+            @let bout = &site.results.bouts[index];
+            @let names = Vec::from_iter(bout.fixture.entrants.iter().map(|&it| &*site.results.names[it]));
+            li {
+                a href=(url(site, arena_site::Page::Bout(index))) { (site.bout_label(index)) }
+                (outcome(&names, &bout.verdict, &bout.games))
+            }
+        } }
+    }
+}
+
+fn url(site: &Site, page: arena_site::Page) -> String {
+    format!("{}{}", site.served.as_ref().map_or("/", |it| &it.root), site.path(page))
 }
 
 /// Who played a bout, and who won it.

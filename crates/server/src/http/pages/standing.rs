@@ -1,13 +1,13 @@
 //! The top of a contestant's page: where they stand, and what to do next.
 
-use arena_site::layout::{figures, isolated};
-use arena_site::{Page, Site};
+use arena_site::Page;
+use arena_site::layout::{figures, isolated, record_text};
 use arena_store::data::{LiveBout, Submission, SubmissionStatus, User};
 use arena_text::counted;
 use arena_tournament::Fixture;
 use maud::{Markup, html};
 
-use super::sentence;
+use super::{bouts_of_site, sentence, url};
 use crate::contest::clock::Phase;
 use crate::contest::submissions::is_held_up;
 use crate::http::finale::Final;
@@ -47,6 +47,7 @@ impl Standing<'_> {
     /// Their best entry's rank. Once there is a final, only that counts.
     pub(super) fn rank(&self) -> Markup {
         let (label, site, entrant) = match self.finale {
+            Some(finale) if finale.site.is_partial() => return html! {},
             Some(finale) => ("Final rank", &finale.site, self.finalists().first().copied()),
             None => {
                 let entrants = self.playing().filter_map(|it| self.board.entrant(it.id));
@@ -66,9 +67,7 @@ impl Standing<'_> {
             @if house > 0 { small { "with " (counted(house, "house bot")) } }
         };
         let record = match standing.record {
-            it if it.bouts() > 0 => {
-                ("Won–tied–lost", html! { (it.wins) "–" (it.ties) "–" (it.losses) })
-            }
+            it if it.bouts() > 0 => ("Won–tied–lost", html! { (record_text(&it)) }),
             _ => ("Mean score", html! { (standing.points) }),
         };
         figures([
@@ -98,6 +97,7 @@ impl Standing<'_> {
                 @match (self.phase, playing, last.map(|it| it.status)) {
                     _ if self.user.is_disqualified => "The organiser has disqualified you, so you have no rank.",
                     _ if self.finale.is_some() && self.finalists().is_empty() => "You had no bot in the final.",
+                    _ if self.finale.is_some_and(|it| it.site.is_partial()) => "The final is being revealed. Your bouts so far are below, and your rank follows at the end.",
                     _ if self.finale.is_some() => "Your bouts of the final are below, with your bot’s log.",
                     (_, _, Some(SubmissionStatus::Pending)) => "Your last upload is being checked.",
                     (Phase::Open, None, None) => { "You have no bot yet. Write one in " (editor) ", or see " a href="/start" { "how to start" } "." }
@@ -169,19 +169,8 @@ impl Standing<'_> {
             @if !bouts.is_empty() {
                 h2 { "Your bouts in the final" }
                 p.note { "The viewer shows you your own bot’s log and drawings." @if bouts.len() > LISTED_FINAL_BOUTS { " Your rank leads to all of them." } }
-                ul.panel.rows { @for &index in bouts.iter().take(LISTED_FINAL_BOUTS) {
-                    @let bout = &site.results.bouts[index];
-                    @let names = Vec::from_iter(bout.fixture.entrants.iter().map(|&it| &*site.results.names[it]));
-                    li {
-                        a href=(url(site, Page::Bout(index))) { "Position " (bout.fixture.position) }
-                        (super::outcome(&names, &bout.verdict, &bout.games))
-                    }
-                } }
+                (bouts_of_site(site, &bouts[..bouts.len().min(LISTED_FINAL_BOUTS)]))
             }
         }
     }
-}
-
-fn url(site: &Site, page: Page) -> String {
-    format!("{}{}", site.served.as_ref().map_or("/", |it| it.root), site.path(page))
 }

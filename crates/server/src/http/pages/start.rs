@@ -14,7 +14,7 @@ use super::surroundings::banner;
 use super::{Page, frame};
 use crate::app::App;
 use crate::contest::clock::Phase;
-use crate::contest::stage::{FinalState, Stage};
+use crate::contest::stage::Stage;
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::visitor::Visitor;
@@ -32,7 +32,10 @@ pub(crate) async fn start(
     let (stage, latest) =
         app.read(|tables| Ok((Stage::read(&app.data, tables)?, tables.latest_bouts(1)?)))?;
     let stage = visitor.user.as_ref().map_or(stage, |user| stage.for_user(user));
-    let (has_tries, is_open) = (app.setup.settings.tries_per_hour > 0, stage.phase == Phase::Open);
+    let (has_tries, is_open) = (
+        stage.check_may_try(&app.setup, visitor.user.as_ref()).is_ok(),
+        stage.phase == Phase::Open,
+    );
     let of_leaders = board.site.showcase().map(|bout| board.site.results.game_id(bout, 0));
     let content = html! {
         h1 { (isolated(&app.setup.name)) }
@@ -52,7 +55,7 @@ pub(crate) async fn start(
                 } @else {
                     p {
                         "Entries have closed."
-                        @if has_tries && stage.final_state != FinalState::UnderWay { " If you have an account, you can still try a bot in the " a href="/editor" { "editor" } "." }
+                        @if has_tries { " If you have an account, you can still try a bot in the " a href="/editor" { "editor" } "." }
                     }
                 }
             }
@@ -78,8 +81,8 @@ pub(crate) async fn start(
 fn steps(app: &App, visitor: &Visitor, entrance: Entrance) -> Result<Markup> {
     Ok(html! {
         ol.steps {
-            li { @match (&visitor.user, entrance.sign_up_form(app)?) {
-                (Some(user), _) => { strong { "You are signed in" } " as " (isolated(&user.name)) "." }
+            li { @match (&visitor.person, entrance.sign_up_form(app)?) {
+                (Some(person), _) => { strong { "You are signed in" } " as " (isolated(&person.name)) "." }
                 (None, Some(form)) => {
                     strong { "Sign up" } " with the code from your invitation, or " a href="/editor" { "sign in" } " if you have a token."
                     (form)

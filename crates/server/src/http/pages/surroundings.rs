@@ -1,10 +1,11 @@
 //! What every page says of where the contest stands: its tabs and its banner.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use arena_site::{Served, Site};
-use arena_store::data::{SubmissionStatus, Tables};
+use arena_store::data::{Setup, SubmissionStatus, Tables};
 use arena_text::counted;
+use arena_tournament::Format;
 use maud::{Markup, html};
 
 use crate::contest::clock::{Phase, spell};
@@ -12,13 +13,28 @@ use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
 
 /// As the ladder has them. The final's differ in their root and their title.
-pub(crate) fn surroundings(tables: &Tables, site: &Site, stage: Stage) -> Result<Served> {
+/// `owners` are by entrant.
+pub(crate) fn surroundings(
+    tables: &Tables,
+    setup: &Setup,
+    site: &Site,
+    owners: &[Option<u32>],
+    stage: Stage,
+) -> Result<Served> {
+    let structure = setup.settings.finale;
     let (has_final, has_opponents) =
         (stage.final_state.has_results(), site.manifest.round.schedule.seats > 1);
     let tabs = [
         ("/start", "Start", !has_final),
         ("/final/index.html", "Final", has_final),
-        ("/final/cross-table.html", "Cross table", has_final && has_opponents),
+        ("/final", "Final", stage.final_state == FinalState::UnderWay),
+        ("/final/bracket.html", "Bracket", has_final && structure.has_bracket()),
+        ("/final/rounds/1.html", "Rounds", has_final && structure.format == Format::Swiss),
+        (
+            "/final/cross-table.html",
+            "Cross table",
+            has_final && has_opponents && structure.format == Format::RoundRobin,
+        ),
         ("/index.html", if has_final { "Ladder" } else { "Leaderboard" }, true),
         ("/cross-table.html", "Cross table", !has_final && site.has_cross_table()),
         ("/rules.html", "Rules", true),
@@ -27,12 +43,32 @@ pub(crate) fn surroundings(tables: &Tables, site: &Site, stage: Stage) -> Result
         ("/me", "My page", true),
     ];
     Ok(Served {
-        root: "/",
+        root: "/".to_owned(),
         tabs: tabs.into_iter().filter(|it| it.2).map(|(url, label, _)| (url, label)).collect(),
         title: if has_final { "Ladder" } else { "Leaderboard" },
         banner: banner_of(stage, site.live.is_none()),
         out_of_play: out_of_play(tables, site)?,
+        sections: sections(tables, owners)?,
+        has_bouts_only: false,
     })
+}
+
+/// A team is in the section of each of its members.
+fn sections(tables: &Tables, owners: &[Option<u32>]) -> Result<BTreeMap<String, BTreeSet<usize>>> {
+    let (mut entrants, mut sections) =
+        (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
+    owners
+        .iter()
+        .enumerate()
+        .for_each(|(entrant, &owner)| entrants.entry(owner).or_default().push(entrant));
+    for person in tables.people()? {
+        let Some(section) = person.section else { continue };
+        sections
+            .entry(section)
+            .or_default()
+            .extend(entrants.get(&Some(person.user)).into_iter().flatten());
+    }
+    Ok(sections)
 }
 
 /// A hill's last run and a final both go on listing those who have left since.
@@ -65,6 +101,7 @@ fn banner_of(stage: Stage, is_on_the_final: bool) -> Markup {
         html! { @if !is_on_the_final { " " a href="/final/index.html" { "See its results" } "." } };
     let news = html! {
         @match (stage.final_state, stage.deadline.map(spell)) {
+            (FinalState::Played, _) if stage.is_revealing() => { "The final has been played, and the organiser is revealing its knock-out. " a href="/show" { "Watch the show" } "." }
             (FinalState::Played, _) => @if !is_on_the_final { "The final has been played, and it alone decides the contest." (results) },
             (FinalState::Outdated, _) => { "The final is out of date, since its entrants have changed. Its ranks will change when the organiser runs it again." (results) }
             (FinalState::UnderWay, _) => "The final is being played, and the ladder has stopped.",

@@ -1,19 +1,18 @@
 //! Every query of a server's database.
 
+mod checkpoints;
+mod people;
+
 use std::path::Path;
 
-use jiff::Timestamp;
-use rusqlite::{Connection, Params};
+use rusqlite::{CachedStatement, Connection, Params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{HillRun, LiveBout, Request, State, Submission, User};
+use super::{BoutResult, HillRun, LiveBout, Request, State, Submission};
 use crate::{LiveBoutId, StoreError, sql, to_json};
 
 type Result<T> = std::result::Result<T, StoreError>;
-
-/// Signing in once more ends a user's oldest session.
-const MAX_SESSIONS: u32 = 20;
 
 /// The database, within one transaction.
 pub struct Tables<'a> {
@@ -32,7 +31,7 @@ impl Tables<'_> {
         self.revise()
     }
 
-    /// Rises with each change to the state, a user, a submission or a request.
+    /// Rises with each change to anything but a bout, a run, a token or a session.
     pub fn revision(&self) -> Result<u64> {
         self.count("SELECT json(revision) FROM counters", [])
     }
@@ -40,59 +39,6 @@ impl Tables<'_> {
     /// How many games have been played, deleted ones included.
     pub fn games_played(&self) -> Result<u64> {
         self.count("SELECT json(games) FROM counters", [])
-    }
-}
-
-/// Users. Tokens and sessions go by their hashes.
-impl Tables<'_> {
-    pub fn users(&self) -> Result<Vec<User>> {
-        self.all("SELECT record FROM users ORDER BY id", [])
-    }
-
-    pub fn user(&self, id: u32) -> Result<Option<User>> {
-        self.one("SELECT record FROM users WHERE id = ?", [id])
-    }
-
-    /// Gives it an id if it has none.
-    pub fn save_user(&self, user: &mut User) -> Result<()> {
-        user.id = self.id_or_next("users", user.id)?;
-        self.save("users", user.id, user)
-    }
-
-    /// For one who has no submission.
-    pub fn delete_user(&self, id: u32) -> Result<()> {
-        self.set_token(id, None)?;
-        self.execute("DELETE FROM users WHERE id = ?", [id])
-    }
-
-    /// Replaces a user's token, which also ends their sessions.
-    pub fn set_token(&self, user: u32, token: Option<&str>) -> Result<()> {
-        self.execute("DELETE FROM sessions WHERE user = ?", [user])?;
-        self.execute("UPDATE users SET token = ? WHERE id = ?", (token, user))
-    }
-
-    pub fn user_with_token(&self, token: &str) -> Result<Option<User>> {
-        self.one("SELECT record FROM users WHERE token = ?", [token])
-    }
-
-    pub fn add_session(&self, session: &str, user: u32, expires: Timestamp) -> Result<()> {
-        self.execute(
-            "DELETE FROM sessions WHERE hash IN
-             (SELECT hash FROM sessions WHERE user = ? ORDER BY expires DESC LIMIT -1 OFFSET ?)",
-            (user, MAX_SESSIONS - 1),
-        )?;
-        self.execute("INSERT INTO sessions VALUES (?, ?, ?)", (session, user, expires.as_second()))
-    }
-
-    pub fn user_with_session(&self, session: &str, now: Timestamp) -> Result<Option<User>> {
-        self.one(
-            "SELECT record FROM sessions JOIN users ON id = user WHERE hash = ? AND expires > ?",
-            (session, now.as_second()),
-        )
-    }
-
-    pub fn end_session(&self, session: &str) -> Result<()> {
-        self.execute("DELETE FROM sessions WHERE hash = ?", [session])
     }
 }
 
@@ -180,18 +126,24 @@ impl Tables<'_> {
         self.one("SELECT record FROM bouts WHERE id = ?", [id.to_string()])
     }
 
+    pub fn bout_result(&self, number: u32) -> Result<Option<BoutResult>> {
+        self.one("SELECT record FROM bouts WHERE number = ?", [number])
+    }
+
+    pub(super) fn bout_ids(&self) -> Result<Vec<LiveBoutId>> {
+        self.all("SELECT json_quote(id) FROM bouts ", [])
+    }
+
     pub fn numbered_bout(&self, number: u32) -> Result<Option<LiveBout>> {
         self.one("SELECT record FROM bouts WHERE number = ?", [number])
     }
 
-    /// The number and the submissions of each bout that a round robin played under `terms`.
-    pub fn ladder_bouts(&self, terms: &str) -> Result<Vec<(u32, Vec<u32>)>> {
-        self.all(
-            "SELECT json_array(number, json((SELECT json_group_array(submission ORDER BY seat)
-                                             FROM seats WHERE bout = number)))
-             FROM bouts WHERE ladder_terms = ? ORDER BY number DESC",
-            [terms],
-        )
+    /// The bout's number and the submission, for each seat of what a round robin played under `terms`.
+    pub fn ladder_seats(&self, terms: &str) -> Result<Vec<(u32, Option<u32>)>> {
+        let query = "SELECT number, submission FROM bouts JOIN seats ON bout = number
+                     WHERE ladder_terms = ? ORDER BY number DESC, seat";
+        let rows = |mut it: CachedStatement| it.query_map([terms], |row| row.try_into())?.collect();
+        self.connection.prepare_cached(query).and_then(rows).map_err(sql(self.path))
     }
 
     pub fn bouts_of(&self, owner: u32, limit: u32) -> Result<Vec<LiveBout>> {
@@ -253,7 +205,7 @@ impl Tables<'_> {
     }
 
     fn execute(&self, statement: &str, parameters: impl Params) -> Result<()> {
-        let statement = self.connection.prepare(statement);
+        let statement = self.connection.prepare_cached(statement);
         statement.and_then(|mut it| it.execute(parameters)).map(drop).map_err(sql(self.path))
     }
 
@@ -267,11 +219,13 @@ impl Tables<'_> {
 
     /// `query` selects one column, of JSON.
     fn all<T: DeserializeOwned>(&self, query: &str, parameters: impl Params) -> Result<Vec<T>> {
-        let mut statement = self.connection.prepare(query).map_err(sql(self.path))?;
-        let rows = statement.query_map(parameters, |row| row.get::<_, String>(0));
-        let parse = |json: rusqlite::Result<String>| {
-            serde_json::from_str(&json.map_err(sql(self.path))?).map_err(|error| {
-                StoreError::Damaged { path: self.path.to_owned(), cause: error.to_string() }
+        let mut statement = self.connection.prepare_cached(query).map_err(sql(self.path))?;
+        let rows = statement
+            .query_map(parameters, |row| Ok(serde_json::from_str(row.get_ref(0)?.as_str()?)));
+        let parse = |parsed: rusqlite::Result<serde_json::Result<T>>| {
+            parsed.map_err(sql(self.path))?.map_err(|error| StoreError::Damaged {
+                path: self.path.to_owned(),
+                cause: error.to_string(),
             })
         };
         rows.map_err(sql(self.path))?.map(parse).collect()

@@ -1,0 +1,256 @@
+//! Reads a list of people as a spreadsheet or a course system saves it.
+//!
+//! What it cannot tell, it asks. What it leaves out, it lists.
+
+mod columns;
+mod headings;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use arena_text::excerpt;
+use serde::Serialize;
+
+use self::columns::Columns;
+pub use self::columns::{ColumnChoice, ColumnsUsed};
+use self::sheet::{Cells, MAX_BYTES};
+use crate::contest::directory::{Details, MAX_PEOPLE, id_key};
+use crate::error::{Error, Result};
+
+const MAX_COLUMNS: usize = 1000;
+const MAX_LINES_LISTED: usize = 20;
+
+#[derive(Debug)]
+pub(super) struct Roster {
+    pub rows: Vec<Row>,
+    pub columns: ColumnsUsed,
+    pub passed_over: Vec<PassedOver>,
+    /// What the organiser should check.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(super) struct Row {
+    pub line: u64,
+    pub details: Details,
+}
+
+/// A row that was not taken for a person.
+#[derive(Debug, Serialize)]
+pub struct PassedOver {
+    pub line: u64,
+    pub text: String,
+    pub reason: String,
+}
+
+impl PassedOver {
+    fn new((line, cells): &Cells, reason: impl ToString) -> Self {
+        let text =
+            Vec::from_iter(cells.iter().filter(|it| !it.is_empty()).map(String::as_str)).join(", ");
+        Self { line: *line, text: excerpt(text, 80), reason: reason.to_string() }
+    }
+}
+
+pub(super) fn read(path: &Path, choice: &ColumnChoice) -> Result<Roster> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+    let roster = read
+        .map_err(|error| format!("cannot read it: {error}"))
+        .and_then(|_| parse(&bytes, choice));
+    let mut roster =
+        roster.map_err(|problem| Error::Invalid(format!("{}: {problem}", path.display())))?;
+    if arena_text::decode(&bytes).is_err() {
+        let note = "it is not UTF-8, and was read as Windows-1252; check the accents in `arena admin users`";
+        roster.notes.push(format!("{}: {note}", path.display()));
+    }
+    Ok(roster)
+}
+
+fn parse(bytes: &[u8], choice: &ColumnChoice) -> Result<Roster, String> {
+    let text = sheet::decode(bytes)?;
+    let readings = b"\t;,".map(|separator| sheet::cells(&text, separator));
+    if readings[0].len() > 2 * MAX_PEOPLE
+        || readings.iter().flatten().any(|(_, cells)| cells.len() > MAX_COLUMNS)
+    {
+        return Err(format!(
+            "it is over the limit of {MAX_PEOPLE} people or {MAX_COLUMNS} columns"
+        ));
+    }
+    let (mut columns, rows, heading) = find_columns(&readings, choice)?;
+    let (above, rest) = rows.split_at(heading.unwrap_or(0));
+    let (header, rest) = rest.split_at(usize::from(heading.is_some()));
+    let (repeats, body): (Vec<_>, Vec<_>) =
+        rest.iter().partition(|row| header.iter().any(|it| it.1 == row.1));
+    columns.settle(&body, choice)?;
+
+    let mut passed_over =
+        Vec::from_iter(above.iter().map(|it| PassedOver::new(it, "it is above the headings")));
+    passed_over
+        .extend(repeats.into_iter().map(|it| PassedOver::new(it, "it repeats the headings")));
+    let used = columns.used(header.first().map(|it| it.0));
+    let mut roster = Roster { rows: Vec::new(), columns: used, passed_over, notes: Vec::new() };
+    roster.add_rows(&body, &columns, choice)?;
+    roster.passed_over.sort_by_key(|it| it.line);
+    if roster.rows.is_empty() {
+        return Err("it lists nobody".to_owned());
+    }
+    Ok(roster)
+}
+
+/// Also gives the rows as the right separator splits them, and which has the headings.
+///
+/// A title may hold any of the separators, so the right one is that which finds most columns.
+fn find_columns<'a>(
+    readings: &'a [Vec<Cells>; 3],
+    choice: &ColumnChoice,
+) -> Result<(Columns, &'a [Cells], Option<usize>), String> {
+    let width =
+        |(_, cells): &Cells| cells.iter().rposition(|it| !it.is_empty()).map_or(0, |it| it + 1);
+    let widest = readings
+        .iter()
+        .flat_map(|rows| rows.iter().map(move |row| (rows, row)))
+        .min_by_key(|(_, row)| Reverse(width(row)));
+    let (widest_rows, widest) = widest.ok_or("it lists nobody")?;
+    let is_plain_list = width(widest) == 1;
+    let headers = readings.iter().filter(|_| !choice.has_no_heading).flat_map(|rows| {
+        rows.iter().enumerate().filter_map(|(index, (_, cells))| {
+            Some((Columns::find(cells, choice)?, &rows[..], index))
+        })
+    });
+    // A line of the title, such as `Team,Red`, can pass for a header too.
+    match headers.min_by_key(|(columns, ..)| Reverse(columns.merit())) {
+Some((columns, _, index @ 2..)) if columns.width() == 1 && choice.name.is_empty() && !is_set_apart(&readings[0], index) => {
+let line = readings[0].get(index).map_or(0, |it| it.0);
+Err(format!("line {line} could be a heading or a name; leave an empty line above a heading, or give --no-heading"))
+}
+Some((columns, rows, index)) => Ok((columns, rows, Some(index))),
+None if is_plain_list && is_set_apart(&readings[0], 1) && !choice.has_no_heading => {
+Err("its first line could be a title or a name; put the heading Name above the names, or give --no-heading".to_owned())
+}
+None if choice.has_no_heading || is_plain_list && choice.all().next().is_none() => {
+let name = if choice.name.is_empty() && is_plain_list { vec!["1".to_owned()] } else { choice.name.clone() };
+let columns = Columns::find(&vec![String::new(); width(widest)], &ColumnChoice { name, ..choice.clone() });
+let problem = format!("with no headings, choose each column by its number from 1 to {}, as in --name-column 1", width(widest));
+Ok((columns.ok_or(problem)?, widest_rows, None))
+}
+None => {
+let problem = match choice.all().find(|it| columns::chosen_column(&widest.1, it).is_none()) {
+Some(chosen) => format!("no column is headed {:?}", excerpt(chosen, 60)),
+None => "no column is headed Name, nor two First name and Last name".to_owned(),
+};
+Err(format!(
+"{problem}. Line {} has the columns {}. Choose among them, by heading or number, with --name-column, --id-column, --team-column and --section-column; add --no-heading if that line is a person",
+widest.0,
+columns::list(&widest.1)
+))
+}
+}
+}
+
+/// Whether an empty line comes before the row at `index`.
+fn is_set_apart(rows: &[Cells], index: usize) -> bool {
+    matches!(rows.get(index - 1..=index), Some([above, row]) if row.0 > above.0 + 1)
+}
+
+impl Roster {
+    fn add_rows(
+        &mut self,
+        body: &[&Cells],
+        columns: &Columns,
+        choice: &ColumnChoice,
+    ) -> Result<(), String> {
+        let (mut by_id, mut lacking_id, mut unnamed) =
+            (BTreeMap::<String, usize>::new(), 0, Vec::new());
+        for &row @ (line, cells) in body {
+            let mut details = columns.read(cells);
+            check_row(cells, &details, columns)
+                .map_err(|problem| format!("line {line}: {problem}"))?;
+            let id = details.reference.as_deref().map(id_key);
+            if details.name.is_empty()
+                && let Some(id) = &details.reference
+            {
+                details.name = id.split('@').next().unwrap_or_default().to_owned();
+                unnamed.push(*line);
+            }
+            let reason = match id.as_ref().map(|it| by_id.get(it).map(|&index| &self.rows[index])) {
+                _ if self.columns.line.is_some()
+                    && columns.width() > 1
+                    && headings::is_among(headings::NOT_A_PERSON, &details.name) =>
+                {
+                    "it is not a person".to_owned()
+                }
+                None if columns.needs_id(choice) => {
+                    lacking_id += usize::from(!details.name.is_empty());
+                    "it has no id".to_owned()
+                }
+                Some(Some(earlier)) if earlier.details == details => {
+                    format!("it repeats line {}", earlier.line)
+                }
+                Some(Some(earlier)) => {
+                    return Err(format!(
+                        "lines {} and {line} have the same id, and differ otherwise; mend one, or choose other ids with --id-column",
+                        earlier.line
+                    ));
+                }
+                _ => {
+                    by_id.extend(id.map(|it| (it, self.rows.len())));
+                    self.rows.push(Row { line: *line, details });
+                    continue;
+                }
+            };
+            self.passed_over.push(PassedOver::new(row, reason));
+        }
+        if lacking_id > self.rows.len().max(2) && choice.id.is_none() {
+            let id = self.columns.id.as_deref().unwrap_or_default();
+            return Err(format!(
+                "most rows have nothing under {id:?}; choose the column of ids with --id-column, or give --id-column none"
+            ));
+        }
+
+        self.note("these lines have no name, so the id stands in for it", unnamed);
+        let lacking = |has: fn(&Details) -> bool| {
+            Vec::from_iter(self.rows.iter().filter(|it| !has(&it.details)).map(|it| it.line))
+        };
+        let (teamless, unaddressed) =
+            (lacking(|it| it.team.is_some()), lacking(|it| it.email.is_some()));
+        if self.columns.team.is_some() {
+            self.note("these lines have no team, so a new person there plays alone", teamless);
+        } else if let Some(group) =
+            self.columns.unused.iter().find(|it| headings::is_among(headings::GROUP, it))
+        {
+            self.notes.push(format!("the column {group:?} was not used; if it holds teams or sections, give it to --team-column or --section-column"));
+        }
+        if self.columns.email.is_some() {
+            self.note("these lines have no email address", unaddressed);
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, text: &str, lines: Vec<u64>) {
+        let listed =
+            Vec::from_iter(lines.iter().take(MAX_LINES_LISTED).map(u64::to_string)).join(", ");
+        let more = if lines.len() > MAX_LINES_LISTED { ", and more" } else { "" };
+        self.notes.extend((!lines.is_empty()).then(|| format!("{text}: {listed}{more}")));
+    }
+}
+
+fn check_row(cells: &[String], details: &Details, columns: &Columns) -> Result<(), String> {
+    let is_rounded = |id: &str| id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok();
+    if details.name.contains('\n') {
+        Err("the name runs on to the next line; close its quotes".to_owned())
+    } else if cells.iter().skip(columns.width()).any(|it| !it.is_empty()) {
+        Err("it has more cells than the heading; put quotes round a name with a comma".to_owned())
+    } else if let Some(id) = details.reference.as_ref().filter(|it| is_rounded(it)) {
+        Err(format!(
+            "a spreadsheet has rounded the id to {id}; format that column as text, and export it again"
+        ))
+    } else {
+        Ok(())
+    }
+}
