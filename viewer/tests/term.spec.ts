@@ -130,10 +130,10 @@ test("a teacher runs a term, from the roster to the marks", async ({ page, brows
     await page.goto(`${contest.url}/organiser/marks`);
     const marks = await downloadMarks(page);
     await audience.goto(contest.url);
-    for (const { team, rank, points } of marks) {
+    for (const { team = "", rank = "", points = "" } of marks) {
       const cells = audience.locator("tr", { hasText: team }).locator("td");
-      await expect(cells.nth(0)).toHaveText(rank ?? "");
-      await expect(cells.nth(1)).toHaveText(points ?? "");
+      await expect(cells.nth(0)).toHaveText(rank);
+      await expect(cells.nth(1)).toHaveText(points);
     }
     await expect(student.locator("#standing")).toContainText(`Final rank${marks[1]?.rank} of 7`);
     await audience.getByRole("link", { name: "B", exact: true }).click();

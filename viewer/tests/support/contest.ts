@@ -41,7 +41,9 @@ export class Contest {
     const body = new FormData();
     body.set("bot", bot);
     const { id } = await this.api("submissions", token, body);
-    await expect.poll(async () => (await this.api(`submissions/${id}`, token)).status).toBe("accepted");
+    await expect
+      .poll(async () => (await this.api(`submissions/${id}`, token)).status)
+      .toBe("accepted");
     return id;
   }
 
