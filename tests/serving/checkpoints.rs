@@ -85,6 +85,12 @@ fn everyone_meets_the_same_bots_and_a_second_time_changes_nothing() {
     let extended = server.admin("checkpoint one --update --for Di --json").json();
     assert!(games(&extended).is_superset(&games(&first)));
     assert_eq!(server.marks("--checkpoint one").column("version"), ["1"; 4]);
+    server.admin("checkpoint one --update --for Red").ok();
+    let of_red = server.marks("--checkpoint one");
+    assert_eq!(
+        [of_red.column("version"), of_red.column("team")],
+        [["2", "2", "1", "1"], ["Red", "Red", "Blue", "Green"]]
+    );
     server.admin("checkpoint one --update").ok();
     let updated = server.marks("--checkpoint one");
     assert_eq!(

@@ -1,5 +1,6 @@
 //! A final with a knock-out, which becomes public one meeting at a time.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
@@ -41,15 +42,16 @@ fn crawl(server: &Server, token: &str) -> BTreeMap<String, String> {
     ];
     let (mut waiting, mut pages) = (Vec::from_iter(starts.map(str::to_owned)), BTreeMap::new());
     while let Some(path) = waiting.pop() {
-        if !pages.contains_key(&path) {
-            let page = String::from_utf8_lossy(&server.send("GET", &path, token, &[], b"").body)
+        if let Entry::Vacant(entry) = pages.entry(path) {
+            let path = entry.key();
+            let page = String::from_utf8_lossy(&server.send("GET", path, token, &[], b"").body)
                 .into_owned();
             let links = page.split(['"', '&', '#']).map(|it| it.trim_start_matches("quot;"));
             let links = links.filter(|it| {
                 it.starts_with("/show/final/") || it.starts_with("/final/") && it.ends_with(".html")
             });
             waiting.extend(links.map(str::to_owned));
-            pages.insert(path, page);
+            entry.insert(page);
         }
     }
     pages
@@ -136,6 +138,8 @@ fn no_public_page_or_route_gives_a_meeting_away() {
 fn a_final_with_other_entrants_is_revealed_from_its_start_unless_all_was_public() {
     let (mut server, ..) = played("format = 'knockout'");
     assert_eq!(server.admin("reveal --round --json").json(), json!({"revealed": 2, "meetings": 6}));
+    server.admin("rename ann Anne").ok();
+    assert_eq!(server.page("/final/index.html?section=A", "").matches("class=\"name\"").count(), 2);
     server.admin("final").ok();
     server.restart("");
     assert_eq!(server.admin("reveal --json").json()["revealed"], 3);
@@ -143,7 +147,7 @@ fn a_final_with_other_entrants_is_revealed_from_its_start_unless_all_was_public(
     server.admin("disqualify bob").ok();
     server.admin("reveal").fails(2, &["out of date"]);
     server.api("GET", "final", "", "").refused(404, "being revealed");
-    assert!(server.admin("final").stderr.contains("not public yet"));
+    assert!(server.admin("final").stderr.contains("The public has 0 meetings"));
     assert_eq!(server.get("contest", "")["revealed"], 0);
     for task in ["reveal --all", "reveal", "rename cy Cyril", "final"] {
         server.admin(task).ok();

@@ -77,7 +77,12 @@ fn each_form_does_what_its_command_does() {
     course.done("people/1/extension", "when=2999-01-01+00:00:00+UTC&instead=now");
     assert_eq!(course.listed("show=extended"), "");
 
-    course.done("people/3/details", "name=Cyril&team=Red&section=");
+    assert!(
+        course
+            .post("people/3/details", "name=Cyril&team=Red&section=")
+            .text()
+            .contains("Cyril is now in the team Red.")
+    );
     course.done("people/3/disqualify", "");
     assert_eq!(course.listed("show=disqualified"), "231");
     course.done("people/1/requalify", "");

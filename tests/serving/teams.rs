@@ -132,8 +132,9 @@ fn a_roster_with_another_kind_of_id_is_recognised_or_else_questioned() {
     let server = Server::start(QUICK, "");
     server.import("Name,ID\nAda,1\nBo,2\nCy,3\n");
     for (roster, words) in [
-        ("Name,ID\nDi,1\nEd,2\nFay,3\n", "line 2 has the id of Ada, but is of Di"),
-        ("Name,ID\nAda,501\nBo,502\nCy,503\n", "accounts under other ids"),
+        ("Name,ID\nDi,1\nEd,2\nFay,3\n", "other.csv:2: Di has the id of Ada"),
+        ("Name,ID\nAda,501\nBo,502\nCy,503\n", "someone of that name has the id 1"),
+        ("Name,ID\nAda,1\nAl,2\nBo,3\nCy,4\n", "other.csv:3: Al has the id of Bo"),
         ("Name\nAda\nada\n", "no id says which is which"),
     ] {
         server.folder.write("other.csv", roster).arena("admin import other.csv").fails(2, &[words]);
@@ -215,4 +216,46 @@ fn a_contest_whose_final_would_be_too_large_is_told_so_at_once() {
     server.folder.tournament(&format!("{QUICK}server.final.format = 'swiss'"), "");
     server.restart("");
     assert_eq!(server.admin("status --json").json()["final_warning"], Value::Null);
+}
+
+#[test]
+fn teams_that_swap_their_numbers_keep_their_bots_and_a_number_can_be_a_team_or_an_id() {
+    let server = Server::start(QUICK, "");
+    let tokens = server.import("Name,ID,Team\nAda,1,2\nBo,2,1\nCy,3,1\nDi,4,1\n");
+    let bots = [0, 1].map(|it| server.submit(&tokens[it], &bomber(it))["id"].clone());
+    // Di has dropped out.
+    server.import("Name,ID,Team\nAda,1,1\nBo,2,2\nCy,3,2\n");
+    let own = [0, 1].map(|it| server.get("me", &tokens[it]));
+    assert_eq!(
+        (own.each_ref().map(|it| it["submissions"][0]["id"].clone()), &own[0]["team"]),
+        (bots, &json!("1"))
+    );
+
+    server.admin("move Ada --team 3").ok();
+    server.admin("disqualify 3").fails(2, &["the team 3 or Cy (id 3)", "`team:` or `person:`"]);
+    assert!(
+        server.admin("disqualify person:3").ok().starts_with("2 is")
+            && server.admin("disqualify team:3").ok().starts_with("3 is")
+    );
+    assert!(
+        server.admin("move Cy --alone").ok().contains("no longer shares the disqualification of 2")
+    );
+}
+
+#[test]
+fn a_changed_address_that_is_someones_id_is_questioned() {
+    let server = Server::start(QUICK, "");
+    server.import("Name,Email\nAda,a@x\nBo,b@x\n");
+    let import = |flags: &str| {
+        server
+            .folder
+            .write("new.csv", "Name,Email\nAda,ada@x\nBo,b@x\n")
+            .arena(&format!("admin import new.csv --json {flags}"))
+    };
+    import("").fails(2, &["new.csv:2", "has the id a@x", "--id-column none"]);
+    assert_eq!(
+        import("--id-column none").json()["changed"],
+        json!(["The email address of Ada is now ada@x."])
+    );
+    assert_eq!(import("").json()["added"], json!([]));
 }

@@ -38,7 +38,8 @@ function inTurn(task: () => Promise<void>): Promise<void> {
 async function update(): Promise<void> {
   const url = previewed === null ? "/show" : `/show?meeting=${previewed}`;
   await refresh(url, ["#masthead", "#caption", "#side", "#keys"]);
-  const { games, has_caption } = programme();
+  const { games, has_caption, controls } = programme();
+  if (!controls?.is_preview) previewed = null;
   if (!current || (has_caption && !games.includes(current.url))) playNext();
 }
 

@@ -74,7 +74,8 @@ pub(crate) fn by_id(tables: &Tables, id: u32) -> Result<User> {
 /// Whom one of the organiser's tasks is about.
 #[derive(Clone, Copy, Debug)]
 pub enum Whom<'a> {
-    /// An id from the roster, an email address or a name, in any letter case.
+    /// An id from the roster, an email address or a name, in any letter case. `person:` or `team:`
+    /// before it says which is meant.
     Called(&'a str),
     /// The person with this id in the database.
     Person(u32),
@@ -108,10 +109,13 @@ impl Whom<'_> {
         }
     }
 
-    /// The team that has this name, unless a person has it too.
+    /// The team that is meant, if it is not a person.
     pub(crate) fn only_team(self, tables: &Tables) -> Result<Option<User>> {
         let Matches { people, user } = self.matches(tables)?;
-        Ok(user.filter(|it| people.is_empty() && it.team().is_some()))
+        match user.filter(|it| it.team().is_some()) {
+            Some(team) if !people.is_empty() => Err(self.is_unclear(team.team(), &people)),
+            team => Ok(team),
+        }
     }
 
     fn matches(self, tables: &Tables) -> Result<Matches> {
@@ -124,20 +128,29 @@ impl Whom<'_> {
                 });
             }
         };
-        let (everyone, key, wanted) = (tables.people()?, id_key(text), Names::from_iter([text]));
-        let those = |is_meant: &dyn Fn(&Person) -> bool| {
-            Vec::from_iter(everyone.iter().filter(|it| is_meant(it)).cloned())
-        };
+        let (kind, text) = text
+            .split_once(':')
+            .filter(|it| ["person", "team"].contains(&it.0))
+            .unwrap_or(("", text));
+        let (everyone, users, key, wanted) =
+            (tables.people()?, tables.users()?, id_key(text), Names::from_iter([text]));
         let is_it = |field: &Option<String>| field.as_deref().is_some_and(|it| id_key(it) == key);
-        for people in [those(&|it| is_it(&it.reference)), those(&|it| is_it(&it.email))] {
-            if !people.is_empty() {
-                return Ok(Matches { people, user: None });
-            }
-        }
+        let ways: [&dyn Fn(&Person) -> bool; 3] =
+            [&|it| is_it(&it.reference), &|it| is_it(&it.email), &|it| {
+                wanted.twin_of(&it.name).is_some()
+            }];
+        let mut found = ways
+            .iter()
+            .filter(|_| kind != "team")
+            .map(|is_meant| Vec::from_iter(everyone.iter().filter(|it| is_meant(it)).cloned()));
+        let people = found.find(|it| !it.is_empty()).unwrap_or_default();
 
-        let (people, users) = (those(&|it| wanted.twin_of(&it.name).is_some()), tables.users()?);
+        let is_of_kind =
+            |user: &User| kind != if user.team().is_some() { "person" } else { "team" };
         let is_meant = |user: &&User| {
-            wanted.twin_of(&user.name).is_some() && everyone.iter().any(|it| it.user == user.id)
+            wanted.twin_of(&user.name).is_some()
+                && is_of_kind(user)
+                && everyone.iter().any(|it| it.user == user.id)
         };
         let user = users.iter().find(is_meant).cloned();
         if people.is_empty() && user.is_none() {
@@ -162,9 +175,14 @@ impl Whom<'_> {
                 .into_iter()
                 .chain(people.iter().take(20).map(describe)),
         );
+        let advice = if team.is_some() {
+            "put `team:` or `person:` before it"
+        } else {
+            "give one person's id"
+        };
         let text = if let Self::Called(text) = self { text } else { "" };
         Error::Invalid(format!(
-            "{:?} could be {}; give one person's id",
+            "{:?} could be {}; {advice}",
             excerpt(text, 200),
             choices.join(" or ")
         ))

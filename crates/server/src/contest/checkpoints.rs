@@ -1,6 +1,6 @@
 //! What a checkpoint assesses: which versions, against whom, and for which people.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use arena_host::GameInfo;
 use arena_store::Entrant;
@@ -158,12 +158,20 @@ impl Draft {
         tables.save_checkpoint(&mut checkpoint)?;
 
         let mut names = Names::from_iter(checkpoint.opponents.iter().map(|it| &it.entrant.name));
+        let (mut credits, mut earlier) = (tables.credits_in(checkpoint.id)?, BTreeSet::new());
         for old in tables.assessments_in(checkpoint.id)? {
-            match only.is_some_and(|user| old.competitor.owner != Some(user)) {
-                true => names.insert(&old.competitor.entrant.name),
-                false => tables.delete_assessment(old.id)?,
+            if only.is_some_and(|user| old.competitor.owner != Some(user)) {
+                names.insert(&old.competitor.entrant.name);
+            } else {
+                tables.delete_assessment(old.id)?;
+                earlier.insert(old.id);
             }
         }
+        // Updating one contestant changes nobody's team, and only credits those who had no mark.
+        credits.retain(|_| only.is_some());
+        let credited = BTreeSet::from_iter(credits.iter().map(|it| it.0));
+        let staying =
+            BTreeSet::from_iter(credits.iter().filter(|it| earlier.contains(&it.1)).map(|it| it.0));
         let teams = BTreeMap::from_iter(
             tables.users()?.into_iter().map(|it| (Some(it.id), it.team().map(str::to_owned))),
         );
@@ -177,10 +185,16 @@ impl Draft {
             let mut assessment =
                 Assessment { id: 0, checkpoint: checkpoint.id, competitor, team, result: None };
             tables.save_assessment(&mut assessment)?;
-            tables
+            let newcomers = tables
                 .members_of(owner)?
+                .into_iter()
+                .map(|it| it.id)
+                .filter(|it| !credited.contains(it));
+            staying
                 .iter()
-                .try_for_each(|it| tables.credit(it.id, assessment.id))?;
+                .copied()
+                .chain(newcomers)
+                .try_for_each(|it| tables.credit(it, assessment.id))?;
         }
         Ok(checkpoint)
     }

@@ -70,7 +70,9 @@ pub(crate) fn set(tables: &Tables, when: &str, contestant: Option<Whom>) -> Resu
     tables.save_user(&mut user)?;
     Ok(Moved {
         deadline: user.extension.or(state.deadline),
-        warning: reason.map(|it| format!("that would have no effect, since {it}")),
+        warning: reason.map(|it| {
+            format!("that extension would have no effect, since {it}, and so is not kept")
+        }),
         contestant: Some(user.name),
     })
 }

@@ -192,12 +192,17 @@ impl<'a> Directory<'a> {
         self.save(person)
     }
 
-    /// Gives a user a name that is tidy, and makes it a team.
-    pub(crate) fn name_team(&mut self, user: u32, name: &str) -> Result<()> {
-        let old = self.users[&user].clone();
-        self.taken.remove(&old.name);
-        self.claim_for_team(name)?;
+    /// `name` is tidy.
+    pub(crate) fn rename_team(&mut self, user: u32, name: &str) -> Result<()> {
+        self.taken.remove(&self.users[&user].name);
         self.teams.retain(|_, it| *it != user);
+        self.become_team(user, name)
+    }
+
+    /// Its old name has been freed.
+    fn become_team(&mut self, user: u32, name: &str) -> Result<()> {
+        let old = self.users[&user].clone();
+        self.claim_for_team(name)?;
         self.teams.insert(names::key(name), user);
         self.users.insert(user, User { person: None, ..old.clone() });
         self.changes.push(match old.team() {
@@ -211,29 +216,13 @@ impl<'a> Directory<'a> {
 
     /// Puts each person in a team, whose name is tidy, or with `None` on their own.
     ///
-    /// If all of a user's members go to one new team, the user becomes that team, and keeps its bots.
+    /// A user that [moves as a whole](Directory::whole_moves) becomes its new team, and keeps its bots.
     pub(crate) fn regroup(&mut self, moves: &BTreeMap<u32, Option<String>>) -> Result<()> {
-        let mut destinations = BTreeMap::<u32, BTreeSet<Option<&str>>>::new();
-        for person in self.people.values() {
-            destinations
-                .entry(person.user)
-                .or_default()
-                .insert(moves.get(&person.id).and_then(Option::as_deref));
-        }
-        let whole = destinations
-            .into_iter()
-            .filter(|(user, teams)| teams.len() == 1 && !self.users[user].is_organiser);
-        let mut whole =
-            Vec::from_iter(whole.filter_map(|(user, teams)| Some((user, (*teams.first()?)?))));
-        // Of several that join up, the one that chose a bot last keeps it.
-        whole.sort_by_key(|(user, _)| {
-            (self.users[user].is_disqualified, std::cmp::Reverse(self.users[user].chose_at))
-        });
-        for (user, team) in whole {
-            if !self.teams.contains_key(&names::key(team)) {
-                self.name_team(user, team)?;
-            }
-        }
+        let whole = self.whole_moves(moves);
+        // All the old names go first, since one team may take another's.
+        whole.keys().for_each(|user| self.taken.remove(&self.users[user].name));
+        self.teams.retain(|_, user| !whole.contains_key(user));
+        whole.into_iter().try_for_each(|(user, team)| self.become_team(user, team))?;
 
         for (id, team) in moves {
             let mut person = self.people[id].clone();
@@ -246,15 +235,59 @@ impl<'a> Directory<'a> {
             let user = team.as_ref().map_or(Ok(None), |it| self.team_called(it).map(Some))?;
             let user = user.map_or_else(|| self.own_account(&person, false), Ok)?;
             if user != person.user {
-                self.left.insert(std::mem::replace(&mut person.user, user));
-                self.changes.push(match self.users[&user].team() {
-                    Some(team) => format!("{} is now in the team {team}.", person.name),
-                    None => format!("{} now plays alone.", person.name),
-                });
+                let old = &self.users[&std::mem::replace(&mut person.user, user)];
+                self.left.insert(old.id);
+                let place = self.users[&user]
+                    .team()
+                    .map_or("now plays alone".to_owned(), |it| format!("is now in the team {it}"));
+                let loss = match old.team() {
+                    _ if old.is_disqualified => {
+                        format!(", and so no longer shares the disqualification of {}", old.name)
+                    }
+                    Some(team) if self.has_taken_part(old)? => {
+                        format!(", and leaves the bots of {team} behind")
+                    }
+                    _ => String::new(),
+                };
+                self.changes.push(format!("{} {place}{loss}.", person.name));
                 self.save(person)?;
             }
         }
         Ok(())
+    }
+
+    /// Each user whose members go to one team that will then have no other bots, with that team.
+    ///
+    /// A roster may leave out the few members who have dropped out. Of several users that join up,
+    /// the one that chose a bot last keeps it.
+    fn whole_moves<'m>(&self, moves: &'m BTreeMap<u32, Option<String>>) -> BTreeMap<u32, &'m str> {
+        let mut members = BTreeMap::<u32, Vec<_>>::new();
+        self.people
+            .values()
+            .for_each(|it| members.entry(it.user).or_default().push(moves.get(&it.id)));
+        let destination = |(user, members): (u32, Vec<Option<&'m Option<String>>>)| {
+            let moving = Vec::from_iter(members.iter().flatten().copied());
+            let team = moving.first()?.as_deref()?;
+            let is_whole = 2 * moving.len() > members.len()
+                && moving.iter().all(|it| it.as_deref().map(names::key) == Some(names::key(team)));
+            (is_whole
+                && !self.users[&user].is_organiser
+                && self.teams.get(&names::key(team)) != Some(&user))
+            .then_some((user, team))
+        };
+        let mut wishes = Vec::from_iter(members.into_iter().filter_map(destination));
+        wishes.sort_by_key(|(user, _)| {
+            (!self.users[user].is_disqualified, self.users[user].chose_at)
+        });
+        let mut whole = BTreeMap::from_iter(
+            BTreeMap::from_iter(wishes.into_iter().map(|it| (names::key(it.1), it))).into_values(),
+        );
+        while let Some(user) = whole.iter().find_map(|(&user, team)| {
+            (!whole.contains_key(self.teams.get(&names::key(team))?)).then_some(user)
+        }) {
+            whole.remove(&user);
+        }
+        whole
     }
 
     /// For someone who was added by mistake, or who leaves a team that goes on.
@@ -274,6 +307,7 @@ impl<'a> Directory<'a> {
             }
             self.left.insert(user.id);
         }
+        self.changes.push(format!("{} is removed.", person.name));
         Ok(self.tables.delete_person(id)?)
     }
 
@@ -304,12 +338,14 @@ impl<'a> Directory<'a> {
             {
                 if clock::check_open(&state, now).is_err() && !user.is_disqualified {
                     return Err(Error::Conflict(format!(
-                        "that would leave {} with nobody, and the deadline has frozen its entry; disqualify it first",
+                        "that would leave {} with nobody, and the deadline has frozen its entry",
                         user.name
                     )));
                 }
-                self.changes
-                    .push(format!("{} has nobody left, so its bots are withdrawn.", user.name));
+                self.changes.push(format!(
+                    "Nobody plays as {} now, so those bots are withdrawn.",
+                    user.name
+                ));
             }
             submissions::set_all_aside(self.tables, &mut user, now)?;
         }

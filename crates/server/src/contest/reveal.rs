@@ -31,7 +31,7 @@ pub(crate) fn advance(data: &Data, tables: &Tables, extent: Extent) -> Result<Re
     if stage.final_state != FinalState::Played {
         let problem = stage.final_state.advice().unwrap_or("The final has not been played.");
         return Err(Error::Conflict(format!(
-            "nothing can be revealed yet. {problem} `arena admin final` plays it"
+            "nothing can be revealed now. {problem} `arena admin final` plays it"
         )));
     }
     let manifest =

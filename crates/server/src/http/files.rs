@@ -7,6 +7,7 @@ use std::path::Path as FilePath;
 use arena_host::notes_path;
 use arena_referee::replay::Notes;
 use arena_runner::KeptInterpreters;
+use arena_site::Site;
 use arena_site::viewer::{ASSETS, LIVE_ASSETS};
 use arena_store::data::{LiveBout, Subfolder, Tables, User};
 use arena_tournament::{Fixture, export};
@@ -80,14 +81,18 @@ pub(super) async fn asset(Path(name): Path<String>, headers: HeaderMap) -> Resul
 pub(super) async fn standings(
     State(app): Shared,
     Query(narrowing): Query<Narrowing>,
-) -> Result<impl IntoResponse> {
-    let site = &app.board().site;
+) -> Result<Response> {
+    standings_of(&app.board().site, &narrowing)
+}
+
+pub(super) fn standings_of(site: &Site, narrowing: &Narrowing) -> Result<Response> {
     let listed =
         site.listed(narrowing.entrants(site)?).into_iter().map(|(it, _)| site.standing(it).clone());
     Ok((
         [(CONTENT_TYPE, media_type("standings.csv"))],
         export::standings_csv(&Vec::from_iter(listed)),
-    ))
+    )
+        .into_response())
 }
 
 pub(super) async fn replay(

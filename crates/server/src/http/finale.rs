@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use arena_host::notes_path;
 use arena_runner::{Results, open_archive};
 use arena_site::{Page, Served, Site};
-use arena_store::data::{Tables, User};
-use arena_store::{Archive, GAME_FOLDER, Store};
+use arena_store::data::{Submission, Tables, User};
+use arena_store::{Archive, Entrant, GAME_FOLDER, Manifest, Store};
 use arena_tournament::Pairing;
 use axum::Extension;
 use axum::extract::{Path, Query, State};
@@ -107,20 +107,31 @@ impl Final {
         let mut site = Site::new(app.ruleset.clone(), manifest, results);
 
         let read = |tables: &Tables| {
-            let entries = tables.active_submissions()?.into_iter();
-            let by_name =
-                BTreeMap::from_iter(entries.filter_map(|it| Some((it.entrant?.name, it.owner))));
-            let owners = Vec::from_iter(site.results.names.iter().map(|name| *by_name.get(name)?));
-            Ok::<_, Error>((
-                pages::surroundings(tables, &app.setup, &site, &owners, stage)?,
-                owners,
-                by_name,
-            ))
+            let active = tables.active_submissions()?;
+            let entries = entries_of(&site.manifest, &active);
+            let owners = Vec::from_iter(entries.iter().map(|it| it.and_then(|it| it.owner)));
+            let mut served = pages::surroundings(tables, &app.setup, &site, &owners, stage)?;
+            let named = || {
+                site.results
+                    .names
+                    .iter()
+                    .zip(&entries)
+                    .filter_map(|(name, it)| Some((name, (*it)?)))
+            };
+            for (name, _) in
+                named().filter(|(name, it)| it.entrant.as_ref().is_some_and(|it| it.name != **name))
+            {
+                served.out_of_play.insert(name.clone(), "renamed");
+            }
+            let house_bots = named()
+                .filter(|(_, it)| it.owner.is_none())
+                .map(|(name, _)| name.clone())
+                .collect();
+            Ok::<_, Error>((served, owners, house_bots))
         };
-        let (served, owners, by_name) = app.data.read(read)?;
+        let (served, owners, house_bots) = app.data.read(read)?;
         // The first release's finals do not list them.
-        site.manifest.house_bots =
-            by_name.into_iter().filter(|it| it.1.is_none()).map(|it| it.0).collect();
+        site.manifest.house_bots = house_bots;
         let title = if site.is_partial() { "The final so far" } else { "The final" };
         site.served = Some(Served { root: "/final/".to_owned(), title, ..served });
         Ok(Self {
@@ -156,6 +167,30 @@ impl Final {
     }
 }
 
+/// By entrant, its version among the `active`. One that has been renamed is known by its file,
+/// unless another such has the same.
+fn entries_of<'a>(manifest: &Manifest, active: &'a [Submission]) -> Vec<Option<&'a Submission>> {
+    let (mut entries, mut renamed) =
+        (vec![None; manifest.entrants.len()], BTreeMap::<_, Vec<_>>::new());
+    for version in active {
+        let entrant = version
+            .entrant
+            .as_ref()
+            .and_then(|it| manifest.entrant(&it.name).filter(|(_, old)| old.blake3 == it.blake3));
+        match entrant {
+            Some((entrant, _)) => entries[entrant] = Some(version),
+            None => renamed.entry(&version.module.blake3).or_default().push(version),
+        }
+    }
+    let by_file =
+        |it: &Entrant| renamed.get(it.blake3.as_ref()?).filter(|it| it.len() == 1).map(|it| it[0]);
+    entries
+        .into_iter()
+        .zip(&manifest.entrants)
+        .map(|(entry, it)| entry.or_else(|| by_file(it)))
+        .collect()
+}
+
 impl Whole {
     fn read(app: &App) -> Result<Self> {
         let mut archive = open_archive(&app.data.final_results())?;
@@ -179,6 +214,9 @@ pub(super) async fn file(
     let Some(&page) = finale.pages.get(&name) else {
         if !(finale.is_public(&name) || visitor.is_organiser()) {
             return Err(Error::no("page, as far as the final has been revealed"));
+        }
+        if name == "standings.csv" && narrowing.is_asked_for() {
+            return files::standings_of(&finale.site, &narrowing);
         }
         return files::of_folder(&app.data.final_site(), &name, headers).await;
     };

@@ -133,14 +133,20 @@ pub(super) async fn requalify(State(app): Shared, Path(id): Path<u32>) -> Result
     app.organise(|it| it.disqualify(Whom::Person(id), false)).map(|_| back_to(id))
 }
 
+/// It says what changed, since a move can withdraw bots.
 pub(super) async fn edit(
     State(app): Shared,
     Path(id): Path<u32>,
     Form(form): Form<Details>,
-) -> Result<Redirect> {
+) -> Result<Html<String>> {
     let to = Destination { team: form.team, section: Some(form.section) };
-    app.organise(|it| it.change_person(Whom::Person(id), Some(&form.name), &to))
-        .map(|_| back_to(id))
+    let changes = app.organise(|it| it.change_person(Whom::Person(id), Some(&form.name), &to))?;
+    let content = html! {
+        h1 { "Saved" }
+        div.panel.notice { @for change in &changes { p { (isolated(change)) } } @if changes.is_empty() { "That changes nothing." } }
+        p.controls { a href={ "/organiser/people/" (id) } { "Back to this person" } a href="/organiser#people" { "All people" } }
+    };
+    Ok(pages::frame(&app, Frame::Still, "/me", "Saved", content))
 }
 
 fn back_to(person: u32) -> Redirect {

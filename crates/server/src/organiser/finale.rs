@@ -1,18 +1,18 @@
 //! The final: an ordinary tournament between what was entered at the deadline.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use arena_runner::{RoundReport, Tournament, open_archive, ruleset_of};
 use arena_site::{Disclosure, Publication};
 use arena_store::data::{Competitor, Finale, Lock, Progress, Reveal, Setup, State, Tables};
-use arena_store::{PublicValue, Refused};
+use arena_store::{Entrant, PublicValue, Refused, Store};
 use arena_tournament::Draw;
 use jiff::Timestamp;
 
 use super::{Means, Organiser};
 use crate::contest::reveal::{self, Extent, Revealed};
-use crate::contest::stage::FinalState;
+
 use crate::contest::{clock, final_size, opening, submissions};
 use crate::error::{Error, Result};
 use crate::ladder::by_name;
@@ -32,8 +32,8 @@ pub struct FinalOptions<'a> {
 pub struct FinalReport {
     pub round: RoundReport,
     pub folder: PathBuf,
-    /// Some of its knock-out is still to be revealed.
-    pub is_withheld: bool,
+    /// While some of its knock-out is still to be revealed, how many meetings are public.
+    pub revealed: Option<u32>,
 }
 
 /// All that the final is played from, apart from the contest's settings.
@@ -95,7 +95,8 @@ impl Organiser {
             })?;
         }
         drop(playing);
-        Ok(FinalReport { round, folder, is_withheld: self.stage()?.is_revealing() })
+        let stage = self.stage()?;
+        Ok(FinalReport { round, folder, revealed: stage.revealed.filter(|_| stage.is_revealing()) })
     }
 
     /// Makes more of the final's knock-out public.
@@ -103,12 +104,19 @@ impl Organiser {
         self.data.write(|tables| reveal::advance(&self.data, tables, extent))
     }
 
-    /// With other entrants, the first meetings of the knock-out are others than were revealed.
+    /// With other bots, the first meetings of the knock-out are others than were revealed.
     fn withhold_if_outdated(&self) -> Result<()> {
-        let stage = self.stage()?;
-        let has_pending = !self.data.read(|tables| tables.pending_submissions())?.is_empty();
-        if stage.revealed.is_none_or(|it| it == 0)
-            || stage.final_state == FinalState::Played && !has_pending
+        if self.stage()?.revealed.is_none_or(|it| it == 0) {
+            return Ok(());
+        }
+        let played =
+            Store::read(&self.data.final_results())?.map(|it| it.manifest()).transpose()?.flatten();
+        let (field, pending) = self.data.read(|tables| {
+            Ok::<_, Error>((submissions::field(tables)?, tables.pending_submissions()?))
+        })?;
+        let field = Vec::from_iter(field.into_iter().map(|it| it.entrant));
+        if pending.is_empty()
+            && played.is_some_and(|it| draw_keys(&it.entrants) == draw_keys(&field))
         {
             return Ok(());
         }
@@ -145,6 +153,14 @@ impl Organiser {
         };
         Err(Error::Conflict(format!("{problem}; `arena admin deadline now` closes entries")))
     }
+}
+
+/// All that the draw depends on: each bot, and its name only if it is one of several copies.
+fn draw_keys(entrants: &[Entrant]) -> BTreeMap<String, BTreeSet<&str>> {
+    let mut names = BTreeMap::<_, BTreeSet<_>>::new();
+    entrants.iter().for_each(|it| _ = names.entry(it.lot()).or_default().insert(&*it.name));
+    names.values_mut().filter(|it| it.len() == 1).for_each(BTreeSet::clear);
+    names
 }
 
 /// Begins the final. `None` while an upload lacks a verdict.

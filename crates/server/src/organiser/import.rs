@@ -14,8 +14,6 @@ use crate::contest::{accounts, final_size, names};
 use crate::error::{Error, Result};
 
 const MAX_PROBLEMS_LISTED: usize = 20;
-/// Fewer surprises than this can be chance.
-const MANY: usize = 3;
 
 /// What came of a roster.
 #[derive(Serialize)]
@@ -104,9 +102,12 @@ fn apply(tables: &Tables, roster: Roster, path: &Path, choice: &ColumnChoice) ->
         rows.extend(problems.note(line, details.tidied())?.map(|details| Row { line, details }));
     }
     let known = recognise(&rows, &people, &mut problems)?;
-    if choice.id.is_none() {
-        check_same_ids(&rows, &known, &people)
-            .map_err(|it| Error::Invalid(format!("{}: {it}", path.display())))?;
+    for Doubt { line, text, is_grave } in doubts(&rows, &known, &people) {
+        if is_grave && choice.id.is_none() {
+            let advice = "If the ids are right, confirm their column with --id-column; to go by addresses and names instead, give --id-column none";
+            return Err(Error::Invalid(format!("{}:{line}: {text}. {advice}", path.display())));
+        }
+        notes.push(format!("on line {line}, {text}"));
     }
 
     let organisers = BTreeSet::from_iter(
@@ -216,22 +217,24 @@ fn recognise<'a>(
 /// Whether both have an id of the same kind, which is then not the same one.
 fn differ_by_id(row: &Details, person: &Person) -> bool {
     let is_address = person.email.is_some() && person.reference == person.email;
-    let other_address = row
-        .email
-        .as_deref()
-        .zip(person.email.as_deref())
-        .is_some_and(|(a, b)| id_key(a) != id_key(b));
     row.reference.is_some()
         && person.reference.is_some()
-        && (has_address_as_id(row) == is_address || other_address)
+        && (has_address_as_id(row) == is_address || differ_by_address(row, person))
 }
 
-/// Catches a roster whose ids are of another kind than the last one's, such as the numbers of its rows.
-fn check_same_ids(
-    rows: &[Row],
-    known: &[Option<&Person>],
-    people: &[Person],
-) -> Result<(), String> {
+fn differ_by_address(row: &Details, person: &Person) -> bool {
+    row.email.as_deref().zip(person.email.as_deref()).is_some_and(|(a, b)| id_key(a) != id_key(b))
+}
+
+/// A sign that the roster's ids are of another kind than the last one's, such as the numbers of its rows.
+struct Doubt {
+    line: u64,
+    text: String,
+    /// Too unlikely to be chance, and so the organiser is asked.
+    is_grave: bool,
+}
+
+fn doubts(rows: &[Row], known: &[Option<&Person>], people: &[Person]) -> Vec<Doubt> {
     let words = |name: &str| {
         BTreeSet::from_iter(
             names::key(name)
@@ -241,40 +244,45 @@ fn check_same_ids(
         )
     };
     let pairs = Vec::from_iter(rows.iter().zip(known).filter_map(|(row, it)| Some((row, (*it)?))));
+    let kept = BTreeSet::from_iter(
+        pairs
+            .iter()
+            .filter(|(row, it)| names::key(&row.details.name) == names::key(&it.name))
+            .map(|(_, it)| it.id),
+    );
+    let displaced = BTreeMap::from_iter(
+        people.iter().filter(|it| !kept.contains(&it.id)).map(|it| (names::key(&it.name), it)),
+    );
+    let is_most = |count: usize, of: usize| count >= 2 && 2 * count > of;
+
     let strangers = Vec::from_iter(
         pairs.iter().filter(|(row, it)| words(&row.details.name).is_disjoint(&words(&it.name))),
     );
-    let has_other_address = |(row, it): &&&(&Row, &Person)| {
-        row.details
-            .email
-            .as_deref()
-            .zip(it.email.as_deref())
-            .is_some_and(|(a, b)| id_key(a) != id_key(b))
+    let of_stranger = |&&(Row { line, details }, person): &&(&Row, &Person)| Doubt {
+        line: *line,
+        text: format!(
+            "{} has the id of {}, and so takes over that account",
+            details.name, person.name
+        ),
+        is_grave: is_most(strangers.len(), pairs.len())
+            || differ_by_address(details, person)
+            || displaced.contains_key(&names::key(&details.name)),
     };
-    let is_widespread =
-        strangers.len() >= MANY.min(pairs.len()).max(2) && 2 * strangers.len() > pairs.len();
-    let advice = "If those ids are right, confirm their column with --id-column; if they are not ids, give --id-column none";
-    if let Some((row, person)) =
-        strangers.iter().find(has_other_address).or(strangers.first().filter(|_| is_widespread))
-    {
-        return Err(format!(
-            "line {} has the id of {}, but is of {}, so the ids may be another list's. {advice}",
-            row.line, person.name, row.details.name
-        ));
-    }
-
-    let claimed = BTreeSet::from_iter(pairs.iter().map(|(_, it)| it.id));
-    let absent = BTreeSet::from_iter(
-        people.iter().filter(|it| !claimed.contains(&it.id)).map(|it| names::key(&it.name)),
-    );
     let new = rows.iter().zip(known).filter(|(_, it)| it.is_none()).map(|(row, _)| row);
-    let namesakes = Vec::from_iter(new.filter(|it| absent.contains(&names::key(&it.details.name))));
-    if namesakes.len() >= MANY && 2 * namesakes.len() > rows.len() {
-        return Err(format!(
-            "{} rows, from line {} on, have the names of people who have accounts under other ids. {advice}",
-            namesakes.len(),
-            namesakes[0].line
-        ));
-    }
-    Ok(())
+    let namesakes = Vec::from_iter(
+        new.filter(|it| it.details.reference.is_some())
+            .filter_map(|it| Some((it, *displaced.get(&names::key(&it.details.name))?))),
+    );
+    let of_namesake = |&(Row { line, details }, person): &(&Row, &Person)| Doubt {
+        line: *line,
+        text: format!(
+            "{} counts as a new person, though someone of that name has the id {}",
+            details.name,
+            person.reference.as_deref().unwrap_or_default()
+        ),
+        is_grave: is_most(namesakes.len(), rows.len())
+            || has_address_as_id(details)
+            || pairs.iter().any(|it| it.1.id == person.id),
+    };
+    strangers.iter().map(of_stranger).chain(namesakes.iter().map(of_namesake)).collect()
 }

@@ -53,6 +53,8 @@ pub struct Extension {
     pub name: String,
     #[schemars(with = "String")]
     pub until: Timestamp,
+    #[serde(skip)]
+    pub is_over: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -153,10 +155,8 @@ impl Overview {
             })
         });
         let extensions = users.values().filter(|it| !it.is_disqualified).filter_map(|it| {
-            Some(Extension {
-                name: it.name.clone(),
-                until: clock::extension_of(it, state.deadline)?,
-            })
+            let until = clock::extension_of(it, state.deadline)?;
+            Some(Extension { name: it.name.clone(), until, is_over: until <= Timestamp::now() })
         });
         let mut checkpoints = Vec::new();
         for it in tables.checkpoints()? {

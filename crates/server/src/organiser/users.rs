@@ -48,13 +48,13 @@ impl Organiser {
     }
 
     /// Deletes someone who was added by mistake, or who leaves a team that goes on.
-    pub fn remove_user(&self, whom: Whom) -> Result<()> {
-        self.edit(|tables, directory| directory.remove(whom.person(tables)?.id)).map(drop)
+    ///
+    /// This and the next two give a sentence for each change.
+    pub fn remove_user(&self, whom: Whom) -> Result<Vec<String>> {
+        self.edit(|tables, directory| directory.remove(whom.person(tables)?.id))
     }
 
     /// Renames a person or a team. With `is_team`, a member stands for their team.
-    ///
-    /// This and [`Organiser::change_person`] give a sentence for each change.
     pub fn rename(&self, whom: Whom, name: &str, is_team: bool) -> Result<Vec<String>> {
         let name = names::tidy(name).map_err(Error::Invalid)?;
         self.edit(|tables, directory| {
@@ -63,7 +63,7 @@ impl Organiser {
                     Err(Error::Invalid(format!("{} is in no team", user.name)))
                 }
                 Some(team) if team.name == name => Ok(()),
-                Some(team) => directory.name_team(team.id, &name),
+                Some(team) => directory.rename_team(team.id, &name),
                 None => directory
                     .correct(whom.person(tables)?.id, &Details { name, ..Details::default() }),
             }

@@ -128,6 +128,7 @@ fn standings(here: Here, section: Option<&BTreeSet<usize>>) -> Markup {
                         @if let Some(author) = &here.manifest.entrants[entrant].author { " " small { (isolated(author)) } }
                         (here.tags(entrant))
                         @if let Some(seed) = standing.seeded { " " span.tag.plain { "seed " (seed) } }
+                        @if standing.bye.is_some() { " " span.tag.plain { "bye" } }
                     }
                     @if has_points { td.number { strong { (points(standing.points)) } } }
                     @if let Some(buchholz) = standing.buchholz { td.number.wide.muted { (points(buchholz)) } }

@@ -1,5 +1,6 @@
 //! `arena admin import`. Tokens go to stdout or a file, and the report to stderr.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -41,6 +42,9 @@ pub(super) struct Args {
     /// The roster has no headings, so its first line is a person too
     #[arg(long)]
     no_heading: bool,
+    /// A row with no team is in that of the row above, as when its cells were merged
+    #[arg(long)]
+    fill_down: bool,
 }
 
 impl Args {
@@ -96,6 +100,7 @@ impl Args {
             team,
             section,
             has_no_heading: self.no_heading,
+            fills_down: self.fill_down,
         }
     }
 }
@@ -146,8 +151,28 @@ fn describe(imported: &Imported) -> String {
             .iter()
             .map(|it| format!("Passed over line {}, since {}: {}", it.line, it.reason, it.text)),
     );
-    lines.extend(imported.changed.iter().cloned());
-    let (added, existing) = (counted(imported.added.len(), "contestant"), imported.existing.len());
+    if !imported.changed.is_empty() {
+        lines.push(
+            if imported.dry_run {
+                "It would make these changes:"
+            } else {
+                "It made these changes:"
+            }
+            .to_owned(),
+        );
+        lines.extend(imported.changed.iter().map(|it| format!("  {it}")));
+    }
+    let teams = BTreeSet::from_iter(
+        imported.added.iter().filter_map(|it| it.details.team.as_deref().map(str::to_lowercase)),
+    );
+    let mut added = match imported.added.len() {
+        1 => "1 person".to_owned(),
+        count => format!("{count} people"),
+    };
+    added.extend(
+        (!teams.is_empty()).then(|| format!(", with {} among them", counted(teams.len(), "team"))),
+    );
+    let existing = imported.existing.len();
     lines.push(match imported.dry_run {
         true => {
             format!("Would add {added}; {existing} had an account already. Nothing was changed.")

@@ -52,7 +52,7 @@ enum Task {
     Import(import::Args),
     /// Give a person or a team another name
     Rename {
-        /// A name, an id or an email address
+        /// A name, an id or an email address; `person:` or `team:` before it says which is meant
         name: String,
         new_name: String,
         /// Rename that person's team
@@ -62,7 +62,7 @@ enum Task {
     /// Put a person, or all of a team, in another team or section
     #[command(group = clap::ArgGroup::new("to").required(true).multiple(true))]
     Move {
-        /// A name, an id or an email address
+        /// A name, an id or an email address; `person:` or `team:` before it says which is meant
         name: String,
         /// It is made if it is new
         #[arg(long, group = "to")]
@@ -187,7 +187,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             done("The token is revoked. `arena admin new-token` gives another.")
         }
         Task::RemoveUser { name } => {
-            organiser.remove_user(Called(name)).map(|()| done("The account is deleted."))?
+            args.report_changes(&organiser, organiser.remove_user(Called(name))?)
         }
         Task::Disqualify { name, undo } => {
             let (name, advice) =

@@ -89,7 +89,7 @@ impl FinalArgs {
             skip_suspended: self.skip_suspended,
             public_value: self.public_value.as_deref(),
         };
-        let FinalReport { round, folder, is_withheld } =
+        let FinalReport { round, folder, revealed } =
             self.machines.play(args, organiser, "final", |means| {
                 Ok(organiser.play_final(options, means)?)
             })?;
@@ -102,10 +102,11 @@ impl FinalArgs {
             }
         };
         report(args, &round, &folder, advice)?;
-        if is_withheld {
-            terminal::tell(
-                "The knock-out is not public yet. Reveal it on the server's page /show, signed in as an organiser, or with `arena admin reveal`.",
-            );
+        if let Some(count) = revealed {
+            terminal::tell(format_args!(
+                "The public has {} of the knock-out. Reveal the rest on the server's page /show, signed in as an organiser, or with `arena admin reveal`.",
+                terminal::counted(count as usize, "meeting")
+            ));
         }
         Ok(())
     }

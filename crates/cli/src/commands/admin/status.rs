@@ -30,12 +30,14 @@ pub(super) fn describe(overview: &Overview) -> String {
     }
     text.extend(overview.final_warning.iter().map(|it| format!("\n\nwarning: {it}.")));
     text.extend(overview.revealed.map(|it| format!("\n\nOf the final's knock-out, the public has {}. The page /show or `arena admin reveal` goes on.", terminal::counted(it as usize, "meeting"))));
-    text.extend(
-        overview
-            .extensions
-            .iter()
-            .map(|it| format!("\n\n{} has an extension until {:.0}.", it.name, it.until)),
-    );
+    text.extend(overview.extensions.iter().map(|it| {
+        format!(
+            "\n\n{} {} an extension until {:.0}.",
+            it.name,
+            if it.is_over { "had" } else { "has" },
+            it.until
+        )
+    }));
     for it in &overview.checkpoints {
         let state = match &overview.checkpoint_progress {
             Some(progress) if progress.part == it.name => "is being played",

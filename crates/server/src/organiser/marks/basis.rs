@@ -72,7 +72,11 @@ impl Basis {
         let (stage, field) = (Stage::read(data, tables)?, submissions::field(tables)?);
         match stage.final_state {
 FinalState::Outdated => Err(Error::Conflict("the entrants have changed since the final; `arena admin final` brings it up to date".to_owned())),
-FinalState::Played => Ok(Self::new("final", &Results::of(&open_archive(&data.final_results())?), &field)),
+FinalState::Played => {
+let mut basis = Self::new("final", &Results::of(&open_archive(&data.final_results())?), &field);
+basis.warnings.extend(stage.revealed.map(|_| "these ranks give away the knock-out, which is not all revealed".to_owned()));
+Ok(basis)
+}
 _ => {
 let snapshot = ladder::load(tables, setup, game)?.snapshot()();
 let mut listed = field.clone();

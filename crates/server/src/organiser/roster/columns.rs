@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use arena_text::excerpt;
 use serde::Serialize;
 
-use super::headings::{self, is_among, plain};
+use super::headings::{self, holds_one_of, is_among, plain};
 use super::sheet::Cells;
 use crate::contest::directory::{Details, id_key};
 
@@ -23,6 +23,8 @@ pub struct ColumnChoice {
     pub section: Option<String>,
     /// Every row is a person.
     pub has_no_heading: bool,
+    /// An empty team is that of the row above, as merged cells leave it.
+    pub fills_down: bool,
 }
 
 impl ColumnChoice {
@@ -107,11 +109,13 @@ impl Columns {
                 .iter()
                 .map(|it| chosen_column(header, it).flatten())
                 .collect::<Option<_>>()?,
-            (Some(first), Some(last), _)
-            | (Some(first), None, Some(last))
-            | (None, Some(last), Some(first)) => vec![first, last],
+            (Some(given), Some(last), _)
+            | (Some(given), None, Some(last))
+            | (None, Some(last), Some(given)) => {
+                [Some(given), first(headings::PARTICLE), Some(last)].into_iter().flatten().collect()
+            }
             // A list of teams alone has an account for each.
-            _ => vec![first(headings::NAME).or(first(headings::TEAM))?],
+            _ => vec![first(headings::NAME).or(first(headings::TEAM)).or(first(headings::NAMES))?],
         };
         used.extend(&name);
         let columns = |chosen: &Option<String>, list| match chosen {
@@ -138,14 +142,25 @@ impl Columns {
         self.header.iter().rposition(|it| !it.is_empty()).map_or(self.header.len(), |it| it + 1)
     }
 
-    /// Whether a row with no id is then no person, because the id is not just an address.
-    pub(super) fn needs_id(&self, choice: &ColumnChoice) -> bool {
-        self.ids.first().is_some_and(|&it| Some(it) != self.email || choice.id.is_some())
+    /// Whether a row with neither an id nor an address is no person, among rows that have those.
+    pub(super) fn needs_id(&self, cells: &[String], choice: &ColumnChoice) -> bool {
+        let has_whole_name = [self.name.first(), self.name.last()]
+            .into_iter()
+            .flatten()
+            .all(|&it| cell(cells, it).is_some());
+        self.ids
+            .first()
+            .is_some_and(|&it| Some(it) != self.email || choice.id.is_some() || !has_whole_name)
+    }
+
+    /// Whether its names are those of teams.
+    pub(super) fn lists_teams(&self) -> bool {
+        matches!(self.name[..], [it] if is_among(headings::TEAM, &self.header[it]))
     }
 
     /// Decides what the headings alone do not, or says what the organiser must choose.
     pub(super) fn settle(&mut self, rows: &[&Cells], choice: &ColumnChoice) -> Result<(), String> {
-        let values = |column: usize| rows.iter().filter_map(move |(_, cells)| cell(cells, column));
+        let values = |column: usize| rows.iter().filter_map(move |(_, cells)| value(cells, column));
         let is_filled = |column: &usize| values(*column).next().is_some();
         self.ids = Vec::from_iter(self.ids.iter().copied().find(is_filled));
         if let Some(chosen) =
@@ -155,23 +170,19 @@ impl Columns {
         }
         if choice.email.is_none() {
             let is_address = |it: &str| it.contains('@') && !it.contains(char::is_whitespace);
-            let mut by_content =
-                (0..self.header.len()).filter(|it| is_filled(it) && values(*it).all(is_address));
-            self.email = self
-                .email
-                .filter(is_filled)
-                .or_else(|| by_content.find(|it| !self.name.contains(it)));
+            let is_own = |&it: &usize| {
+                !self.name.contains(&it)
+                    && !holds_one_of(headings::OF_OTHERS, &self.header[it])
+                    && self.is_personal(it, rows)
+            };
+            let by_content = (0..self.header.len())
+                .find(|it| is_filled(it) && values(*it).all(is_address) && is_own(it));
+            self.email = self.email.filter(is_filled).or(by_content);
         }
-        // Some lists give a whole team one address.
-        let is_personal = |&column: &usize| {
-            let people = rows
-                .iter()
-                .filter_map(|(_, cells)| Some((id_key(cell(cells, column)?), self.name_in(cells))));
-            let people = Vec::from_iter(BTreeSet::from_iter(people));
-            people.windows(2).all(|it| it[0].0 != it[1].0)
-        };
-        let fallback =
-            self.email.filter(|it| self.ids.is_empty() && choice.id.is_none() && is_personal(it));
+
+        let fallback = self
+            .email
+            .filter(|it| self.ids.is_empty() && choice.id.is_none() && self.is_personal(*it, rows));
         self.ids.extend(fallback);
         self.team = self.team.filter(is_filled);
         self.section = self.section.filter(is_filled);
@@ -185,7 +196,7 @@ impl Columns {
         };
         if let Some(column) = self.in_use().find(|it| !is_chosen(*it) && has_twin(it)) {
             return Err(format!(
-                "two columns are headed {:?}; choose one by its number, with --name-column, --id-column, --team-column or --section-column. The columns are {}",
+                "two columns are headed {:?}; choose one by its number, with --name-column, --id-column, --email-column, --team-column or --section-column. The columns are {}",
                 self.header[column],
                 list(&self.header)
             ));
@@ -203,6 +214,14 @@ impl Columns {
         }
     }
 
+    /// Whether no two people share a value of it. Some lists give a whole team one address.
+    fn is_personal(&self, column: usize, rows: &[&Cells]) -> bool {
+        let people = rows
+            .iter()
+            .filter_map(|(_, cells)| Some((id_key(value(cells, column)?), self.name_in(cells))));
+        Vec::from_iter(BTreeSet::from_iter(people)).windows(2).all(|it| it[0].0 != it[1].0)
+    }
+
     fn may_hold_more_of_the_name(&self, column: usize, rows: &[&Cells]) -> bool {
         let lacking =
             rows.iter().filter_map(|(_, cells)| Some((self.name_in(cells), cell(cells, column)?)));
@@ -210,7 +229,7 @@ impl Columns {
             Vec::from_iter(lacking.filter(|(name, part)| !words(name).is_superset(&words(part))));
         let heading = &self.header[column];
         let is_most = |count: usize| 2 * count > rows.len();
-        if headings::PART_OF_NAME.split(' ').any(|it| plain(heading).contains(it)) {
+        if holds_one_of(headings::PART_OF_NAME, heading) {
             return is_most(lacking.len());
         }
         // Otherwise it takes names of one word each, and different words like those right beside them.
@@ -223,7 +242,8 @@ impl Columns {
             !name.contains(' ') && looks_like_a_name(name) && looks_like_a_name(part)
         });
         matches!(self.name[..], [name] if name.abs_diff(column) == 1 && is_among(headings::WHOLE_OR_PART, &self.header[name]))
-            && ![headings::OTHER, headings::GROUP, headings::TEAM, headings::SECTION]
+            && !holds_one_of(headings::GROUP, heading)
+            && ![headings::OTHER, headings::TEAM, headings::SECTION]
                 .iter()
                 .any(|it| is_among(it, heading))
             && is_most(BTreeSet::from_iter(alike.map(|(_, part)| part)).len())
@@ -231,11 +251,15 @@ impl Columns {
 
     /// The name is empty if the row has none.
     pub(super) fn read(&self, cells: &[String]) -> Details {
-        let text = |column: Option<usize>| cell(cells, column?).map(str::to_owned);
+        let text = |column: Option<usize>| value(cells, column?).map(str::to_owned);
+        let email = text(self.email).filter(|it| it.contains('@'));
+        // Brightspace puts a `#` before each id.
+        let own_id = text(self.ids.first().copied().filter(|&it| Some(it) != self.email))
+            .map(|it| it.trim_start_matches('#').to_owned());
         Details {
             name: self.name_in(cells),
-            reference: text(self.ids.first().copied()),
-            email: text(self.email),
+            reference: own_id.or(email.clone().filter(|_| !self.ids.is_empty())),
+            email,
             team: text(self.team),
             section: text(self.section),
         }
@@ -290,6 +314,13 @@ impl Columns {
 
 fn cell(cells: &[String], column: usize) -> Option<&str> {
     cells.get(column).map(String::as_str).filter(|it| !it.is_empty())
+}
+
+/// As [`cell`], unless that only stands for no value.
+fn value(cells: &[String], column: usize) -> Option<&str> {
+    cell(cells, column).filter(|it| {
+        !it.bytes().all(|it| it.is_ascii_punctuation()) && !is_among(headings::NOTHING, it)
+    })
 }
 
 fn words(text: &str) -> BTreeSet<String> {

@@ -142,7 +142,7 @@ Ok((columns.ok_or(problem)?, widest_rows, None))
 None => {
 let problem = match choice.all().find(|it| columns::chosen_column(&widest.1, it).is_none()) {
 Some(chosen) => format!("no column is headed {:?}", excerpt(chosen, 60)),
-None => "no column is headed Name, nor two First name and Last name".to_owned(),
+None => "no column is headed Name, or First name and Last name".to_owned(),
 };
 Err(format!(
 "{problem}. Line {} has the columns {}. Choose among them, by heading or number, with --name-column, --id-column, --team-column and --section-column; add --no-heading if that line is a person",
@@ -166,11 +166,14 @@ impl Roster {
         choice: &ColumnChoice,
     ) -> Result<(), String> {
         let (mut by_id, mut lacking_id, mut unnamed) =
-            (BTreeMap::<String, usize>::new(), 0, Vec::new());
+            (BTreeMap::<String, usize>::new(), Vec::new(), Vec::new());
         for &row @ (line, cells) in body {
             let mut details = columns.read(cells);
             check_row(cells, &details, columns)
                 .map_err(|problem| format!("line {line}: {problem}"))?;
+            if choice.fills_down && details.team.is_none() {
+                details.team = self.rows.last().and_then(|it| it.details.team.clone());
+            }
             let id = details.reference.as_deref().map(id_key);
             if details.name.is_empty()
                 && let Some(id) = &details.reference
@@ -179,14 +182,9 @@ impl Roster {
                 unnamed.push(*line);
             }
             let reason = match id.as_ref().map(|it| by_id.get(it).map(|&index| &self.rows[index])) {
-                _ if self.columns.line.is_some()
-                    && columns.width() > 1
-                    && headings::is_among(headings::NOT_A_PERSON, &details.name) =>
-                {
-                    "it is not a person".to_owned()
-                }
-                None if columns.needs_id(choice) => {
-                    lacking_id += usize::from(!details.name.is_empty());
+                _ if is_label(cells, &details, columns) => "it is not a person".to_owned(),
+                None if columns.needs_id(cells, choice) => {
+                    lacking_id.extend((!details.name.is_empty()).then_some(*line));
                     "it has no id".to_owned()
                 }
                 Some(Some(earlier)) if earlier.details == details => {
@@ -194,8 +192,9 @@ impl Roster {
                 }
                 Some(Some(earlier)) => {
                     return Err(format!(
-                        "lines {} and {line} have the same id, and differ otherwise; mend one, or choose other ids with --id-column",
-                        earlier.line
+                        "lines {} and {line} have the same id, {:?}, and differ otherwise; mend one, or choose other ids with --id-column",
+                        earlier.line,
+                        excerpt(details.reference.unwrap_or_default(), 60)
                     ));
                 }
                 _ => {
@@ -206,30 +205,46 @@ impl Roster {
             };
             self.passed_over.push(PassedOver::new(row, reason));
         }
-        if lacking_id > self.rows.len().max(2) && choice.id.is_none() {
+        if lacking_id.len() > self.rows.len().max(2) && choice.id.is_none() {
             let id = self.columns.id.as_deref().unwrap_or_default();
             return Err(format!(
                 "most rows have nothing under {id:?}; choose the column of ids with --id-column, or give --id-column none"
             ));
         }
 
+        self.note("these lines were passed over; if they are people, give each an id, or import with --id-column none", lacking_id);
         self.note("these lines have no name, so the id stands in for it", unnamed);
-        let lacking = |has: fn(&Details) -> bool| {
-            Vec::from_iter(self.rows.iter().filter(|it| !has(&it.details)).map(|it| it.line))
-        };
-        let (teamless, unaddressed) =
-            (lacking(|it| it.team.is_some()), lacking(|it| it.email.is_some()));
-        if self.columns.team.is_some() {
-            self.note("these lines have no team, so a new person there plays alone", teamless);
-        } else if let Some(group) =
-            self.columns.unused.iter().find(|it| headings::is_among(headings::GROUP, it))
-        {
-            self.notes.push(format!("the column {group:?} was not used; if it holds teams or sections, give it to --team-column or --section-column"));
-        }
-        if self.columns.email.is_some() {
-            self.note("these lines have no email address", unaddressed);
-        }
+        self.note_surprises(columns);
         Ok(())
+    }
+
+    fn note_surprises(&mut self, columns: &Columns) {
+        let ColumnsUsed { id, email, team, unused, .. } = &self.columns;
+        let lines = |is_asked: bool, test: fn(&Details) -> bool| {
+            Vec::from_iter(
+                self.rows.iter().filter(|it| is_asked && test(&it.details)).map(|it| it.line),
+            )
+        };
+        let by_line = [
+            (
+                "these lines have no team, so a new person there plays alone; if the team's cells were merged, give --fill-down",
+                lines(team.is_some(), |it| it.team.is_none()),
+            ),
+            ("these lines have no email address", lines(email.is_some(), |it| it.email.is_none())),
+            (
+                "these lines have an address in the name, which the standings will show",
+                lines(true, |it| it.team.is_none() && it.name.contains('@')),
+            ),
+        ];
+        let group =
+            unused.iter().find(|it| team.is_none() && headings::holds_one_of(headings::GROUP, it));
+        let others = [
+group.map(|it| format!("the column {it:?} was not used; if it holds teams or sections, give it to --team-column or --section-column")),
+columns.lists_teams().then(|| "each team gets one token; for a token for each member, list one person to a row, with a column Team".to_owned()),
+(id.is_none() && !unused.is_empty()).then(|| "no column was taken for ids, so a name that is corrected later will be a new person; --id-column chooses one".to_owned()),
+];
+        self.notes.extend(others.into_iter().flatten());
+        by_line.into_iter().for_each(|(text, lines)| self.note(text, lines));
     }
 
     fn note(&mut self, text: &str, lines: Vec<u64>) {
@@ -237,6 +252,24 @@ impl Roster {
             Vec::from_iter(lines.iter().take(MAX_LINES_LISTED).map(u64::to_string)).join(", ");
         let more = if lines.len() > MAX_LINES_LISTED { ", and more" } else { "" };
         self.notes.extend((!lines.is_empty()).then(|| format!("{text}: {listed}{more}")));
+    }
+}
+
+/// Whether it begins with a word such as `Total`, or has one for its name.
+fn is_label(cells: &[String], details: &Details, columns: &Columns) -> bool {
+    let is_label = |text: &str| {
+        headings::is_among(
+            headings::NOT_A_PERSON,
+            &text.replace(|it: char| it.is_ascii_digit(), ""),
+        )
+    };
+    match columns.width() {
+        // In a plain list, even `Total` may be someone's nickname.
+        1 => is_label(&details.name) && details.name.contains(':'),
+        _ => {
+            is_label(&details.name)
+                || is_label(&cells[0]) && !details.name.contains(char::is_alphabetic)
+        }
     }
 }
 

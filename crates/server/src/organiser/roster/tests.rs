@@ -123,7 +123,29 @@ fn course_systems_layouts_give_whole_people_and_list_what_is_left_out() {
             &[4],
         ),
         ("Class 4b\nName,ID\nAda,1\nA guest,\nName,ID\nTotal,1", &["Ada|1"], &[1, 4, 5, 6]),
+        (
+            "First name,Last name,ID number,Email address\nAda,Quill,1,a@x\nBo,Marsh,,b@x",
+            &["Ada Quill|1|a@x", "Bo Marsh|b@x|b@x"],
+            &[],
+        ),
+        (
+            "Last Name,First Name,Email Address,Bot\nDate,,,1 Mar\nDue,,,2 Mar\nQuill,Ada,a@x,80",
+            &["Ada Quill|a@x|a@x"],
+            &[2, 3],
+        ),
+        (
+            "OrgDefinedId,Name,Email,Team\n#1,Ada,n/a,-\n#2,Bo,,No group\n#,Demo,,\nTotal,2,,",
+            &["Ada|1", "Bo|2"],
+            &[4, 5],
+        ),
+        (
+            "Voornaam;Tussenvoegsel;Achternaam;ID-nummer;Advisor email\nAda;van der;Berg;1;t@x",
+            &["Ada van der Berg|1"],
+            &[],
+        ),
+        ("Ada\nTotal\nTotal: 2", &["Ada", "Total"], &[3]),
         // These have always been read so.
+        ("Team,Students\nRed,\"Ada, Bo\"", &["Red"], &[]),
         ("Team,Email\nRed,r@x\nBlue,", &["Red|r@x|r@x", "Blue"], &[]),
         ("Name,Email\nAda,home@x\nBo,home@x", &["Ada||home@x", "Bo||home@x"], &[]),
         ("Name,Language,Group\nAda,Python,Red\nBo,Rust,Blue", &["Ada", "Bo"], &[]),
@@ -151,6 +173,11 @@ fn flags_choose_columns_by_heading_or_by_number() {
     );
     assert_eq!(summary(&with_headings, &choice("3", "none", "none", false)).0, ["Ada"]);
     assert_eq!(summary(row, &choice("3 2", "1", "4", true)).0, ["Ada Quill|7||Red"]);
+    let merged = ColumnChoice { fills_down: true, ..ColumnChoice::default() };
+    assert_eq!(
+        summary("Team,Name\nRed,ada\n,bo\nBlue,cy", &merged).0,
+        ["ada|||Red", "bo|||Red", "cy|||Blue"]
+    );
     let problem =
         parse(with_headings.as_bytes(), &choice("Name", "Number", "none", false)).unwrap_err();
     assert!(

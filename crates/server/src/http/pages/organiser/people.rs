@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use arena_site::layout::{isolated, isolated_text, table};
+use jiff::Timestamp;
 use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 
 use crate::Participant;
-use crate::contest::clock::spell;
+use crate::contest::clock::{roughly, spell};
 use crate::contest::names;
 
 const ROWS_PER_PAGE: usize = 200;
@@ -46,7 +47,7 @@ impl Listing {
         );
         let (pages, has_teams) =
             (people.len().div_ceil(ROWS_PER_PAGE), everyone.iter().any(|it| it.team.is_some()));
-        let page = self.page.min(pages.saturating_sub(1));
+        let (page, now) = (self.page.min(pages.saturating_sub(1)), Timestamp::now());
         let rows = html! {
             thead { tr {
                 (self.heading("name", "Name", "")) (self.heading("id", "Id", "wide"))
@@ -62,7 +63,7 @@ impl Listing {
                     @if !sections.is_empty() { td.wide { (isolated(it.section.as_deref().unwrap_or_default())) } }
                     td { (status(it)) }
                     td.number { a href={ "/users/" (it.id) } { (it.uploads) } }
-                    td.wide.muted { (it.last_upload.map(spell).unwrap_or_default()) }
+                    td.wide.muted { @if let Some(moment) = it.last_upload { span title=(spell(moment)) { (roughly(now.duration_since(moment))) " ago" } } }
                 }
             } }
         };
@@ -81,7 +82,7 @@ impl Listing {
                 button.button { "Find" }
             }
             p.note #found { (people.len()) " of " (everyone.len()) " are listed. Choose a name for a new token, an extension or a disqualification." }
-            (table("People", "settings", rows))
+            (table("People", "settings people", rows))
             @if pages > 1 { nav.choices aria-label="Pages" { @for it in 0..pages {
                 a href=(Self { page: it, ..self.clone() }.url()) aria-current=[(it == page).then_some("page")] { (it + 1) }
             } } }
@@ -159,6 +160,6 @@ impl Listing {
 pub(super) fn status(person: &Participant) -> Markup {
     html! {
         (person.status.replace('_', " "))
-        @if let Some(until) = person.extension { " " span.tag.won { "until " (spell(until)) } }
+        @if let Some(until) = person.extension { " " span.tag.won { "extension" } " " small { "until " (spell(until)) } }
     }
 }

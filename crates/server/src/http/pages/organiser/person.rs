@@ -38,8 +38,8 @@ pub(crate) async fn person(
     let content = html! {
         h1 { (isolated(&person.name)) }
         p.lead { a href="/organiser#people" { "All people" } @if is_contestant { " · " a href={ "/users/" (person.id) } { "Their files, verdicts and logs" } } }
+        p { "Status: " (status(person)) }
         dl.panel.pairs {
-            div { dt { "Status" } dd { (status(person)) } }
             @for (label, value) in [("Id", &person.reference), ("Email", &person.email), ("Plays as", &Some(person.plays_as.clone()))] {
                 @if let Some(value) = value { div { dt { (label) } dd { (isolated(value)) } } }
             }
@@ -81,7 +81,7 @@ fn extension(
                 (form(visitor, path, "panel fields", html! {
                     label { span { "Until " small { "(with UTC, or an offset such as +01:00)" } } input name="when" value=[suggestion(common).map(spell)] required; }
                     button.button { "Give the extension" }
-                    @if person.extension.is_some() { button.button.quiet name="instead" value="now" { "End it now" } }
+                    @if person.extension.is_some_and(|it| it > Timestamp::now()) { button.button.quiet name="instead" value="now" { "End it now" } }
                 }))
             }
         }
