@@ -49,7 +49,7 @@ fn a_bad_setting_names_its_line_and_a_fix() {
         ),
         (
             "format = 'league'",
-            "tournament.toml:1: `format` is wrong: found `league`, expected `round-robin`",
+            "tournament.toml:1: `format` is wrong: found `league`, expected one of `round-robin`",
         ),
         ("seed = [1]", "tournament.toml:1: `seed` must be a number or text"),
         ("\nname = “Cup”", "tournament.toml:2: "),

@@ -71,21 +71,32 @@ impl Basis {
     ) -> Result<Self> {
         let (stage, field) = (Stage::read(data, tables)?, submissions::field(tables)?);
         match stage.final_state {
-FinalState::Outdated => Err(Error::Conflict("the entrants have changed since the final; `arena admin final` brings it up to date".to_owned())),
-FinalState::Played => {
-let mut basis = Self::new("final", &Results::of(&open_archive(&data.final_results())?), &field);
-basis.warnings.extend(stage.revealed.map(|_| "these ranks give away the knock-out, which is not all revealed".to_owned()));
-Ok(basis)
-}
-_ => {
-let snapshot = ladder::load(tables, setup, game)?.snapshot()();
-let mut listed = field.clone();
-listed.retain(|it| snapshot.competitors.iter().any(|other| other.submission == it.submission));
-let mut basis = Self::new("ladder", &snapshot.results, &listed);
-basis.warn_of_ladder(tables, setup, stage, &field)?;
-Ok(basis)
-}
-}
+            FinalState::Outdated => Err(Error::Conflict(
+                "the entrants have changed since the final; `arena admin final` brings it up to date".to_owned(),
+            )),
+            FinalState::Played => {
+                let mut basis = Self::new("final", &Results::of(&open_archive(&data.final_results())?), &field);
+                basis.warnings.extend(
+                    stage
+                        .revealed
+                        .map(|_| "these ranks give away the knock-out, which is not all revealed".to_owned()),
+                );
+                Ok(basis)
+            }
+            _ => {
+                let snapshot = ladder::load(tables, setup, game)?.snapshot()();
+                let mut listed = field.clone();
+                listed.retain(|it| {
+                    snapshot
+                        .competitors
+                        .iter()
+                        .any(|other| other.submission == it.submission)
+                });
+                let mut basis = Self::new("ladder", &snapshot.results, &listed);
+                basis.warn_of_ladder(tables, setup, stage, &field)?;
+                Ok(basis)
+            }
+        }
     }
 
     /// `field` has those of the entrants that are in play, the oldest first.
@@ -137,12 +148,24 @@ Ok(basis)
             .count();
         let last_run = tables.runs()?.into_iter().find(|it| it.ending.is_some());
         let warnings = [
-(unplayed > 0).then(|| format!("no game counts yet for {}, which therefore have no rank; after a change to the rules or limits, the ladder starts again", counted(unplayed, "bot"))),
-last_run.filter(|it| it.terms != terms_digest(&setup.terms)).map(|_| "the hill's last run was played under other rules or limits".to_owned()),
-(unmet > 0).then(|| format!("some house bot has no counted bout against {}; `arena admin checkpoint` has everyone meet the same", counted(unmet, "bot"))),
-(stage.game_errors > 0).then(|| "the game broke down in some bouts, so these marks may mislead; `arena admin status` says more".to_owned()),
-(stage.final_state != FinalState::NotBegun).then(|| "the final is not finished, so these marks are the ladder's".to_owned()),
-];
+            (unplayed > 0).then(|| {
+                format!(
+                    "no game counts yet for {}, which therefore have no rank; after a change to the rules or limits, the ladder starts again",
+                    counted(unplayed, "bot")
+                )
+            }),
+            last_run
+                .filter(|it| it.terms != terms_digest(&setup.terms))
+                .map(|_| "the hill's last run was played under other rules or limits".to_owned()),
+            (unmet > 0).then(|| {
+                format!(
+                    "some house bot has no counted bout against {}; `arena admin checkpoint` has everyone meet the same",
+                    counted(unmet, "bot")
+                )
+            }),
+            (stage.game_errors > 0).then(|| "the game broke down in some bouts, so these marks may mislead; `arena admin status` says more".to_owned()),
+            (stage.final_state != FinalState::NotBegun).then(|| "the final is not finished, so these marks are the ladder's".to_owned()),
+        ];
         self.warnings.extend(warnings.into_iter().flatten());
         Ok(())
     }

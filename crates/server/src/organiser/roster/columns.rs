@@ -133,8 +133,12 @@ impl Columns {
     }
 
     /// How much its row looks like a row of headings.
-    pub(super) fn merit(&self) -> (usize, usize) {
-        (self.in_use().filter(|&it| !self.header[it].is_empty()).count(), self.width())
+    pub(super) fn merit(&self) -> [usize; 3] {
+        [
+            self.in_use().filter(|&it| !self.header[it].is_empty()).count(),
+            self.width(),
+            self.header.len(),
+        ]
     }
 
     /// Up to the last that has a heading, or all if none has.

@@ -3,7 +3,7 @@
 //! They are written without case, spaces or punctuation, as [`plain`] gives them.
 
 pub(super) const NAME: &str =
-    "name fullname studentname contestant username student nom nombre nome  naam";
+    "name fullname studentname contestant username student nom nombre nome naam";
 /// Beside a team, these hold all its members.
 pub(super) const NAMES: &str = "names students";
 /// Some lists give these to the whole name, and others to a part of it.
@@ -40,10 +40,10 @@ pub(super) fn plain(text: &str) -> String {
 
 pub(super) fn is_among(list: &str, text: &str) -> bool {
     let text = plain(text);
-    list.split(' ').any(|it| it == text)
+    list.split_whitespace().any(|it| it == text)
 }
 
 pub(super) fn holds_one_of(list: &str, text: &str) -> bool {
     let text = plain(text);
-    list.split(' ').any(|it| text.contains(it))
+    list.split_whitespace().any(|it| text.contains(it))
 }

@@ -125,32 +125,45 @@ fn find_columns<'a>(
     });
     // A line of the title, such as `Team,Red`, can pass for a header too.
     match headers.min_by_key(|(columns, ..)| Reverse(columns.merit())) {
-Some((columns, _, index @ 2..)) if columns.width() == 1 && choice.name.is_empty() && !is_set_apart(&readings[0], index) => {
-let line = readings[0].get(index).map_or(0, |it| it.0);
-Err(format!("line {line} could be a heading or a name; leave an empty line above a heading, or give --no-heading"))
-}
-Some((columns, rows, index)) => Ok((columns, rows, Some(index))),
-None if is_plain_list && is_set_apart(&readings[0], 1) && !choice.has_no_heading => {
-Err("its first line could be a title or a name; put the heading Name above the names, or give --no-heading".to_owned())
-}
-None if choice.has_no_heading || is_plain_list && choice.all().next().is_none() => {
-let name = if choice.name.is_empty() && is_plain_list { vec!["1".to_owned()] } else { choice.name.clone() };
-let columns = Columns::find(&vec![String::new(); width(widest)], &ColumnChoice { name, ..choice.clone() });
-let problem = format!("with no headings, choose each column by its number from 1 to {}, as in --name-column 1", width(widest));
-Ok((columns.ok_or(problem)?, widest_rows, None))
-}
-None => {
-let problem = match choice.all().find(|it| columns::chosen_column(&widest.1, it).is_none()) {
-Some(chosen) => format!("no column is headed {:?}", excerpt(chosen, 60)),
-None => "no column is headed Name, or First name and Last name".to_owned(),
-};
-Err(format!(
-"{problem}. Line {} has the columns {}. Choose among them, by heading or number, with --name-column, --id-column, --team-column and --section-column; add --no-heading if that line is a person",
-widest.0,
-columns::list(&widest.1)
-))
-}
-}
+        Some((columns, _, index @ 2..)) if columns.width() == 1 && choice.name.is_empty() && !is_set_apart(&readings[0], index) => {
+            let line = readings[0].get(index).map_or(0, |it| it.0);
+            Err(format!(
+                "line {line} could be a heading or a name; leave an empty line above a heading, or give --no-heading"
+            ))
+        }
+        Some((columns, rows, index)) => Ok((columns, rows, Some(index))),
+        None if is_plain_list && is_set_apart(&readings[0], 1) && !choice.has_no_heading => Err("its first line could be a title or a name; put the heading Name above the names, or give --no-heading".to_owned()),
+        None if choice.has_no_heading || is_plain_list && choice.all().next().is_none() => {
+            let name = if choice.name.is_empty() && is_plain_list {
+                vec!["1".to_owned()]
+            } else {
+                choice.name.clone()
+            };
+            let columns = Columns::find(
+                &vec![String::new(); width(widest)],
+                &ColumnChoice { name, ..choice.clone() },
+            );
+            let problem = format!(
+                "with no headings, choose each column by its number from 1 to {}, as in --name-column 1",
+                width(widest)
+            );
+            Ok((columns.ok_or(problem)?, widest_rows, None))
+        }
+        None => {
+            let problem = match choice
+                .all()
+                .find(|it| columns::chosen_column(&widest.1, it).is_none())
+            {
+                Some(chosen) => format!("no column is headed {:?}", excerpt(chosen, 60)),
+                None => "no column is headed Name, or First name and Last name".to_owned(),
+            };
+            Err(format!(
+                "{problem}. Line {} has the columns {}. Choose among them, by heading or number, with --name-column, --id-column, --team-column and --section-column; add --no-heading if that line is a person",
+                widest.0,
+                columns::list(&widest.1)
+            ))
+        }
+    }
 }
 
 /// Whether an empty line comes before the row at `index`.
@@ -212,7 +225,10 @@ impl Roster {
             ));
         }
 
-        self.note("these lines were passed over; if they are people, give each an id, or import with --id-column none", lacking_id);
+        self.note(
+            "these lines were passed over; if they are people, give each an id, or import with --id-column none",
+            lacking_id,
+        );
         self.note("these lines have no name, so the id stands in for it", unnamed);
         self.note_surprises(columns);
         Ok(())
@@ -239,10 +255,12 @@ impl Roster {
         let group =
             unused.iter().find(|it| team.is_none() && headings::holds_one_of(headings::GROUP, it));
         let others = [
-group.map(|it| format!("the column {it:?} was not used; if it holds teams or sections, give it to --team-column or --section-column")),
-columns.lists_teams().then(|| "each team gets one token; for a token for each member, list one person to a row, with a column Team".to_owned()),
-(id.is_none() && !unused.is_empty()).then(|| "no column was taken for ids, so a name that is corrected later will be a new person; --id-column chooses one".to_owned()),
-];
+            group.map(|it| format!("the column {it:?} was not used; if it holds teams or sections, give it to --team-column or --section-column")),
+            columns
+                .lists_teams()
+                .then(|| "each team gets one token; for a token for each member, list one person to a row, with a column Team".to_owned()),
+            (id.is_none() && !unused.is_empty()).then(|| "no column was taken for ids, so a name that is corrected later will be a new person; --id-column chooses one".to_owned()),
+        ];
         self.notes.extend(others.into_iter().flatten());
         by_line.into_iter().for_each(|(text, lines)| self.note(text, lines));
     }
