@@ -1,10 +1,31 @@
 //! The built-in bots play well, and the game is balanced. Run with `--nocapture` for the figures.
 
+use arena_bots::orts::STYLES;
 use serde_json::Value;
 
 use crate::folder::{Folder, list};
 
 const STRATEGIES: [&str; 3] = ["rush", "tanks", "expand"];
+
+/// `ARENA_POSITIONS` asks for a larger sample than there is usually time for.
+fn positions(usually: u32) -> u32 {
+    std::env::var("ARENA_POSITIONS").map_or(usually, |it| it.parse().unwrap())
+}
+
+/// The share of the points that `bot` takes from `opponent`, in percent. It must miss no tick.
+fn share_against(bot: &str, opponent: &str, positions: u32) -> u32 {
+    let arguments = format!(
+        "gauntlet builtin:{bot} --against builtin:{opponent} --positions {positions} --seed league --json"
+    );
+    let report = Folder::new().arena(&arguments).json();
+    let games = list(&report["bouts"]).iter().flat_map(|bout| list(&bout["games"]));
+    for seat in games.flat_map(|game| list(&game["seats"])) {
+        assert!(seat["missed_ticks"] == 0 && seat["fault"].is_null(), "{seat}");
+    }
+    let share = (100.0 * report["total"]["points"].as_f64().unwrap()) as u32 / positions;
+    println!("{bot} takes {share}% against {opponent}");
+    share
+}
 
 fn bouts(positions: u32, bots: &str) -> Vec<Value> {
     let run = Folder::new()
@@ -42,11 +63,32 @@ fn random_gives_only_legal_orders() {
 
 #[test]
 #[ignore = "slow; .ci/run runs it"]
-fn each_strategy_wipes_out_idle_on_95_percent_of_200_positions() {
+fn each_strategy_wipes_out_idle_in_95_percent_of_its_games() {
     for bot in STRATEGIES {
-        let share = wipeouts_of_idle(bot, 200);
+        let share = wipeouts_of_idle(bot, positions(40));
         println!("{bot} wipes out idle in {share}% of games");
         assert!(share >= 95);
+    }
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn each_strategy_takes_90_percent_from_a_worker_rush() {
+    for bot in STRATEGIES {
+        for style in ["worker_rush", "focus_rush"] {
+            assert!(share_against(bot, &format!("sparring,style={style}"), positions(10)) >= 90);
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn the_champion_takes_90_percent_from_each_strategy_and_70_from_each_sparring_bot() {
+    for bot in STRATEGIES {
+        assert!(share_against("champion", bot, positions(10)) >= 90);
+    }
+    for style in STYLES {
+        assert!(share_against("champion", &format!("sparring,style={style}"), positions(4)) >= 70);
     }
 }
 

@@ -107,6 +107,8 @@ fn try_out(kit: Kit) {
     assert_eq!(folder.arena("check bot.wasm --json").json()["status"], "accepted");
     assert_eq!(folder.arena("play bot.wasm builtin:random --json").json()["seats"][0]["rank"], 1);
 
+    try_against_a_worker_rush(kit.language, &folder);
+
     kit.build_natively(&folder);
     let (seed, punctual) =
         (1..).zip(&games).find(|(_, game)| game["seats"][0]["missed_ticks"] == 0).unwrap();
@@ -125,6 +127,47 @@ fn try_out(kit: Kit) {
         try_searching(&kit, &folder);
         try_game_programs(kit.language, &folder);
     }
+    if kit.language == "rust" {
+        try_the_forward_model(&folder);
+    }
+}
+
+/// The starter must survive it, and its profile must have its own functions' names.
+fn try_against_a_worker_rush(language: &str, folder: &Folder) {
+    let play = |flags: &str| {
+        let opponent = "builtin:sparring,style=worker_rush --set rules.max_ticks=1200";
+        folder.arena(&format!("play bot.wasm {opponent} {flags} --json")).json()
+    };
+    let games = [play("--profile fuel.folded"), play("--seed 1"), play("--seed 2")];
+    assert!(games.iter().all(|it| it["seats"][0]["rank"] == 1), "{language}: {games:?}");
+    let name = match language {
+        "rust" => "arena_sdk::orts::",
+        "c" | "cpp" => "orts_harvest",
+        "go" => "main.decide",
+        "python" => "run_economy (bot.py)",
+        _ => "[fee for calling the host]",
+    };
+    assert!(fs::read_to_string(folder.path("fuel.folded")).unwrap().contains(name), "{language}");
+}
+
+/// Builds a bot with the forward model, in the folder of the first, and prints what that costs.
+fn try_the_forward_model(folder: &Folder) {
+    let manifest = fs::read_to_string(folder.path("Cargo.toml")).unwrap();
+    folder.write("Cargo.toml", manifest.replace("# arena-orts", "arena-orts"));
+    folder.write("src/main.rs", include_str!("../bots/examples/look_ahead.rs")).arena("build").ok();
+    let log = folder.arena("play bot.wasm builtin:idle --set rules.map=builtin:brawl --set rules.max_ticks=2 --log").stderr;
+    println!("{log}");
+    let step: u64 = log
+        .split_once("20 objects")
+        .unwrap()
+        .1
+        .split_once("step ")
+        .unwrap()
+        .1
+        .trim()
+        .parse()
+        .unwrap();
+    assert!(step < 200_000);
 }
 
 /// Builds a bot that reads a parameter and its fuel, in the folder of the first.

@@ -18,10 +18,12 @@ mod kits;
 mod loading;
 #[cfg(unix)]
 mod manual;
+mod maps;
 mod misbehaving;
 mod params;
 #[cfg(unix)]
 mod pipes;
+mod profiling;
 mod programs;
 mod publishing;
 mod rebuilt;
@@ -35,5 +37,6 @@ mod serving;
 mod stages;
 mod tournament;
 mod traffic;
+mod tuning;
 
 use arena_test_bots::{hogs, wat};

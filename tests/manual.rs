@@ -117,12 +117,16 @@ impl Reader {
         folder
             .write("roster.csv", "Name\nCleo\nDev\n")
             .tournament(SHORT, "builtin:idle builtin:random");
+        for example in ["examples/bots/connect4_search.py", "examples/games/connect4.py"] {
+            folder.write(example, fs::read(repository().join(example)).unwrap());
+        }
         let server = Server::in_folder(folder, "--jobs 1");
         Self { token: server.add_user("reader"), server }
     }
 
     /// The server that is always running stands in for `arena serve`.
-    fn type_in(&self, line: &str) {
+    /// It gives what was printed.
+    fn type_in(&self, line: &str) -> String {
         let Self { server, token } = self;
         if line.starts_with("arena init") {
             let _ = (
@@ -139,15 +143,29 @@ impl Reader {
             || OTHER_PROGRAMS.contains(&program)
             || NOT_RUN.iter().any(|it| line.contains(it))
         {
-            return;
+            return String::new();
         }
         // Whole games would make these take minutes.
-        let is_long =
-            ["compare", "gauntlet"].iter().any(|it| line.starts_with(&format!("arena {it}")));
+        let is_long = ["compare", "gauntlet", "tune"]
+            .iter()
+            .any(|it| line.starts_with(&format!("arena {it}")))
+            && !line.contains("--game");
         let line = line.replace("URL", &format!("http://{}", server.address))
             + if is_long { " --set rules.max_ticks=100" } else { "" };
         let ran = shell(&server.folder, &format!("export ARENA_TOKEN={token}; {line}"));
         assert_eq!(ran.status, Some(0), "{line}\n{}{}", ran.stdout, ran.stderr);
+        ran.stdout
+    }
+
+    /// A method whose first line says so goes into a class.
+    fn add_method(&self, block: &str) {
+        if let Some(file) =
+            block.lines().next().unwrap().trim().strip_prefix("# Add this to the class in ")
+        {
+            let path = self.server.folder.path(file.trim_end_matches('.'));
+            let class = fs::read_to_string(&path).unwrap();
+            fs::write(path, class.replacen("    def ", &format!("{block}\n    def "), 1)).unwrap();
+        }
     }
 
     /// A block is a whole file, or else it goes on the end of one.
@@ -173,7 +191,15 @@ fn every_page_works_when_it_is_typed_in() {
         let reader = Reader::new();
         for (language, block) in blocks(&page) {
             match language {
-                "sh" => lines(block).for_each(|line| reader.type_in(line)),
+                "sh" => {
+                    for (line, whole) in lines(block).zip(block.lines()) {
+                        let printed = reader.type_in(line);
+                        let expected =
+                            whole.split_once("# shows ").map_or("", |it| it.1.trim_matches('"'));
+                        assert!(printed.contains(expected), "{whole}\n{printed}");
+                    }
+                }
+                "python" => reader.add_method(block),
                 "toml" => reader.save(block),
                 _ => {}
             }

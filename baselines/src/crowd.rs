@@ -14,8 +14,11 @@ const TIMED_TICKS: usize = 500;
 
 /// With so many workers, each of which is sent somewhere new whenever it stops.
 pub(crate) fn tick_time(units: u32) -> Duration {
-    let rules =
-        Orts(Settings { starting_workers: units / 2, max_units: units / 2, ..Settings::default() });
+    let rules = Orts::from(Settings {
+        starting_workers: units / 2,
+        max_units: units / 2,
+        ..Settings::default()
+    });
     let (mut game, mut rng) = (rules.start(position(0), 2), position(0).rng());
     let mut wander = |game: &mut arena_orts::OrtsGame| {
         let mut orders = |seat| {

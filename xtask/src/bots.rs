@@ -19,7 +19,7 @@ const SOURCES: &[&str] = &[
 ];
 
 pub(crate) fn rebuild() -> Result<()> {
-    let built = wasm::build("arena-bots", "bot")?;
+    let built = wasm::build(&["build"], "arena-bots", "bot")?;
     // Each is `bots/src/bin/GAME-NAME.rs`.
     for file in sources::files_under("bots/src/bin")? {
         let binary = file.trim_end_matches(".rs");

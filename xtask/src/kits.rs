@@ -19,6 +19,8 @@ const RUST_KIT: &[(&str, &str)] = &[
     ("crates/envelope/src", "rust/common/arena/envelope/src"),
     ("crates/grid/src", "rust/common/arena/grid/src"),
     ("crates/protocol/src", "rust/common/arena/protocol/src"),
+    ("crates/game/src", "rust/common/arena/game/src"),
+    ("crates/games/orts/src", "rust/common/arena/orts/src"),
     ("crates/game/src", "rust/game/arena/game/src"),
     ("sdk/rust-game/src", "rust/game/arena/game-kit/src"),
     ("sdk/rust-game/kit", "rust/game"),
@@ -50,7 +52,9 @@ fn tarball() -> Result<Vec<u8>> {
         let place = |name: String| {
             (format!("{from}/{name}"), format!("{to}/{}", name.trim_end_matches(".in")))
         };
-        files.extend(files_under(from)?.into_iter().map(place));
+        files.extend(
+            files_under(from)?.into_iter().filter(|it| !it.starts_with("tests/")).map(place),
+        );
     }
     for kit in OTHER_KITS {
         let is_for_users =

@@ -27,7 +27,7 @@ const SOURCES: &[&str] = &[
 ];
 
 pub(crate) fn rebuild() -> Result<()> {
-    let built = wasm::build("arena-engine", "engine")?;
+    let built = wasm::build(&["rustc", "--crate-type", "cdylib"], "arena-engine", "engine")?;
     fs::write(root().join(ENGINE), fs::read(built.join("arena_engine.wasm"))?)?;
     for arguments in [&["install"][..], &["run", "build"]] {
         run(&mut npm(arguments))?;

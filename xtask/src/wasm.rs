@@ -9,12 +9,13 @@ use crate::{root, run};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Gives the folder with the built files.
-pub(crate) fn build(package: &str, profile: &str) -> Result<PathBuf> {
+/// `command` is the one that cargo is given. It gives the folder with the built files.
+pub(crate) fn build(command: &[&str], package: &str, profile: &str) -> Result<PathBuf> {
     let target_dir = root().join("target/wasm");
     run(arena_kits::cargo()
         .current_dir(root())
-        .args(["build", "--locked", "--package", package, "--profile", profile, "--target", TARGET])
+        .args(command)
+        .args(["--locked", "--package", package, "--profile", profile, "--target", TARGET])
         .arg("--target-dir")
         .arg(&target_dir)
         .env("CARGO_ENCODED_RUSTFLAGS", path_remapping().join("\x1f")))?;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use arena_sdk::orts::{Activity, Id, Kind, MAP_POINTS, Object, Orders, Owner, Point, TILE, World};
+use arena_sdk::orts::{Activity, Id, Kind, MAP_POINTS, Object, Orders, Point, TILE, World};
 
-use super::Plan;
+use super::{Plan, is_soldier, own_buildings};
 
 /// A soldier goes for enemy units this close to it.
 const ENGAGE_DISTANCE: i64 = 11 * TILE as i64;
@@ -34,14 +34,15 @@ impl Army {
         let guard_cost: u32 = guard.map(|soldier| world.stats().cost(soldier.kind)).sum();
         if intruder.is_none()
             && (guard_cost >= plan.wave_cost
+                || own_buildings(world).next().is_none()
                 || world.tick() > self.last_recruit_tick + PATIENCE_TICKS)
         {
             self.attackers = soldiers.iter().map(|soldier| soldier.id).collect();
         }
 
-        let rally = rally_point(world, &enemies, home);
+        let rally = rally_point(world, home);
         let rally_radius = i64::from(TILE + 4 * soldiers.len().isqrt() as i32 * 2);
-        let mut leader = None;
+
         for soldier in soldiers {
             let distance = |other: &&Object| other.position().distance_squared(soldier.position());
             let is_attacker = self.attackers.contains(&soldier.id);
@@ -51,15 +52,8 @@ impl Army {
             {
                 orders.attack(soldier, target);
             } else if is_attacker {
-                // Searching together keeps the wave whole for when it finds something.
-                match leader {
-                    None => orders.explore(soldier),
-                    Some(place) if soldier.position().distance(place) > 3 * TILE => {
-                        orders.walk(soldier, place)
-                    }
-                    Some(_) => {}
-                }
-                leader = leader.or(Some(soldier.position()));
+                // Those that are close pick the same places, so the wave stays whole.
+                orders.explore(soldier);
             } else if soldier.position().distance_squared(rally) > rally_radius.pow(2) {
                 orders.walk(soldier, rally);
             }
@@ -87,25 +81,23 @@ fn nearby_target<'a>(
     })
 }
 
-/// An enemy soldier near one of our buildings.
+/// An enemy soldier near one of our buildings, or a worker that is not alone there.
 fn intruder<'a>(world: &World, enemies: &[&'a Object]) -> Option<&'a Object> {
-    let buildings =
-        world.objects().iter().filter(|it| it.owner == Owner::Me && it.kind.is_building());
-    let soldiers =
-        enemies.iter().copied().filter(|enemy| matches!(enemy.kind, Kind::Marine | Kind::Tank));
+    let buildings = own_buildings(world);
     let distance = |enemy: &Object| {
         buildings.clone().map(|it| it.position().distance_squared(enemy.position())).min()
     };
-    let (_, nearest) = soldiers
+    let units = enemies.iter().copied().filter(|enemy| enemy.kind.is_unit());
+    let near = units
         .filter_map(|enemy| Some((distance(enemy)?, enemy)))
-        .filter(|it| it.0 <= ALARM_DISTANCE.pow(2))
-        .min_by_key(|it| it.0)?;
-    Some(nearest)
+        .filter(|it| it.0 <= ALARM_DISTANCE.pow(2));
+    let (_, nearest) = near.clone().min_by_key(|it| (!is_soldier(it.1), it.0))?;
+    (is_soldier(nearest) || near.count() > 1).then_some(nearest)
 }
 
 /// In front of the finished building that is nearest to the enemy.
-fn rally_point(world: &World, enemies: &[&Object], home: Point) -> Point {
-    let enemy_base = enemies.iter().find(|enemy| enemy.kind.is_building());
+pub(super) fn rally_point(world: &World, home: Point) -> Point {
+    let enemy_base = world.known_enemies().find(|enemy| enemy.kind.is_building());
     let threat =
         enemy_base.map_or(Point::new(MAP_POINTS / 2, MAP_POINTS / 2), |base| base.position());
     let bases = world.own(Kind::ControlCenter).filter(|base| !base.is(Activity::UnderConstruction));

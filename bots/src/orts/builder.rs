@@ -1,8 +1,6 @@
-//! Works through a build order, one building at a time.
+//! Puts up one building at a time, and knows where bases can go.
 
 use arena_sdk::orts::{Activity, Id, Kind, Object, Orders, Point, TILE, World};
-
-use super::Plan;
 
 /// Patches this close to a control center are its own.
 const BASE_RADIUS: i32 = 9 * TILE;
@@ -17,6 +15,14 @@ pub(crate) struct Builder {
     /// What is being saved up for.
     wish: Option<Kind>,
     next_planning: u32,
+}
+
+/// A building that a bot would like.
+pub(crate) struct Wish {
+    pub kind: Kind,
+    pub near: Point,
+    /// Whether to save up for it.
+    pub is_urgent: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -45,22 +51,26 @@ impl Builder {
         Some(worker.id)
     }
 
-    /// Picks the next building and, if it can be paid for, a worker other than `busy`.
+    /// Frees the worker and the savings.
+    pub(crate) fn give_up(&mut self) {
+        (self.job, self.wish) = (None, None);
+    }
+
+    /// Asks for the `next` building and, if it can be paid for, picks a worker that is not `busy`.
     pub(crate) fn consider_job(
         &mut self,
         world: &World,
         orders: &mut Orders,
-        plan: &Plan,
-        home: Point,
-        busy: Option<Id>,
+        busy: &[Option<Id>],
+        next: impl FnOnce() -> Option<Wish>,
     ) {
         if self.job.is_some() || world.tick() < self.next_planning {
             return;
         }
         self.next_planning = world.tick() + PLANNING_INTERVAL;
-        let next = next_building(world, plan, home);
+
         let saved = if self.wish.take().is_some() { world.minerals() } else { orders.minerals() };
-        let Some((kind, near, is_urgent)) = next else { return };
+        let Some(Wish { kind, near, is_urgent }) = next() else { return };
         if saved < world.stats().cost(kind) {
             self.wish = is_urgent.then_some(kind);
             return;
@@ -68,7 +78,7 @@ impl Builder {
         let Some(site) = world.site_near(kind, near) else { return };
         let free = world
             .own(Kind::Worker)
-            .filter(|worker| Some(worker.id) != busy && !worker.is(Activity::Building));
+            .filter(|worker| !busy.contains(&Some(worker.id)) && !worker.is(Activity::Building));
         let nearest = free.min_by_key(|worker| worker.position().distance_squared(site));
         self.job = nearest.map(|worker| {
             let walk = 2 * worker.position().distance(site) / world.stats().worker.speed;
@@ -82,34 +92,11 @@ impl Builder {
     }
 }
 
-/// The first building that the plan lacks and can start, where it goes, and whether to save for it.
-fn next_building(world: &World, plan: &Plan, home: Point) -> Option<(Kind, Point, bool)> {
-    let bases = world.own(Kind::ControlCenter);
-    let patches_left = world
-        .known_patches()
-        .filter(|patch| bases.clone().any(|base| is_near(base, patch)))
-        .count();
-    if patches_left < 3
-        && let Some(place) = free_cluster(world, home).or((bases.count() == 0).then_some(home))
-    {
-        return Some((Kind::ControlCenter, place, true));
-    }
-    plan.build_order.iter().enumerate().find_map(|(step, &kind)| {
-        let wanted = plan.build_order[..=step].iter().filter(|&&it| it == kind).count()
-            + usize::from(kind == Kind::ControlCenter);
-        let is_finished =
-            |&needed: &Kind| world.own(needed).any(|it| !it.is(Activity::UnderConstruction));
-        if world.own(kind).count() >= wanted {
-            return None;
-        }
-        let place =
-            if kind == Kind::ControlCenter { free_cluster(world, home) } else { Some(home) };
-        Some(
-            place
-                .filter(|_| kind.prerequisites().iter().all(is_finished))
-                .map(|place| (kind, place, step < plan.opening)),
-        )
-    })?
+/// In the patches at its own bases.
+pub(crate) fn minerals_left(world: &World) -> u32 {
+    let bases = Vec::from_iter(world.own(Kind::ControlCenter));
+    let own = world.known_patches().filter(|patch| bases.iter().any(|base| is_near(base, patch)));
+    own.filter_map(|patch| patch.amount).sum()
 }
 
 /// The middle of the nearest known cluster that no control center has claimed.
@@ -126,6 +113,6 @@ pub(crate) fn free_cluster(world: &World, home: Point) -> Option<Point> {
     Some(sum.scaled(1, count))
 }
 
-fn is_near(a: &Object, b: &Object) -> bool {
+pub(crate) fn is_near(a: &Object, b: &Object) -> bool {
     a.position().distance_squared(b.position()) <= i64::from(BASE_RADIUS).pow(2)
 }

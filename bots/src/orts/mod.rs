@@ -1,78 +1,52 @@
-//! What the built-in `orts` strategies share.
+//! The built-in `orts` bots, and the parts that they share.
 
 mod army;
 mod builder;
+mod champion;
+mod commander;
+mod fight;
+mod footwork;
+mod militia;
 mod plans;
 mod scout;
+mod sparring;
 
-use arena_sdk::orts::{Activity, Bot, Kind, Orders, Point, World};
-
+use arena_sdk::orts::{Activity, Kind, Object, Owner, Point, World};
+pub use champion::{Champion, Tuning};
+pub use commander::Commander;
 pub use plans::{EXPAND, Plan, RUSH, TANKS};
+pub use sparring::{STYLES, sparring_bot};
 
-use self::army::Army;
-use self::builder::Builder;
-use self::scout::Scout;
-
-/// Carries out a [`Plan`].
-pub struct Commander {
-    plan: &'static Plan,
-    /// Where the first control center stood.
-    home: Option<Point>,
-    scout: Scout,
-    builder: Builder,
-    army: Army,
+/// Where a bot begins: its control center, or on a map that gives it none, whatever it has.
+fn starting_place(world: &World) -> Option<Point> {
+    let own = world.objects().iter().filter(|it| it.owner == Owner::Me);
+    world.own(Kind::ControlCenter).chain(own).next().map(Object::position)
 }
 
-impl Commander {
-    pub fn new(plan: &'static Plan) -> Self {
-        Self {
-            plan,
-            home: None,
-            scout: Scout::default(),
-            builder: Builder::default(),
-            army: Army::default(),
-        }
-    }
-
-    fn train(&self, world: &World, orders: &mut Orders) {
-        let count = |kind| world.own(kind).count();
-        let wanted_workers =
-            (self.plan.workers_per_base * count(Kind::ControlCenter)).min(self.plan.max_workers);
-        if count(Kind::Worker) < wanted_workers {
-            world.own(Kind::ControlCenter).for_each(|base| orders.train(base));
-        }
-        for factory in world.own(Kind::Factory).filter(|factory| factory.is(Activity::Idle)) {
-            // Cheaper units must not keep a tank from ever being affordable.
-            if orders.can_afford(Kind::Tank) {
-                orders.train(factory)
-            } else {
-                orders.reserve(Kind::Tank)
-            }
-        }
-        if count(Kind::Marine) < self.plan.max_marines {
-            world.own(Kind::Barracks).for_each(|barracks| orders.train(barracks));
-        }
-    }
+fn own_buildings(world: &World) -> impl Iterator<Item = &Object> + Clone {
+    world.objects().iter().filter(|it| it.owner == Owner::Me && it.kind.is_building())
 }
 
-impl Bot for Commander {
-    fn tick(&mut self, world: &World, orders: &mut Orders) {
-        self.home = self.home.or_else(|| Some(world.own(Kind::ControlCenter).next()?.position()));
-        let Some(home) = self.home else { return };
+fn has_finished(world: &World, kind: Kind) -> bool {
+    world.own(kind).any(|it| !it.is(Activity::UnderConstruction))
+}
 
-        // Minerals go to whoever asks first.
-        let scout = self.scout.tick(world, orders, self.plan, home);
-        let builder = self.builder.continue_job(world, orders);
-        self.train(world, orders);
-        self.builder.consider_job(world, orders, self.plan, home, scout);
+fn is_soldier(object: &Object) -> bool {
+    matches!(object.kind, Kind::Marine | Kind::Tank)
+}
 
-        for worker in
-            world.own(Kind::Worker).filter(|worker| ![scout, builder].contains(&Some(worker.id)))
-        {
-            orders.harvest(worker);
-        }
-        self.army.tick(world, orders, self.plan, home);
-        // Standing orders make four decisions a second nearly as good as eight, at half the fuel.
-        orders.sleep(1);
-    }
+/// Whether two centres are at most `distance` apart.
+fn is_within(a: Point, distance: i32, b: Point) -> bool {
+    a.distance_squared(b) <= i64::from(distance).pow(2)
+}
+
+/// What an object is worth in a fight, in minerals. A wounded unit still shoots as hard.
+fn strength(world: &World, object: &Object) -> u32 {
+    let (cost, full) = (world.stats().cost(object.kind), u64::from(world.stats().hp(object.kind)));
+    let fresh = match object.kind {
+        Kind::Marine | Kind::Tank => cost,
+        Kind::Worker => cost * 2 / 3,
+        _ => return 0,
+    };
+    (u64::from(fresh) * (full + u64::from(object.hp.unwrap_or(0))) / (2 * full)) as u32
 }

@@ -8,6 +8,9 @@ pub struct Plan {
     pub(crate) build_order: &'static [Kind],
     /// How many of those are saved up for. The rest are built from minerals to spare.
     pub(crate) opening: usize,
+    /// The workers and the marines that come before any saving, since they are the defence.
+    pub(crate) first_workers: usize,
+    pub(crate) first_marines: usize,
     pub(crate) workers_per_base: usize,
     pub(crate) max_workers: usize,
     pub(crate) max_marines: usize,
@@ -19,6 +22,8 @@ pub struct Plan {
 pub const RUSH: Plan = Plan {
     build_order: &[Barracks, Barracks, Barracks],
     opening: 1,
+    first_workers: 10,
+    first_marines: 0,
     workers_per_base: 10,
     max_workers: 10,
     max_marines: usize::MAX,
@@ -29,17 +34,19 @@ pub const RUSH: Plan = Plan {
 pub const TANKS: Plan = Plan {
     build_order: &[Barracks, Factory, Factory],
     opening: 2,
+    first_workers: 14,
+    first_marines: 6,
     workers_per_base: 14,
     max_workers: 14,
     max_marines: 8,
     wave_cost: 1800,
 };
 
-/// A second base before any army, and a third later.
+/// A small guard, then a second base before any army, and a third later.
 pub const EXPAND: Plan = Plan {
     build_order: &[
-        ControlCenter,
         Barracks,
+        ControlCenter,
         Factory,
         Barracks,
         Factory,
@@ -50,6 +57,8 @@ pub const EXPAND: Plan = Plan {
         Factory,
     ],
     opening: 2,
+    first_workers: 14,
+    first_marines: 4,
     workers_per_base: 14,
     max_workers: 34,
     max_marines: usize::MAX,

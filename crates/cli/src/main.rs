@@ -10,15 +10,19 @@ mod commands;
 mod contest;
 mod duels;
 mod failure;
+mod figures;
 mod interpreter;
+mod interruption;
 mod json;
 mod leaderboard;
 mod logging;
+mod profile;
 mod replay_file;
 mod replay_game;
 mod setup;
 mod signals;
 mod terminal;
+mod verdict;
 mod viewing;
 
 use std::path::PathBuf;
@@ -28,7 +32,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
     admin, build, check, compare, completions, game, games, gauntlet, init, new, play, publish,
-    redcode, replay, run, schema, serve, submit, verify, worker,
+    redcode, replay, run, schema, serve, submit, tune, verify, worker,
 };
 
 /// Sandboxed bot competitions: submit a bot, run a tournament, read the leaderboard.
@@ -62,7 +66,9 @@ enum Command {
     Compare(compare::Args),
     /// Score one bot against a fixed field
     Gauntlet(gauntlet::Args),
-    /// Watch or verify a replay, show what a seat was sent, or feed it to a bot again
+    /// Search for the best values of a bot's parameters, and test them
+    Tune(tune::Args),
+    /// Watch, verify or export a replay, show what a seat was sent, or feed it to a bot again
     #[command(subcommand)]
     Replay(replay::Args),
     /// Write a results folder as a static site
@@ -104,6 +110,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::execute(args),
         Command::Compare(args) => compare::execute(args),
         Command::Gauntlet(args) => gauntlet::execute(args),
+        Command::Tune(args) => tune::execute(args),
         Command::Replay(args) => replay::execute(args),
         Command::Publish(args) => publish::execute(args),
         Command::Verify(args) => verify::execute(args),

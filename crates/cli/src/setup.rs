@@ -154,10 +154,17 @@ pub(crate) fn read_document(path: &Path) -> Result<Document> {
 ///
 /// `farewell` is printed then, unless it is empty.
 pub(crate) fn host(farewell: &'static str) -> Result<Host> {
-    let on_interrupt = move || {
+    host_with(move || {
         if !farewell.is_empty() {
             terminal::tell(format_args!("\n{farewell}"));
         }
+    })
+}
+
+/// As [`host`], with something else to do first.
+pub(crate) fn host_with(last_words: impl Fn() + Send + 'static) -> Result<Host> {
+    let on_interrupt = move || {
+        last_words();
         cluster::abandon();
         arena_host::exit_with_children(130)
     };

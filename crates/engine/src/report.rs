@@ -10,8 +10,9 @@ use serde_json::value::RawValue;
 /// A bot can have thousands of actions rejected on every tick.
 const MAX_REJECTIONS: usize = 10_000;
 
+/// What never changes during a replay.
 #[derive(Serialize)]
-pub(crate) struct Opening {
+pub struct Opening {
     pub game: String,
     pub is_program: bool,
     pub seats: Vec<Participant>,
@@ -20,12 +21,16 @@ pub(crate) struct Opening {
     pub stage: Box<RawValue>,
 }
 
+/// What has been loaded since the last report.
 #[derive(Serialize)]
-pub(crate) struct Progress {
-    loaded: u32,
-    ticks: Vec<u32>,
-    gauges: Vec<Vec<Vec<Score>>>,
-    fuel: Vec<Vec<u64>>,
+pub struct Progress {
+    pub loaded: u32,
+    /// Of the charts' points.
+    pub ticks: Vec<u32>,
+    /// By gauge, seat and point.
+    pub gauges: Vec<Vec<Vec<Score>>>,
+    /// By seat and point.
+    pub fuel: Vec<Vec<u64>>,
     pub chapters: Vec<u32>,
     remarks: Vec<Remark>,
     pub result: Option<GameRecord>,
@@ -43,8 +48,9 @@ struct Remark {
     text: String,
 }
 
+/// One moment.
 #[derive(Serialize)]
-pub(crate) struct Frame {
+pub struct Frame {
     pub tick: u32,
     pub checksum: Option<Checksum>,
     pub scene: Box<RawValue>,

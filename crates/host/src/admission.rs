@@ -8,6 +8,7 @@ use std::sync::Arc;
 use arena_player::HostError;
 use arena_sandbox::{CacheFolder, CompileLimits, Compiler, LoadError, Runtime, Sandbox};
 use arena_text::excerpt;
+use arena_tournament::config::likeliest;
 use arena_tournament::config::{Guards, suggest};
 
 use crate::bot::{Origin, Runner, guest_limits};
@@ -362,7 +363,15 @@ fn advice_for_missing(path: &Path, game: &GameInfo) -> String {
     modules.retain(|name| is_bot_file(Path::new(name)));
     modules.sort();
     match modules.len() {
-        1..=20 => suggest(&name, modules.iter().map(String::as_str)),
+        1..=20 => match likeliest(&name, modules.iter().map(String::as_str)) {
+            Some(neighbour) => {
+                format!("did you mean `{}`?", path.with_file_name(neighbour).display())
+            }
+            None => {
+                let paths = modules.iter().map(|it| path.with_file_name(it).display().to_string());
+                format!("use one of: {}", Vec::from_iter(paths).join(", "))
+            }
+        },
         _ => "check the path; in a tournament file it starts from that file's folder".to_owned(),
     }
 }

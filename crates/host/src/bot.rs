@@ -9,7 +9,7 @@ use arena_envelope::Params;
 use arena_game::{AssembledBot, Dialect, Seed};
 use arena_player::{HostError, Player};
 use arena_referee::replay::Participant;
-use arena_sandbox::{GuestLimits, Launch, Program, Runtime};
+use arena_sandbox::{GuestLimits, Launch, Profile, Program, Runtime};
 use arena_text::excerpt;
 use bytes::Bytes;
 
@@ -27,6 +27,7 @@ use crate::{AdmissionError, Builtin, Interpreter, read_script};
 pub struct Bot {
     runner: Arc<Runner>,
     params: Arc<Params>,
+    profile: Option<Profile>,
 }
 
 /// What is known of a bot's file.
@@ -61,7 +62,7 @@ pub(crate) enum Runner {
 
 impl Bot {
     pub(crate) fn new(runner: Runner) -> Self {
-        Self { runner: runner.into(), params: Arc::default() }
+        Self { runner: runner.into(), params: Arc::default(), profile: None }
     }
 
     /// The same program, with these parameters.
@@ -77,6 +78,12 @@ impl Bot {
             ));
         }
         Ok(self.with_params(params))
+    }
+
+    /// The same bot, whose next game fills `profile`. `None` if it uses no fuel.
+    pub fn profiled(&self, profile: &Profile) -> Option<Self> {
+        let uses_fuel = matches!(*self.runner, Runner::Sandboxed(..) | Runner::Script(..));
+        uses_fuel.then(|| Self { profile: Some(profile.clone()), ..self.clone() })
     }
 
     pub fn params(&self) -> &Params {
@@ -172,11 +179,14 @@ impl Bot {
         runtime: Runtime,
     ) -> Result<Box<dyn Player>, HostError> {
         let (seed, limits) = (seed.to_bytes(), guest_limits(limits, runtime));
+        let launch = Launch { profile: self.profile.clone(), ..Launch::default() };
         Ok(match &*self.runner {
             Runner::Sandboxed(program, _) => {
-                Box::new(program.start(seed, limits, Launch::default(), || self.contents())?)
+                Box::new(program.start(seed, limits, launch, || self.contents())?)
             }
-            Runner::Script(script, _) => Box::new(script.start(seed, limits, || self.contents())?),
+            Runner::Script(script, _) => {
+                Box::new(script.start(seed, limits, launch.profile, || self.contents())?)
+            }
             Runner::Assembled(entry, _) => Box::new(AssembledPlayer::new(&entry.action)),
             Runner::Socket(listener, dialect) => {
                 Box::new(Socket::accept(listener, (dialect.interpreter)(), limits.watchdog)?)

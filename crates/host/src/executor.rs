@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use arena_game::{Seed, entrant_in};
 use arena_player::HostError;
-use arena_referee::replay::{Header, Notes, Recorder};
+use arena_referee::replay::{Header, Notes, Participant, Recorder};
 use arena_referee::{GameRecord, PlayError};
 use rayon::prelude::*;
 
@@ -53,6 +53,8 @@ pub struct GameFiles {
     pub draft: PathBuf,
     /// A game with no logs and no drawings has no such file.
     pub notes: PathBuf,
+    /// By seat, for a replay that has no results folder to say who played.
+    pub names: Vec<String>,
 }
 
 /// What stopped one try at a bout. A `bot` is an index into the bout's.
@@ -72,7 +74,12 @@ pub enum Interruption {
 
 impl GameFiles {
     pub fn at(replay: PathBuf) -> Self {
-        Self { notes: notes_path(&replay), draft: arena_disk::draft_path(&replay), replay }
+        Self {
+            notes: notes_path(&replay),
+            draft: arena_disk::draft_path(&replay),
+            replay,
+            names: Vec::new(),
+        }
     }
 }
 
@@ -117,7 +124,7 @@ impl BoutSpec<'_> {
             },
             PlayError::Game(error) => Interruption::Game { rotation, cause: error.to_string() },
         };
-        let Some(GameFiles { draft, notes, .. }) = self.files.get(rotation) else {
+        let Some(GameFiles { draft, notes, names, .. }) = self.files.get(rotation) else {
             return self
                 .ruleset
                 .play(&bots, self.position, &(), &mut Recorder::default())
@@ -126,8 +133,11 @@ impl BoutSpec<'_> {
         let fatal =
             |path: &Path, error| Interruption::Fatal(format!("{}: {error}", path.display()));
 
-        let header =
-            Header::new(self.ruleset.terms(), self.position, bots.iter().map(|bot| bot.identity()));
+        let seats = bots
+            .iter()
+            .enumerate()
+            .map(|(seat, bot)| Participant { name: names.get(seat).cloned(), ..bot.identity() });
+        let header = Header::new(self.ruleset.terms(), self.position, seats);
         let file = File::create(draft).map_err(|error| fatal(draft, error))?;
         let mut recorder = Recorder::new(Box::new(file), &header);
         let observer = Notes::new(&header, || File::create(notes));

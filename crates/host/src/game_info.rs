@@ -28,8 +28,12 @@ pub struct GameInfo {
     pub source: Option<SourceKind>,
     /// The first is the opponent in a trial game.
     pub builtins: Vec<Builtin>,
+    /// How many of those, from the first, a new tournament begins with.
+    house_bots: usize,
     /// Builds of those that a release has had.
     earlier_builtins: Vec<Builtin>,
+    /// Files that ship with it, which a setting can name as `builtin:NAME`.
+    pub maps: Vec<BuiltinMap>,
     /// The bots' limits, unless the organiser sets others.
     pub limits: Limits,
     /// Its rules and messages, in Markdown. A game program may have none. The text is not trusted.
@@ -81,6 +85,19 @@ pub struct Builtin {
     pub module: Bytes,
 }
 
+/// A map that ships with the program.
+pub struct BuiltinMap {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+impl BuiltinMap {
+    /// Its first line, which is a comment.
+    pub fn summary(&self) -> &str {
+        self.text.lines().next().unwrap_or_default().trim_matches([';', ' ', '.'])
+    }
+}
+
 impl Builtin {
     pub fn new(name: &str, summary: &str, module: impl Into<Bytes>) -> Self {
         Self { name: name.to_owned(), summary: summary.to_owned(), module: module.into() }
@@ -109,6 +126,11 @@ impl GameInfo {
     /// The current build of the built-in bot `name`.
     pub fn builtin(&self, name: &str) -> Option<&Builtin> {
         self.builtins.iter().find(|bot| bot.name == name)
+    }
+
+    /// The built-in bots that a new tournament begins with.
+    pub fn house_bots(&self) -> &[Builtin] {
+        &self.builtins[..self.house_bots]
     }
 
     /// The built-in bot to suggest as a beginner's first opponent.
@@ -158,14 +180,26 @@ impl GameInfo {
         Self {
             description,
             source: None,
+            house_bots: builtins.len(),
             builtins,
             earlier_builtins: Vec::new(),
+            maps: Vec::new(),
             limits: Limits::default(),
             rules_page: None,
             starters: BTreeMap::new(),
             program: None,
             reader: Box::new(reader),
         }
+    }
+
+    /// Adds built-in bots that play only where they are asked for.
+    pub(crate) fn with_practice_bots(mut self, bots: Vec<Builtin>) -> Self {
+        self.builtins.extend(bots);
+        self
+    }
+
+    pub(crate) fn with_maps(self, maps: Vec<BuiltinMap>) -> Self {
+        Self { maps, ..self }
     }
 
     pub(crate) fn with_earlier(self, earlier_builtins: Vec<Builtin>) -> Self {

@@ -53,7 +53,7 @@ pub use bout::{BoutError, PlayedBout, play_bout};
 pub use capacity::{cores, usable_mb};
 pub use check::{Check, CheckError};
 pub use executor::{Attempt, BoutSpec, Executor, GameFiles, Interruption, LocalExecutor};
-pub use game_info::{Builtin, GameInfo, Schemas, SourceKind};
+pub use game_info::{Builtin, BuiltinMap, GameInfo, Schemas, SourceKind};
 pub use process::exit_with_children;
 pub use program::{
     FUEL_AT_START as GAME_FUEL_AT_START, FUEL_PER_STEP as GAME_FUEL_PER_STEP, GameFile,

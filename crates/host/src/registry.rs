@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use arena_game::SettingError;
 use arena_tournament::config::suggest;
 
-use crate::{Builtin, GameInfo};
+use crate::{Builtin, BuiltinMap, GameInfo};
 
 /// Embeds the bots in `builtin/GAME/`.
 macro_rules! builtins {
@@ -27,6 +27,15 @@ macro_rules! released {
     };
 }
 
+/// Embeds the maps in `builtin/GAME/maps/`.
+macro_rules! maps {
+    ($game:literal, [$($name:literal),*]) => {
+        vec![$(
+            BuiltinMap { name: $name, text: include_str!(concat!("../builtin/", $game, "/maps/", $name, ".txt")) }
+        ),*]
+    };
+}
+
 static GAMES: LazyLock<Vec<Arc<GameInfo>>> =
     LazyLock::new(|| built_in_games().into_iter().map(Arc::new).collect());
 
@@ -39,6 +48,11 @@ fn built_in_games() -> Vec<GameInfo> {
             "tanks": "Defends, climbs the tech tree and moves out with tanks",
             "expand": "Takes further mineral clusters and wins on economy",
         }))
+        .with_practice_bots(builtins!("orts", "wasm", {
+            "champion": "Scouts, adapts, kites and focuses its fire; the strongest",
+            "sparring": "Plays one of eight tricks and openings, as its parameter style says",
+        }))
+        .with_maps(maps!("orts", ["skirmish", "brawl", "kiting", "plains", "gates"]))
         .with_rules(include_str!("../rules/orts.md"))
         .with_earlier(released!(
             "0.1.0",

@@ -53,7 +53,11 @@ impl Replay {
         let mut rerun = Rerun::new(player, seat, self.header.terms.limits, observer);
         let played = self.play_back(
             ruleset,
-            Some(Listener { seat, hear: &mut |exchange| rerun.hear(exchange) }),
+            Some(Listener {
+                seat,
+                wants_full_views: false,
+                hear: &mut |exchange| rerun.hear(exchange),
+            }),
         );
         let finding = rerun.finish()?;
         Ok(played.map(|_| finding))

@@ -2,17 +2,17 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use arena_game::TextFile;
 use arena_text::{decode, with_unix_newlines};
-use arena_tournament::config::{ConfigError, Document};
+use arena_tournament::config::{ConfigError, Document, suggest};
 use serde_json::{Value, json};
 
-use crate::GameInfo;
 use crate::game_info::AnyRules;
 use crate::source::path_from;
+use crate::{GameInfo, Source};
 
 /// Two such files fit in the first line of a replay, even with their line endings escaped.
 const MAX_BYTES: u64 = 3 << 19;
@@ -22,24 +22,63 @@ pub(crate) fn read_rules(
     table: &Value,
     document: &Document,
 ) -> Result<Arc<dyn AnyRules>, ConfigError> {
-    let (mut table, mut paths) = (table.clone(), Vec::<(&str, PathBuf)>::new());
-    let in_file =
-        |path: &Path, problem| ConfigError { origin: path.display().to_string(), problem };
-    for key in game.files.iter().map(String::as_str) {
-        let Some(name) = table[key].as_str() else { continue };
-        let path = path_from(document.folder_of(&format!("rules.{key}")), name.trim());
-        table[key] = json!(TextFile { text: read_text(&path).map_err(|it| in_file(&path, it))? });
-        paths.push((key, path));
+    let (mut table, mut origins) = (table.clone(), Vec::<(String, String)>::new());
+    for key in &game.files {
+        let Some(given) = table.get_mut(key) else { continue };
+        let setting = format!("rules.{key}");
+        let (folder, origin) = (document.folder_of(&setting), document.origin(&setting).to_owned());
+        let mut read = |key: String, value: &mut Value| {
+            let Some(name) = value.as_str() else { return Ok(()) };
+            let (origin, text) = match Source::parse(name.trim(), folder) {
+                Source::Builtin(name) if !game.maps.is_empty() => {
+                    (origin.clone(), built_in_text(game, &name))
+                }
+                _ => {
+                    let path = path_from(folder, name.trim());
+                    (path.display().to_string(), read_text(&path))
+                }
+            };
+            origins.push((key, origin.clone()));
+            *value = json!(TextFile {
+                text: tidy(&text.map_err(|problem| ConfigError { origin, problem })?)
+            });
+            Ok(())
+        };
+        // Where a list is wanted, one file will do.
+        if given.is_string() && game.default_settings()[key].is_array() {
+            *given = json!([given.take()]);
+        }
+        match given {
+            Value::Array(list) => list
+                .iter_mut()
+                .enumerate()
+                .try_for_each(|(index, it)| read(format!("{key}[{index}]"), it))?,
+            single => read(key.clone(), single)?,
+        }
     }
     game.reader.read_settings(&table).map_err(|error| {
-        match paths.iter().find(|(key, _)| *key == error.key) {
-            Some((_, path)) => in_file(path, error.problem),
+        match origins.into_iter().find(|(key, _)| *key == error.key) {
+            Some((_, origin)) => ConfigError { origin, problem: error.problem },
             None => document.blame(error.within("rules")),
         }
     })
 }
 
+fn built_in_text(game: &GameInfo, name: &str) -> Result<String, String> {
+    let unknown = || {
+        format!(
+            "there is no built-in map {name:?}; {}",
+            suggest(name, game.maps.iter().map(|it| it.name))
+        )
+    };
+    game.maps.iter().find(|it| it.name == name).map(|it| it.text.to_owned()).ok_or_else(unknown)
+}
+
 /// The same text however it was saved, so that it makes the same bouts.
+fn tidy(text: &str) -> String {
+    text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
 fn read_text(path: &Path) -> Result<String, String> {
     let (mut bytes, unreadable) = (Vec::new(), |error| format!("cannot read it: {error}"));
     if !fs::metadata(path).map_err(unreadable)?.is_file() {
@@ -55,6 +94,5 @@ fn read_text(path: &Path) -> Result<String, String> {
     };
     check_size(bytes.len() / 2)?;
     let text = with_unix_newlines(&decode(&bytes).map_err(|error| error.to_string())?);
-    check_size(text.len())?;
-    Ok(text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n"))
+    check_size(text.len()).map(|()| text)
 }

@@ -7,6 +7,7 @@ mod build;
 mod create;
 mod game;
 mod interpreter;
+mod stale;
 mod tool;
 
 use std::io;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use game::GameKit;
 pub use interpreter::{build_interpreter, check_can_build_interpreter, interpreter_edition};
+pub use stale::newer_source;
 pub use tool::cargo;
 
 /// What a build makes, inside the bot's folder.
@@ -106,22 +108,6 @@ fn recipe(dir: &Path) -> Result<(Builder, &'static str), KitError> {
         Some(kit) => Ok((kit.build, GAME_OUTPUT)),
         None => Ok((Language::of(dir)?.build, OUTPUT)),
     }
-}
-
-/// If `arena build` made `module`, a source of its own that has been changed since.
-pub fn newer_source(module: &Path) -> Option<PathBuf> {
-    let dir = Path::new(".").join(module.parent()?);
-    recipe(&dir).ok().filter(|(_, output)| module.ends_with(output))?;
-    let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
-    let is_source = |path: &Path| {
-        path.extension().is_some_and(|it| {
-            ["c", "cpp", "go", "h", "js", "py", "rs", "ts"].iter().any(|known| it == *known)
-        })
-    };
-    let built = modified(module)?;
-    let entries =
-        [dir.join("src"), dir].into_iter().flat_map(std::fs::read_dir).flatten().flatten();
-    entries.map(|entry| entry.path()).find(|path| is_source(path) && modified(path) > Some(built))
 }
 
 /// Names the path in an I/O error.

@@ -146,9 +146,7 @@ impl<'a> Seat<'a> {
         (self.missed_in_a_row, turn.sleep) = (0, answer.sleep);
         let bytes: usize = answer.actions.iter().map(|text| text.get().len()).sum();
         self.action_bytes += bytes;
-        self.conversation
-            .player
-            .charge(fees::ACTION * answer.actions.len() as u64 + fees::ACTION_BYTE * bytes as u64);
+        self.conversation.player.charge(fees::for_actions(&answer.actions));
         self.submitted.clear();
         let mut actions = Vec::with_capacity(answer.actions.len());
         for (index, text) in answer.actions.iter().enumerate() {

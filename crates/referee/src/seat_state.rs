@@ -136,6 +136,11 @@ impl<G: Game> SeatState<G> {
         self.encode(&Message::Tick { tick: game.tick(), view, events })
     }
 
+    /// Makes the next view a full one.
+    pub(crate) fn forget_views(&mut self) {
+        (self.sent, self.delta) = (G::Sent::default(), false);
+    }
+
     /// Forgets the events of a message that nobody needs to see.
     pub(crate) fn skip_message(&mut self) {
         self.events.clear();

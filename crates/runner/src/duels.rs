@@ -1,7 +1,11 @@
-//! Bouts of one bot against others that are not stored, for `arena compare` and `arena gauntlet`.
+//! Bouts of one bot against others with no results folder, for `compare`, `gauntlet` and `tune`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
 
 use arena_game::Verdict;
-use arena_host::{Bot, LocalExecutor, Ruleset};
+use arena_host::{Bot, GameFiles, LocalExecutor, Params, Ruleset};
 use arena_tournament::config::Config;
 use arena_tournament::sprt::{Decision, Sprt};
 use arena_tournament::{Bout, Draw, Fixture, Record};
@@ -15,7 +19,9 @@ const BATCH_PER_JOB: usize = 3;
 pub struct Duels {
     /// By entrant.
     pub names: Vec<String>,
-    field: Field,
+    /// Where the replays are kept, if anywhere.
+    pub folder: Option<PathBuf>,
+    pub field: Field,
 }
 
 /// What came of a sequential test.
@@ -47,6 +53,7 @@ impl Duels {
         let (names, bots) = admit(&ruleset)?.into_iter().unzip();
         Ok(Self {
             names,
+            folder: None,
             field: Field { ruleset, draw: config.draw(), games_per_bout: seats, bots },
         })
     }
@@ -69,58 +76,106 @@ impl Duels {
         max_bouts: u32,
         on_batch: impl Fn(Record),
     ) -> Result<Comparison, Error> {
-        let version = |bot: &Bot| {
-            let params = bot.params().iter().map(|(key, value)| format!(",{key}={value}"));
-            bot.hash().into_iter().chain(params).collect::<String>()
-        };
-        // Each version meets positions of its own, so that no bot is tuned to one set of them.
-        let hashes: Vec<_> = self.field.bots.iter().map(version).collect();
-        let seed = blake3::hash(format!("{} {}", config.seed, hashes.join(" ")).as_bytes())
-            .to_hex()[..16]
-            .to_owned();
+        let seed = derived_seed(&config.seed, &self.field.bots);
         self.field.draw = Draw::new(&seed, config.numbers());
 
         let mut so_far =
             Comparison { seed, bouts: Vec::new(), record: Record::default(), decision: None };
         let fixtures: Vec<Fixture> =
             (0..max_bouts).map(|position| Fixture { entrants: vec![0, 1], position }).collect();
-        for batch in fixtures.chunks(BATCH_PER_JOB * rayon::current_num_threads()) {
-            for bout in self.play(batch, || {})? {
+        for batch in fixtures.chunks(batch_size()) {
+            on_batch(so_far.record);
+            let mut played = self.play(batch, || {})?.into_iter();
+            while let Some(bout) = played.next() {
                 so_far.record.add(&bout);
                 so_far.bouts.push(bout);
                 so_far.decision = test.decide(so_far.record);
                 if so_far.decision.is_some() {
+                    played.for_each(|surplus| self.discard(&surplus.fixture));
                     return Ok(so_far);
                 }
             }
-            on_batch(so_far.record);
         }
         Ok(so_far)
     }
 
-    fn play(&self, fixtures: &[Fixture], on_bout: impl Fn() + Sync) -> Result<Vec<Bout>, Error> {
+    /// The same bots on other positions, with no replays kept.
+    pub(crate) fn on_positions(&self, draw: Draw) -> Self {
+        let (ruleset, bots) = (self.field.ruleset.clone(), self.field.bots.clone());
+        Self {
+            names: self.names.clone(),
+            folder: None,
+            field: Field { ruleset, draw, bots, ..self.field },
+        }
+    }
+
+    /// Enters the first bot again with `params` over its own, and gives the new entrant.
+    pub(crate) fn add_version(&mut self, params: Params) -> usize {
+        let bot = self.field.bots[0].clone();
+        let params = bot.params().clone().into_iter().chain(params).collect();
+        self.field.bots.push(bot.with_params(&params));
+        self.names.push(self.names[0].clone());
+        self.names.len() - 1
+    }
+
+    /// A replay is called after the opponent, the position and the game of the bout.
+    fn files(&self, fixture: &Fixture) -> Vec<GameFiles> {
+        let Some((folder, &opponent)) = self.folder.as_ref().zip(fixture.entrants.last()) else {
+            return Vec::new();
+        };
+        let plain = |it: char| if it.is_alphanumeric() { it } else { '_' };
+        let name = String::from_iter(self.names[opponent].chars().map(plain).take(40));
+        let game = |rotation: usize| GameFiles {
+            names: fixture.seating(rotation).into_iter().map(|it| self.names[it].clone()).collect(),
+            ..GameFiles::at(folder.join(format!(
+                "{opponent}-{name}-{:04}-{}.replay",
+                fixture.position,
+                rotation + 1
+            )))
+        };
+        (0..self.field.games_per_bout).map(game).collect()
+    }
+
+    fn discard(&self, fixture: &Fixture) {
+        let played = if self.field.games_per_bout > 1 {
+            vec![fixture.clone()]
+        } else {
+            halves(fixture).into()
+        };
+        for GameFiles { replay, notes, .. } in played.iter().flat_map(|it| self.files(it)) {
+            let _ = (fs::remove_file(replay), fs::remove_file(notes));
+        }
+    }
+
+    pub(crate) fn play(
+        &self,
+        fixtures: &[Fixture],
+        on_bout: impl Fn() + Sync,
+    ) -> Result<Vec<Bout>, Error> {
         if self.field.games_per_bout > 1 {
             return self.play_each(fixtures, |_| on_bout());
         }
         // In a game for one, each plays the position alone, and the higher score wins. A fault loses.
-        let alone = |it: &Fixture| {
-            [0, 1].map(|side| Fixture { entrants: vec![it.entrants[side]], position: it.position })
-        };
         let on_half = |half: &Bout| {
             if half.fixture.entrants != [0] {
                 on_bout()
             }
         };
-        let halves = self.play_each(&Vec::from_iter(fixtures.iter().flat_map(alone)), on_half)?;
-        let join = |(fixture, halves): (&Fixture, &[Bout])| {
-            let games: Vec<_> = halves.iter().flat_map(|it| it.games.clone()).collect();
+        let key = |half: &Fixture| (half.entrants[0], half.position);
+        let distinct =
+            BTreeMap::from_iter(fixtures.iter().flat_map(halves).map(|it| (key(&it), it)));
+        let played = self.play_each(&Vec::from_iter(distinct.into_values()), on_half)?;
+        let played = BTreeMap::from_iter(played.into_iter().map(|it| (key(&it.fixture), it.games)));
+        let join = |fixture: &Fixture| {
+            let games: Vec<_> =
+                halves(fixture).iter().flat_map(|it| played[&key(it)].clone()).collect();
             let scores: Vec<_> = games
                 .iter()
                 .map(|it| (it.seats[0].fault.is_none(), it.seats[0].placing.score))
                 .collect();
             Bout { fixture: fixture.clone(), verdict: Verdict::new(&scores, "score"), games }
         };
-        Ok(fixtures.iter().zip(halves.chunks(2)).map(join).collect())
+        Ok(fixtures.iter().map(join).collect())
     }
 
     /// Any host error ends the command, since a missing bout would bias the result.
@@ -130,10 +185,31 @@ impl Duels {
         on_bout: impl Fn(&Bout) + Sync,
     ) -> Result<Vec<Bout>, Error> {
         let keep = |bout| Ok(bout).inspect(&on_bout);
-        let played = self.field.play_all(&LocalExecutor, fixtures, |_| Vec::new(), keep)?;
+        let played = self.field.play_all(&LocalExecutor, fixtures, |it| self.files(it), keep)?;
         match played.iter().find_map(|bout| bout.as_ref().err()?.explain(&self.names)) {
             Some(cause) => Err(Error::Host(cause)),
             None => Ok(played.into_iter().flatten().collect()),
         }
     }
+}
+
+/// How many bouts a sequential test plays at once.
+pub(crate) fn batch_size() -> usize {
+    BATCH_PER_JOB * rayon::current_num_threads()
+}
+
+/// Each version of `bots` meets positions of its own, so that no bot is tuned to one set of them.
+pub(crate) fn derived_seed(seed: &str, bots: &[Bot]) -> String {
+    let version = |bot: &Bot| {
+        let params = bot.params().iter().map(|(key, value)| format!(",{key}={value}"));
+        bot.hash().into_iter().chain(params).collect::<String>()
+    };
+    let versions = Vec::from_iter(bots.iter().map(version)).join(" ");
+    blake3::hash(format!("{seed} {versions}").as_bytes()).to_hex()[..16].to_owned()
+}
+
+/// A fixture of two, as a game for one plays it.
+fn halves(fixture: &Fixture) -> [Fixture; 2] {
+    [0, 1]
+        .map(|side| Fixture { entrants: vec![fixture.entrants[side]], position: fixture.position })
 }

@@ -38,6 +38,7 @@ mod plan;
 pub mod report;
 mod results;
 mod tournament;
+mod tuning;
 
 use arena_store::StoreError;
 use arena_tournament::config::ConfigError;
@@ -52,6 +53,7 @@ pub use interpreters::KeptInterpreters;
 pub use plan::{Plan, Reason, RoundReport};
 pub use results::Results;
 pub use tournament::Tournament;
+pub use tuning::{Tuner, Tuning};
 
 /// Why a tournament could not be played.
 #[derive(Debug, thiserror::Error)]

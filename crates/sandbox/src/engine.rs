@@ -10,7 +10,8 @@ use crate::fees;
 const WASM_STACK: usize = 1 << 20;
 /// Bytes of native stack above that, for host functions.
 const HOST_STACK: usize = 1 << 20;
-const BACKTRACE_FRAMES: usize = 24;
+/// Of a backtrace, from the innermost.
+pub(crate) const MAX_FRAMES: usize = 200;
 
 /// WebAssembly 2.0 and a few harmless extensions. Threads, memory64, GC and exceptions are off.
 const FEATURES: WasmFeatures = WasmFeatures::WASM2
@@ -32,7 +33,7 @@ pub(crate) fn new() -> wasmtime::Result<Engine> {
             .relaxed_simd_deterministic(true)
             .max_wasm_stack(WASM_STACK)
             .async_stack_size(WASM_STACK + HOST_STACK)
-            .wasm_backtrace_max_frames(NonZeroUsize::new(BACKTRACE_FRAMES))
+            .wasm_backtrace_max_frames(NonZeroUsize::new(MAX_FRAMES))
             // Names come from the name section. A contestant's DWARF is never parsed.
             .wasm_backtrace_details(WasmBacktraceDetails::Disable),
     )

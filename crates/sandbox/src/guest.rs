@@ -8,7 +8,8 @@ use wasmtime::AsContextMut;
 
 use crate::linked::Linked;
 use crate::port::{Port, Wait};
-use crate::{GuestLimits, Launch, Runtime, fees, state, stop};
+
+use crate::{GuestLimits, Launch, Profile, Runtime, fees, state, stop};
 
 /// One instance of a [`Program`](crate::Program), for one seat of one game.
 pub struct Guest {
@@ -16,6 +17,7 @@ pub struct Guest {
     port: Port,
     /// The timeout of the poll that it is in, which expires if it is run with no new input.
     timeout: Option<u64>,
+    profile: Option<Profile>,
 }
 
 enum Life {
@@ -30,7 +32,7 @@ impl Guest {
         limits: GuestLimits,
         launch: Launch,
     ) -> Self {
-        let port = Port::new(limits);
+        let (port, profile) = (Port::new(limits), launch.profile.clone());
         let mut store =
             state::new_store(program.engine(), port.clone(), seed, limits.memory_mb, launch);
         if limits.runtime >= Runtime::V2 {
@@ -41,7 +43,11 @@ impl Guest {
             state::read_fuel(&store.as_context_mut());
             stop::explain(result, store.data().limiter.refused.as_deref())
         }));
-        Self { life, port, timeout: None }
+        Self { life, port, timeout: None, profile }
+    }
+
+    fn finish_profile(&mut self) {
+        self.profile.take().inspect(|it| it.finish(&self.port.lock().meter));
     }
 
     fn poll_until_status(&mut self) -> Result<RunState, HostError> {
@@ -71,10 +77,17 @@ impl Guest {
                 Wait { until: Some(when), .. } => shared.sleep_until(when),
                 // The hook cannot tell a fuel yield from a call, and charged for one.
                 Wait { .. } => {
-                    shared.meter.fees = shared.meter.fees.saturating_sub(fees::HOST_CALL)
+                    shared.meter.fees = shared.meter.fees.saturating_sub(fees::HOST_CALL);
+                    shared.has_yielded = true;
                 }
             }
         }
+    }
+}
+
+impl Drop for Guest {
+    fn drop(&mut self) {
+        self.finish_profile();
     }
 }
 
@@ -87,6 +100,7 @@ impl Player for Guest {
 
     fn charge(&mut self, fuel: u64) {
         self.port.lock().meter.charge(1, fuel);
+        self.profile.iter().for_each(|it| it.add_answer_fee(fuel));
     }
 
     fn fuel_used(&self) -> u64 {
@@ -98,6 +112,8 @@ impl Player for Guest {
     }
 
     fn close(&mut self) {
+        // What it does with its last message is no part of the game.
+        self.finish_profile();
         self.port.lock().stdin.closed = true;
     }
 

@@ -21,6 +21,7 @@ mod loader;
 mod port;
 mod preview1;
 mod preview2;
+mod profile;
 mod program;
 mod refusal;
 mod runtime;
@@ -35,6 +36,7 @@ pub use cache::CacheFolder;
 pub use compile::{CompileLimits, Compiler, serve_compilation};
 pub use files::Files;
 pub use guest::Guest;
+pub use profile::Profile;
 pub use program::Program;
 pub use refusal::{LoadError, Refusal};
 pub use runtime::Runtime;
@@ -58,12 +60,14 @@ pub struct GuestLimits {
     pub can_sense_fuel: bool,
 }
 
-/// What an interpreter is given, to make it one script. An ordinary bot gets the default: nothing.
+/// What an interpreter is given to make it one script, and where a profile goes. An ordinary bot
+/// gets the default: nothing.
 #[derive(Clone, Default)]
 pub struct Launch {
     /// The one after the program's name.
     pub argument: Option<&'static str>,
     pub files: Option<Arc<Files>>,
+    pub profile: Option<Profile>,
 }
 
 impl Sandbox {

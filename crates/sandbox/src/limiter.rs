@@ -14,6 +14,8 @@ const MAX_MEMORIES: usize = 8;
 pub(crate) struct Limiter {
     memory_mb: u32,
     memory_bytes: usize,
+    /// How often a memory has been made, or has grown from nothing.
+    memories_begun: usize,
     table_elements: usize,
     /// What was last refused, as the end of "it died after …".
     pub refused: Option<String>,
@@ -21,7 +23,12 @@ pub(crate) struct Limiter {
 
 impl Limiter {
     pub(crate) fn new(memory_mb: u32) -> Self {
-        Self { memory_mb, memory_bytes: 0, table_elements: 0, refused: None }
+        Self { memory_mb, memory_bytes: 0, memories_begun: 0, table_elements: 0, refused: None }
+    }
+
+    /// If there is just one, and it has had all that it asked for.
+    pub(crate) fn size_of_only_memory(&self) -> Option<usize> {
+        (self.memories_begun == 1 && self.refused.is_none()).then_some(self.memory_bytes)
     }
 }
 
@@ -45,6 +52,7 @@ impl ResourceLimiter for Limiter {
             ));
         } else {
             self.memory_bytes = total;
+            self.memories_begun += usize::from(current == 0);
             return Ok(true);
         }
         Ok(false)

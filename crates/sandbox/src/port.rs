@@ -36,6 +36,8 @@ pub(crate) struct Shared {
     pub stdin: Stdin,
     pub output: Output,
     pub wait: Wait,
+    /// Whether the call that the guest is in has turned out to be a fuel yield.
+    pub has_yielded: bool,
     pub watchdog: Watchdog,
 }
 
@@ -57,16 +59,22 @@ pub(crate) struct Meter {
     pub fees: u64,
     /// This much of what is burnt is not charged.
     pub credit: u64,
-    deadline: u64,
+    /// What has been used when the current allowance ends.
+    pub deadline: u64,
 }
 
 impl Meter {
     pub(crate) fn used(&self) -> u64 {
-        self.burnt.saturating_sub(self.credit).saturating_add(self.fees)
+        self.work().saturating_add(self.fees)
+    }
+
+    /// What is charged for instructions.
+    pub(crate) fn work(&self) -> u64 {
+        self.burnt.saturating_sub(self.credit)
     }
 
     /// Of the current allowance.
-    fn left(&self) -> u64 {
+    pub(crate) fn left(&self) -> u64 {
         self.deadline.saturating_sub(self.used())
     }
 
@@ -162,13 +170,17 @@ impl Shared {
         Poll::Pending
     }
 
+    pub(crate) fn is_output_full(&self) -> bool {
+        self.output.stdout.len() + self.output.stderr.len() >= CHUNK
+    }
+
     /// Whether the guest may go on. If not, notes why.
     pub(crate) fn poll_clearance(&mut self) -> Poll<()> {
         // Still set only if the guest peeked at stdin without waiting for it.
         let has_peeked = std::mem::take(&mut self.wait).for_input;
         self.wait.parked = if self.meter.used() >= self.meter.deadline {
             Some(RunState::Paused)
-        } else if self.output.stdout.len() + self.output.stderr.len() >= CHUNK {
+        } else if self.is_output_full() {
             Some(RunState::Busy)
         } else {
             has_peeked.then_some(RunState::Listening)
@@ -188,6 +200,7 @@ impl Port {
             stdin,
             output,
             wait,
+            has_yielded: false,
             watchdog: Watchdog::new(limits.watchdog),
         })))
     }

@@ -21,6 +21,7 @@ use wasmtime_wasi::p2::{
 use wasmtime_wasi::{WasiCtxView, WasiView};
 
 use crate::port::{Port, Sink};
+use crate::profile::Located;
 use crate::state::State;
 use crate::{fees, filesystem, inspect};
 
@@ -116,7 +117,9 @@ async fn poll(mut store: Context<'_>, list: Vec<Resource<DynPollable>>) -> Resul
     Ok((store.data_mut().ctx().table.poll(list).await?,))
 }
 
-fn random_bytes(mut store: Context, (length,): (u64,)) -> Result<(Vec<u8>,)> {
+fn random_bytes(mut store: Context, (argument,): (Located,)) -> Result<(Vec<u8>,)> {
+    let length = argument.value;
+    store.data_mut().window = Some(argument.window);
     ensure!(
         length <= MAX_RANDOM_BYTES,
         "asked for {length} random bytes at once; the limit is {MAX_RANDOM_BYTES}"

@@ -12,13 +12,14 @@ use wasmtime_wasi::{WasiCtx, WasiView};
 use crate::limiter::Limiter;
 use crate::port::{Port, Sink};
 use crate::preview2::{Input, Writer};
+use crate::profile::{Sampler, Window};
 use crate::{Files, Launch, fees};
 
 /// The store is filled once and only ever read, because writing fuel from a hook races with the
 /// copy that compiled code keeps in a register. [`Meter`](crate::port::Meter) does the rationing.
 const TANK: u64 = 1 << 62;
 /// Fuel between two calls of the hook in code that calls nothing, and so the usual overshoot.
-const YIELD_INTERVAL: u64 = 100_000;
+pub(crate) const YIELD_INTERVAL: u64 = 100_000;
 /// Bytes that `wasmtime-wasi` may copy out of the guest in one call.
 pub(crate) const MAX_LIFTED_BYTES: usize = 8 << 10;
 /// Streams, pollables and the like that a component may hold at once.
@@ -34,6 +35,9 @@ pub(crate) struct State {
     /// The export `memory`, once a host function has looked it up.
     pub memory: Option<Memory>,
     pub files: Option<Arc<Files>>,
+    /// A component's memory, once it has asked for random bytes, as Python does at once.
+    pub window: Option<Window>,
+    sampler: Option<Box<Sampler>>,
     calls: u32,
 }
 
@@ -42,7 +46,7 @@ pub(crate) fn new_store(
     port: Port,
     seed: [u8; 32],
     memory_mb: u32,
-    Launch { argument, files }: Launch,
+    Launch { argument, files, profile }: Launch,
 ) -> Store<State> {
     // No real folder is opened and no variable is set, so the rest of WASI has nothing to reach.
     let mut random = ChaCha8Rng::from_seed(seed);
@@ -63,8 +67,11 @@ pub(crate) fn new_store(
         .build_p1();
     wasi.ctx().table.set_max_capacity(MAX_HANDLES);
     let limiter = Limiter::new(memory_mb);
-    let mut store =
-        Store::new(engine, State { wasi, port, random, limiter, memory: None, files, calls: 0 });
+    let sampler = profile.map(|profile| Sampler::new(profile).into());
+    let mut store = Store::new(
+        engine,
+        State { wasi, port, random, limiter, memory: None, files, window: None, sampler, calls: 0 },
+    );
     store.limiter(|state| &mut state.limiter);
     store.set_hostcall_fuel(MAX_LIFTED_BYTES);
     store.call_hook_async(FuelHook);
@@ -82,6 +89,7 @@ pub(crate) fn begin_free_instantiation(store: &Store<State>, memory_mb: u32) {
 
 /// Also starts the interval between two yields afresh, since that decides where a guest is paused.
 pub(crate) fn end_instantiation(store: &mut Store<State>) {
+    store.data_mut().sampler.iter_mut().for_each(|it| it.begin());
     read_fuel(&store.as_context_mut());
     let mut shared = store.data().port.lock();
     if shared.meter.credit > 0 {
@@ -107,7 +115,13 @@ impl CallHookHandler<State> for FuelHook {
         mut store: StoreContextMut<'_, State>,
         event: CallHook,
     ) -> wasmtime::Result<()> {
-        if !matches!(event, CallHook::CallingHost) {
+        if matches!(event, CallHook::ReturningFromHost)
+            && let Some(mut sampler) = store.data_mut().sampler.take()
+        {
+            let sampled = sampler.on_return(&mut store);
+            store.data_mut().sampler = Some(sampler);
+            return sampled;
+        } else if !matches!(event, CallHook::CallingHost) {
             return Ok(());
         }
         read_fuel(&store);

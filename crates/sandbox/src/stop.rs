@@ -7,6 +7,7 @@ use arena_text::excerpt;
 use wasmtime::{FrameInfo, Trap, WasmBacktrace};
 use wasmtime_wasi::I32Exit;
 
+const SHOWN_FRAMES: usize = 24;
 const MAX_NAME_BYTES: usize = 160;
 const MAX_CAUSE_BYTES: usize = 400;
 
@@ -55,13 +56,13 @@ fn describe_trap(error: &wasmtime::Error) -> String {
         None => excerpt(error.root_cause().to_string(), MAX_CAUSE_BYTES),
     };
     let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], WasmBacktrace::frames);
-    for frame in frames {
+    for frame in frames.iter().take(SHOWN_FRAMES) {
         let _ = write!(message, "\n  at {}", function_name(frame));
     }
     message
 }
 
-fn function_name(frame: &FrameInfo) -> String {
+pub(crate) fn function_name(frame: &FrameInfo) -> String {
     match frame.func_name() {
         Some(name) => excerpt(format!("{:#}", rustc_demangle::demangle(name)), MAX_NAME_BYTES),
         None => format!("function {}", frame.func_index()),

@@ -6,6 +6,7 @@
 //!
 //! A server renders the same [`Page`]s on demand, from a [`Site`] that is [`Live`].
 
+mod flame;
 mod folder;
 pub mod layout;
 mod live;
@@ -15,6 +16,7 @@ mod publication;
 mod site;
 pub mod viewer;
 
+pub use flame::flame_graph;
 pub use folder::Changes;
 pub use live::{Frame, Live, Served};
 pub use pages::{explain_stages, replaced_games};

@@ -28,6 +28,7 @@ mod round;
 mod round_robin;
 mod schedule;
 pub mod sprt;
+pub mod spsa;
 mod stages;
 mod standings;
 mod structure;

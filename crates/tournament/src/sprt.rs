@@ -52,6 +52,9 @@ impl Sprt {
 
     /// How much better `elo1` explains the new bot's record than `elo0` does.
     pub fn log_likelihood_ratio(&self, record: Record) -> f64 {
+        if record.bouts() == 0 {
+            return 0.0;
+        }
         best_log_likelihood(expected_score(self.elo1), record)
             - best_log_likelihood(expected_score(self.elo0), record)
     }

@@ -79,6 +79,11 @@ impl Record {
             .for_each(|(.., halves)| self.count(halves));
     }
 
+    /// Adds a win, a tie or a loss.
+    pub fn add_result(&mut self, result: Ordering) {
+        self.count((result as i8 + 1) as u32);
+    }
+
     /// Of `entrant` against `opponent`.
     pub fn between<'a>(
         bouts: impl Iterator<Item = &'a Bout>,

@@ -1,6 +1,6 @@
 """Write arena bots in Python. `arena.orts` helps with that game, and `arena.game` writes games."""
 
-from .host import fuel_left, param
+from .host import fuel_left, param, setup
 from .session import Json, Session, Start, log, serve
 from .simple import legal, run
 from .sketch import Sketch
@@ -16,4 +16,5 @@ __all__ = [
     "param",
     "run",
     "serve",
+    "setup",
 ]

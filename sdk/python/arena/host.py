@@ -40,6 +40,11 @@ def param(key: str, default: Value) -> Value:
     return cast(Value, value)
 
 
+def setup() -> Any:
+    """What the game told the bot before the first tick."""
+    return _first_message()["setup"]
+
+
 def messages() -> Generator[dict[str, Any], None, None]:
     """Each of the host's messages, from the first."""
     global _start, _has_ticked, _last_message_at

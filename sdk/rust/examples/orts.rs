@@ -7,8 +7,16 @@ fn main() {
 fn tick(world: &World, orders: &mut Orders) {
     let Some(home) = world.own(Kind::ControlCenter).next() else { return };
 
-    // The first worker puts up barracks whenever there are minerals to spare. The rest mine.
+    // Workers fight whatever comes near their home. Otherwise the first one puts up barracks
+    // whenever there are minerals to spare, and the rest mine.
+    let intruders = world.enemies().filter(|it| it.position().distance(home.position()) < 120);
     for (index, worker) in world.own(Kind::Worker).enumerate() {
+        if let Some(enemy) =
+            intruders.clone().min_by_key(|it| it.position().distance(worker.position()))
+        {
+            orders.attack(worker, enemy);
+            continue;
+        }
         let can_build = index == 0 && orders.can_afford(Kind::Barracks);
         match can_build.then(|| world.site_near(Kind::Barracks, home.position())).flatten() {
             Some(site) => orders.build(worker, Kind::Barracks, site),

@@ -32,7 +32,7 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
         ours >= 4.0 * theirs,
     );
 
-    let program = wasm::build("arena-test-games", "bot")?.join("transit.wasm");
+    let program = wasm::build(&["build"], "arena-test-games", "bot")?.join("transit.wasm");
     let bots = ["default", "tycoon"].map(|it| {
         root().join(format!("crates/host/builtin/transit/{it}.wasm")).display().to_string()
     });

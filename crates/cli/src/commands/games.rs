@@ -28,6 +28,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
                 "rules_version": game.rules_version,
                 "seats": {"min": game.seats.start(), "max": game.seats.end()},
                 "bots": bots,
+            "maps": Vec::from_iter(game.maps.iter().map(|it| json!({"name": it.name, "summary": it.summary()}))),
             })
         };
         return Ok(json::print(
@@ -37,12 +38,18 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let describe = |game: &Arc<GameInfo>| {
         let bots =
             game.builtins.iter().map(|bot| format!("\n  builtin:{:<13}{}", bot.name, bot.summary));
+        let maps: String = game
+            .maps
+            .iter()
+            .map(|map| format!("\n    {:<19}{}", map.name, map.summary()))
+            .collect();
         format!(
-            "{} ({}): {}{}",
+            "{} ({}): {}{}{}{maps}",
             game.name,
             seats(game.seats.clone()),
             game.summary,
-            bots.collect::<String>()
+            bots.collect::<String>(),
+            if maps.is_empty() { "" } else { "\n  Its maps, for --set rules.map=builtin:NAME:" }
         )
     };
     Ok(terminal::print(games().iter().map(describe).collect::<Vec<_>>().join("\n\n"))?)

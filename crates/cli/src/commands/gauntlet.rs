@@ -3,7 +3,7 @@ use arena_runner::report::BoutJson;
 use arena_tournament::Record;
 use serde_json::json;
 
-use crate::duels;
+use crate::duels::{self, OutArg};
 use crate::json;
 use crate::setup::{self, JobsArg, RulesetArgs};
 use crate::terminal;
@@ -19,6 +19,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     positions: Option<u32>,
     #[command(flatten)]
+    out: OutArg,
+    #[command(flatten)]
     ruleset: RulesetArgs,
     #[command(flatten)]
     jobs: JobsArg,
@@ -31,8 +33,9 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let host = setup::host("")?;
     let (config, ruleset) = args.ruleset.load(&host, &args.bot)?;
     args.jobs.apply(&ruleset, ruleset.game.usual_seats())?;
-    let duels =
+    let mut duels =
         duels::admit(&host, &config, ruleset, [&args.bot].into_iter().chain(&args.against))?;
+    args.out.apply(&host, &mut duels)?;
     let positions = args.positions.unwrap_or(config.positions);
     let progress = terminal::progress(args.against.len() * positions as usize, "bouts");
     let bouts = duels.gauntlet(positions, || progress.inc(1));
@@ -74,6 +77,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     Ok(terminal::print(
         [table]
             .into_iter()
+            .chain(args.out.note())
             .chain(duels::fault_notes(&duels.names, &bouts))
             .collect::<Vec<_>>()
             .join("\n\n"),

@@ -82,14 +82,15 @@ fn commented_settings(game: &GameInfo) -> String {
 
 fn template(game: &GameInfo, name: &str, seed: u128) -> String {
     let entry = |(index, bot): (usize, &arena_host::Builtin)| {
-        let copy = index / game.builtins.len();
+        let copy = index / game.house_bots().len();
         let suffix = if copy == 0 { String::new() } else { format!(" {}", copy + 1) };
         format!(
             "\n# {1}.\n[[bots]]\nname = \"{0}{suffix}\"\nsource = \"builtin:{0}\"\n",
             bot.name, bot.summary
         )
     };
-    let entries = game.builtins.iter().cycle().take(game.builtins.len().max(game.usual_seats()));
+    let entries =
+        game.house_bots().iter().cycle().take(game.house_bots().len().max(game.usual_seats()));
     let (bots, extension) = (entries.enumerate().map(entry).collect::<String>(), game.extension());
     let seats = match game.seats.clone().into_inner() {
         (fewest, most) if fewest == most => String::new(),

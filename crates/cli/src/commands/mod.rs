@@ -18,5 +18,6 @@ pub(crate) mod run;
 pub(crate) mod schema;
 pub(crate) mod serve;
 pub(crate) mod submit;
+pub(crate) mod tune;
 pub(crate) mod verify;
 pub(crate) mod worker;

@@ -11,6 +11,7 @@ use super::games::seats;
 use crate::bot_log::LogPrinter;
 use crate::failure::bad_input;
 use crate::json;
+use crate::profile::ProfileArg;
 use crate::replay_file::ReplayFiles;
 use crate::setup::{self, RulesetArgs};
 use crate::terminal::{self, counted, hanging, rounded};
@@ -35,6 +36,11 @@ pub(crate) struct Args {
     /// Watch the game in a browser
     #[arg(long)]
     view: bool,
+    #[command(flatten)]
+    profile: ProfileArg,
+    /// The seat to profile [default: 0]
+    #[arg(long, value_name = "N", requires = "profile")]
+    seat: Option<usize>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -67,15 +73,19 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         );
         return Err(bad_input(&ruleset.game.name, problem));
     }
-    if let Some(seat) = args.log.flatten().filter(|&seat| seat >= args.bots.len()) {
-        return Err(bad_input(
-            format!("--log={seat}"),
-            format!("the seats are 0 to {}", args.bots.len() - 1),
-        ));
+    for (flag, seat) in [("--log=", args.log.flatten()), ("--seat ", args.seat)] {
+        if let Some(seat) = seat.filter(|&seat| seat >= args.bots.len()) {
+            return Err(bad_input(
+                format!("{flag}{seat}"),
+                format!("the seats are 0 to {}", args.bots.len() - 1),
+            ));
+        }
     }
     ruleset.check_seats(args.bots.len()).map_err(|it| bad_input(ruleset.game.argument(), it))?;
     let admitted = args.bots.iter().map(|argument| setup::admit(&host, &ruleset, argument));
-    let (names, bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
+    let (names, mut bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
+    let profiled = args.seat.unwrap_or(0);
+    let profiler = args.profile.attach(&names[profiled], &mut bots[profiled])?;
 
     let printer = LogPrinter { names: &names, only: args.log.flatten() };
     let seat =
@@ -118,6 +128,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         viewing::open(&viewing::page(&path, &header, true)?)?;
     }
 
+    let summary = profiler.map(|it| it.save()).transpose()?;
     if args.json {
         json::print(&GameJson::new(&record, &names))?;
     } else {
@@ -127,6 +138,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         {
             terminal::print("\nAdd --log to see the missed ticks and rejected actions.")?;
         }
+        summary.iter().try_for_each(|it| terminal::print(format!("\n{it}")))?;
     }
     Ok(())
 }

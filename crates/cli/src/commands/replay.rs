@@ -14,9 +14,10 @@ use super::play;
 use crate::bot_log::LogPrinter;
 use crate::failure::{Failed, bad_input};
 use crate::json;
+use crate::profile::ProfileArg;
 use crate::replay_game::GameArgs;
 use crate::terminal::{self, counted, hanging};
-use crate::{setup, viewing};
+use crate::{figures, setup, viewing};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Args {
@@ -39,7 +40,13 @@ pub(crate) enum Args {
         #[arg(long)]
         json: bool,
     },
-    /// Print exactly what a seat was sent
+    /// Print the figures of the viewer's charts as CSV, by game, tick and seat
+    Export {
+        /// Replays of one game, or folders of them
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Print exactly what a seat was sent, or the whole state
     Show {
         file: PathBuf,
         #[arg(long, value_name = "N", default_value_t = 0)]
@@ -47,6 +54,12 @@ pub(crate) enum Args {
         /// Only this tick's message [default: every message, from start to end]
         #[arg(long, value_name = "T")]
         tick: Option<u32>,
+        /// Print each view whole, with all that the seat has discovered, in place of what changed
+        #[arg(long)]
+        full: bool,
+        /// Print everything in the game, with no fog, in place of a seat's messages
+        #[arg(long, conflicts_with_all = ["seat", "full"])]
+        state: bool,
         #[command(flatten)]
         game: GameArgs,
         /// Changes nothing: each message is one JSON document already
@@ -54,32 +67,37 @@ pub(crate) enum Args {
         json: bool,
     },
     /// Feed a seat's game to a bot again, and report the first answer that differs
-    Rerun {
-        file: PathBuf,
-        /// A .wasm, .wat or .py file, a folder that holds bot.py, builtin:NAME, or exec:COMMAND
-        bot: String,
-        /// [default: the first seat that this bot's file sat in, or else 0]
-        #[arg(long, value_name = "N")]
-        seat: Option<usize>,
-        #[command(flatten)]
-        game: GameArgs,
-        /// Show the bot's log on stderr
-        #[arg(long)]
-        log: bool,
-        /// Print one JSON document
-        #[arg(long)]
-        json: bool,
-    },
+    Rerun(RerunArgs),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RerunArgs {
+    file: PathBuf,
+    /// A .wasm, .wat or .py file, a folder that holds bot.py, builtin:NAME, or exec:COMMAND
+    bot: String,
+    /// [default: the first seat that this bot's file sat in, or else 0]
+    #[arg(long, value_name = "N")]
+    seat: Option<usize>,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Show the bot's log on stderr
+    #[arg(long)]
+    log: bool,
+    #[command(flatten)]
+    profile: ProfileArg,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
 }
 
 pub(crate) fn execute(args: Args) -> Result<()> {
     match args {
         Args::View { file, export, with_logs } => view(&file, export.as_deref(), with_logs),
         Args::Verify { file, game, json } => verify(&file, &game, json),
-        Args::Show { file, seat, tick, game, .. } => show(&file, &game, seat, tick),
-        Args::Rerun { file, bot, seat, game, log, json } => {
-            rerun(&file, &game, &bot, seat, log, json)
-        }
+        Args::Export { files } => figures::export(&files),
+        Args::Show { file, tick, state: true, .. } => figures::show_state(&file, tick),
+        Args::Show { file, seat, tick, full, game, .. } => show(&file, &game, seat, tick, full),
+        Args::Rerun(args) => rerun(&args),
     }
 }
 
@@ -134,7 +152,13 @@ fn verify(file: &Path, game: &GameArgs, as_json: bool) -> Result<()> {
     played.map(drop).map_err(|_| Failed.into())
 }
 
-fn show(file: &Path, game: &GameArgs, seat: usize, wanted: Option<u32>) -> Result<()> {
+fn show(
+    file: &Path,
+    game: &GameArgs,
+    seat: usize,
+    wanted: Option<u32>,
+    wants_full_views: bool,
+) -> Result<()> {
     let (replay, ruleset) = open_with_game(&setup::host("")?, file, game)?
         .map_err(|error| bad_input(file.display(), error))?;
     check_seat(&replay, seat)?;
@@ -156,7 +180,7 @@ fn show(file: &Path, game: &GameArgs, seat: usize, wanted: Option<u32>) -> Resul
         }
     };
     let record = replay
-        .play_back(&ruleset, Some(Listener { seat, hear: &mut hear }))
+        .play_back(&ruleset, Some(Listener { seat, wants_full_views, hear: &mut hear }))
         .map_err(|error| bad_input(file.display(), error))?;
     match wanted {
         Some(tick) if tick > record.ticks => Err(bad_input(
@@ -187,18 +211,20 @@ fn write_message(line: &[u8]) -> io::Result<()> {
     }
 }
 
-fn rerun(
-    file: &Path,
-    game: &GameArgs,
-    bot: &str,
-    seat: Option<usize>,
-    shows_log: bool,
-    as_json: bool,
-) -> Result<()> {
+fn rerun(args: &RerunArgs) -> Result<()> {
+    let &RerunArgs {
+        ref file,
+        ref bot,
+        seat,
+        ref game,
+        log: shows_log,
+        ref profile,
+        json: as_json,
+    } = args;
     let host = setup::host("")?;
     let (replay, ruleset) =
         open_with_game(&host, file, game)?.map_err(|error| bad_input(file.display(), error))?;
-    let (name, bot) = match build_that_played(file, &replay, &ruleset, bot) {
+    let (name, mut bot) = match build_that_played(file, &replay, &ruleset, bot) {
         Some(build) => {
             let admitted = host.admit_builtin(&build, None, &ruleset);
             (build.name, admitted.map_err(|error| error.at(bot.to_owned()))?)
@@ -212,6 +238,7 @@ fn rerun(
     });
     let seat = seat.or(same_seat).or(own_seat).unwrap_or(0);
     check_seat(&replay, seat)?;
+    let profiler = profile.attach(&name, &mut bot)?;
     let names = vec![name.clone(); seat + 1];
     let printer = LogPrinter { names: &names, only: None };
     let observer: &dyn Observer = if shows_log { &printer } else { &() };
@@ -250,6 +277,9 @@ fn rerun(
             reply_text(now)
         ))?,
     }
+    if let Some(summary) = profiler.map(|it| it.save()).transpose()?.filter(|_| !as_json) {
+        terminal::print(format!("\n{summary}"))?;
+    }
     if matches!(finding, Finding::Same { .. }) { Ok(()) } else { Err(Failed.into()) }
 }
 
@@ -276,7 +306,7 @@ fn open_with_game(
     }
 }
 
-fn open(file: &Path) -> Result<Result<Replay, ReplayError>> {
+pub(crate) fn open(file: &Path) -> Result<Result<Replay, ReplayError>> {
     Replay::open(file)
         .map_err(|error| bad_input(file.display(), format!("cannot read it: {error}")))
 }

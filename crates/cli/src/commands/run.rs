@@ -193,13 +193,16 @@ fn dry_run(plan: &Plan, as_json: bool) -> Result<()> {
     let (manifest, total, missing) = (&plan.manifest, plan.total(), plan.missing_count());
     let stored = total - missing;
     let note = manifest.round.stages().map(|it| {
-let most = counted(manifest.round.most_bouts(manifest.entrants.len()) as usize, "bout");
-let extent = match missing {
-0 => String::new(),
-_ => format!("That goes as far as {}. What follows depends on those results, and the whole has at most {most}. ", it.latest()),
-};
-extent + "A late entry or a changed bot can change every later pairing. Stored bouts that still apply are reused."
-});
+        let most = counted(manifest.round.most_bouts(manifest.entrants.len()) as usize, "bout");
+        let extent = match missing {
+            0 => String::new(),
+            _ => format!(
+                "That goes as far as {}. What follows depends on those results, and the whole has at most {most}. ",
+                it.latest()
+            ),
+        };
+        extent + "A late entry or a changed bot can change every later pairing. Stored bouts that still apply are reused."
+    });
     if as_json {
         let describe = |(fixture, reason): (Fixture, &Reason)| {
             let (stage, round) = manifest.round.stage_of(fixture.position).unzip();

@@ -13,7 +13,7 @@ pub(crate) struct Fog {
     /// Every tile that has ever been visible.
     pub explored: TileSet,
     /// The entity behind each of the seat's ids, from id 1.
-    keys: Vec<Key>,
+    pub keys: Vec<Key>,
     untold: Vec<(u32, News, Id)>,
 }
 

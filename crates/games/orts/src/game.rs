@@ -34,6 +34,8 @@ pub(crate) struct Player {
     /// The cost of the opponent's units and buildings destroyed.
     pub destroyed: u64,
     pub faulted: bool,
+    /// It began with no building, and so is wiped out only when it has nothing at all.
+    pub is_homeless: bool,
     pub fog: Fog,
 }
 
@@ -42,6 +44,15 @@ impl OrtsGame {
         let mut rng = position.derive("map", 0).rng();
         let world = Map::generate(&settings, &mut rng).populate(&settings, &mut rng);
         Self::in_world(settings, world, position)
+    }
+
+    /// On a drawn map, which may give a player no building.
+    pub(crate) fn in_scenario(settings: Settings, world: World, position: Seed) -> Self {
+        let mut game = Self::in_world(settings, world, position);
+        for seat in 0..2 {
+            game.players[seat].is_homeless = game.is_razed(seat);
+        }
+        game
     }
 
     pub(crate) fn in_world(settings: Settings, world: World, position: Seed) -> Self {

@@ -30,6 +30,11 @@ impl OrtsGame {
     /// `None` if a fault ended it.
     pub(crate) fn explain_game(&self) -> Option<&'static str> {
         let reason = match [0, 1].map(|seat| self.is_razed(seat)) {
+            [true, true] if self.players.iter().any(|it| it.is_homeless) => {
+                "both were wiped out on the same tick"
+            }
+            [true, false] if self.players[0].is_homeless => "{0} has no unit left",
+            [false, true] if self.players[1].is_homeless => "{1} has no unit left",
             [true, true] => "both lost their last building on the same tick",
             [true, false] => "{0} has no building left",
             [false, true] => "{1} has no building left",
@@ -38,8 +43,9 @@ impl OrtsGame {
         self.players.iter().all(|it| !it.faulted).then_some(reason)
     }
 
-    fn is_razed(&self, seat: usize) -> bool {
-        !self.world.owned_by(seat).any(|entity| entity.kind.is_building())
+    pub(crate) fn is_razed(&self, seat: usize) -> bool {
+        let is_homeless = self.players[seat].is_homeless;
+        !self.world.owned_by(seat).any(|entity| is_homeless || entity.kind.is_building())
     }
 
     /// Half the stock, plus the cost of all that the seat has standing and all that it destroyed.

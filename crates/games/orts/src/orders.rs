@@ -121,7 +121,12 @@ impl OrtsGame {
         Ok(())
     }
 
-    fn order_move(&self, key: Key, goal: Point, speed: Option<i32>) -> Result<Task, Illegal> {
+    pub(crate) fn order_move(
+        &self,
+        key: Key,
+        goal: Point,
+        speed: Option<i32>,
+    ) -> Result<Task, Illegal> {
         let kind = self.world[key].kind;
         let top_speed = self.settings.stats.unit(kind).ok_or(Illegal::Unable(kind, "move"))?.speed;
         let speed = speed.unwrap_or(top_speed).min(top_speed);

@@ -1,6 +1,6 @@
 //! Full and delta views.
 
-use arena_protocol::orts::{Activity, Kind, Object, Owner, TileSet, View};
+use arena_protocol::orts::{Activity, Id, Kind, Object, Owner, TileSet, View};
 
 use crate::OrtsGame;
 use crate::entity::{Entity, Task};
@@ -22,7 +22,9 @@ impl OrtsGame {
         sent.tiles.clone_from(&player.fog.explored);
 
         let mut objects = Vec::with_capacity(sent.objects.len());
-        objects.extend(self.world.iter().filter_map(|(_, entity)| describe(entity, seat)));
+        objects.extend(self.world.iter().filter_map(|(_, entity)| {
+            Some(describe(entity, entity.ids[seat].filter(|_| entity.listed[seat])?, seat))
+        }));
         objects.sort_unstable_by_key(|object| object.id);
 
         let mut view = View { minerals: player.minerals, tiles, ..View::default() };
@@ -37,8 +39,7 @@ impl OrtsGame {
 }
 
 /// All that `seat` may know of `entity`.
-fn describe(entity: &Entity, seat: usize) -> Option<Object> {
-    let id = entity.ids[seat].filter(|_| entity.listed[seat])?;
+pub(crate) fn describe(entity: &Entity, id: Id, seat: usize) -> Object {
     let owner = match entity.owner {
         None => Owner::Neutral,
         Some(owner) if owner == seat => Owner::Me,
@@ -54,7 +55,7 @@ fn describe(entity: &Entity, seat: usize) -> Option<Object> {
         Task::Rise { .. } => Activity::UnderConstruction,
     };
     let position = entity.position();
-    Some(Object {
+    Object {
         id,
         kind: entity.kind,
         owner,
@@ -64,7 +65,7 @@ fn describe(entity: &Entity, seat: usize) -> Option<Object> {
         amount: (entity.kind == Kind::Minerals).then_some(entity.minerals),
         activity: (owner == Owner::Me || entity.is_site()).then_some(activity),
         carrying: (owner == Owner::Me && entity.kind == Kind::Worker).then_some(entity.minerals),
-    })
+    }
 }
 
 /// Both lists are in order of id.

@@ -140,7 +140,7 @@ impl GameProgram {
                 )
             }
             Runner::Script(script, file) => {
-                Box::new(script.start(seed, LIMITS, || Ok(file.contents.to_vec()))?)
+                Box::new(script.start(seed, LIMITS, None, || Ok(file.contents.to_vec()))?)
             }
             Runner::Native { command, dir } => Box::new(
                 Process::spawn(command, dir).map_err(|it| HostError::System(it.to_string()))?,

@@ -8,7 +8,7 @@ mod interpreter;
 use std::sync::Arc;
 
 use arena_player::HostError;
-use arena_sandbox::{CompileLimits, Files, Guest, GuestLimits, Launch, Program, Runtime};
+use arena_sandbox::{CompileLimits, Files, Guest, GuestLimits, Launch, Profile, Program, Runtime};
 use arena_text::excerpt;
 use arena_tournament::config::Guards;
 use quick_cache::Weighter;
@@ -140,6 +140,7 @@ impl Script {
         &self,
         seed: [u8; 32],
         limits: GuestLimits,
+        profile: Option<Profile>,
         bundle: impl FnOnce() -> Result<Vec<u8>, String>,
     ) -> Result<Guest, HostError> {
         let files = self.files(limits, bundle).map_err(|error| match error {
@@ -148,7 +149,7 @@ impl Script {
                 HostError::System(text)
             }
         })?;
-        self.launch(seed, limits, self.main_file, files)
+        self.launch(seed, limits, self.main_file, files, profile)
     }
 
     fn files(
@@ -165,8 +166,13 @@ impl Script {
             .map_err(CompileError::Refused)?;
         // With one seed and one runtime, the compiled files are the same everywhere.
         let (seed, limits) = ([0; 32], GuestLimits { runtime: Runtime::V2, ..limits });
-        let compiler =
-            self.launch(seed, limits, "--compile", Arc::new(sources.clone().into_iter().collect()));
+        let compiler = self.launch(
+            seed,
+            limits,
+            "--compile",
+            Arc::new(sources.clone().into_iter().collect()),
+            None,
+        );
         let compiled = compile(compiler.map_err(CompileError::Host)?)?;
         let files = Arc::new(sources.into_iter().chain(compiled).collect());
         self.cache.files.insert(key, Arc::clone(&files));
@@ -179,8 +185,9 @@ impl Script {
         limits: GuestLimits,
         argument: &'static str,
         files: Arc<Files>,
+        profile: Option<Profile>,
     ) -> Result<Guest, HostError> {
-        let launch = Launch { argument: Some(argument), files: Some(files) };
+        let launch = Launch { argument: Some(argument), files: Some(files), profile };
         self.program.start(seed, limits, launch, || Ok(self.interpreter.module().to_vec()))
     }
 }

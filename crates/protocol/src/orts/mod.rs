@@ -3,11 +3,13 @@
 mod action;
 mod settings;
 mod shape;
+mod situation;
 mod tiles;
 mod view;
 
 pub use action::Action;
 pub use settings::{BuildingStats, PatchStats, Settings, Setup, SheepStats, Stats, UnitStats};
 pub use shape::{Hull, Point, Shape};
+pub use situation::{Piece, Situation};
 pub use tiles::{MAP_POINTS, MAP_TILES, TILE, TileRect, TileSet};
 pub use view::{Activity, Event, Id, Kind, Object, Owner, View};

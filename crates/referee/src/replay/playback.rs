@@ -18,6 +18,8 @@ pub enum Exchange<'a> {
     /// The answer to the last message.
     Answer {
         actions: &'a [Box<RawValue>],
+        /// How many were rejected.
+        rejected: usize,
         sleep: u32,
         delta: bool,
     },
@@ -27,6 +29,8 @@ pub enum Exchange<'a> {
 /// Follows one seat through a replay.
 pub struct Listener<'a> {
     pub seat: usize,
+    /// Whether each view is to be as a seat's first would be, in place of what was sent.
+    pub wants_full_views: bool,
     pub hear: &'a mut dyn FnMut(Exchange<'_>),
 }
 
@@ -118,6 +122,9 @@ impl<'a, G: Game> Playback<'a, G> {
             if state.has_turn(game) {
                 let turn = read_turn(reader, tick, state.seat)?;
                 if !turn.busy {
+                    if listener.as_ref().is_some_and(|it| it.wants_full_views) {
+                        state.forget_views();
+                    }
                     tell(listener, turn.seat, || Exchange::Tick(tick, state.tick_message(game)));
                     state.skip_message();
                 }
@@ -165,6 +172,7 @@ impl<'a, G: Game> Playback<'a, G> {
                 None if turn.missed => {}
                 None => tell(&mut self.listener, seat, || Exchange::Answer {
                     actions: &turn.actions,
+                    rejected: turn.rejected.len(),
                     sleep,
                     delta,
                 }),

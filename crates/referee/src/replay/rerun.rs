@@ -9,7 +9,7 @@ use super::Exchange;
 use crate::conversation::{Conversation, Reply};
 use crate::incident::Reporter;
 use crate::log::Log;
-use crate::{Fault, Observer};
+use crate::{Fault, Observer, fees};
 
 /// A bot that is sent what a seat was sent, until it first behaves differently.
 pub struct Rerun<'a> {
@@ -75,7 +75,12 @@ impl<'a> Rerun<'a> {
                 self.conversation.say_goodbye(line);
                 return Ok(None);
             }
-            Exchange::Answer { actions, sleep, delta } => Ok(normal_form(actions, sleep, delta)),
+            Exchange::Answer { actions, rejected, sleep, delta } => {
+                // As in the game, so that the bot's clock and its profile are the same.
+                let for_actions = if self.answers > 0 { fees::for_actions(actions) } else { 0 };
+                self.conversation.player.charge(for_actions + fees::REJECTION * rejected as u64);
+                Ok(normal_form(actions, sleep, delta))
+            }
             Exchange::Fault(fault) => Err(fault.clone()),
         };
         // With nothing pending, the fault came after an answer: the bot never read on.

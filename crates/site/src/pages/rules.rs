@@ -202,6 +202,10 @@ fn setting(value: &Value) -> Markup {
         _ if let Some(file) = value["text"].as_str() => {
             html! { "a file of " (counted(file.lines().count(), "line")) }
         }
+        Value::Array(list) if list.is_empty() => html! { "–" },
+        Value::Array(list) if list.iter().all(|it| it["text"].is_string()) => {
+            html! { (counted(list.len(), "file")) }
+        }
         Value::String(text) => isolated(&arena_text::excerpt(text, 200)),
         _ => isolated(
             &value.as_u64().map_or_else(|| arena_text::excerpt(value.to_string(), 200), grouped),

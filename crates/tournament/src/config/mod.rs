@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 
 pub use document::{ConfigError, Document, MAX_FILE_BYTES};
 pub use limits::{Guards, LimitSettings};
-pub use overlay::{lay_over, read_over, suggest};
+pub use overlay::{lay_over, likeliest, read_over, suggest};
 pub use params::parse_params;
 pub use server::ServerSettings;
 
@@ -167,7 +167,7 @@ impl Config {
     }
 
     fn from_value(root: &Value) -> Result<Self, SettingError> {
-        let file: File = read_over(root)?;
+        let file: File = read_over(root).map_err(advise_table)?;
         check_range("positions", file.positions, 1..=MAX_POSITIONS)?;
         let structure =
             Structure { format: file.format, rounds: file.rounds, playoff: file.playoff };
@@ -263,4 +263,17 @@ fn check_text(key: &str, text: &str, max_chars: usize) -> Result<(), SettingErro
     } else {
         Ok(())
     }
+}
+
+/// A key that is unknown at the top may belong in one of the tables.
+fn advise_table(mut error: SettingError) -> SettingError {
+    if !error.key.contains(['.', '[']) && error.problem.contains("not a setting here; use one of") {
+        let key = &error.key;
+        let is_limit = serde_json::json!(LimitSettings::default()).get(key).is_some();
+        error.problem += &match is_limit {
+            true => format!("; did you mean `limits.{key}`?"),
+            false => format!("; if it is a setting of the game, write `rules.{key}`"),
+        };
+    }
+    error
 }

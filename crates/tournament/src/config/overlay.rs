@@ -18,12 +18,21 @@ pub fn read_over<T: Default + Serialize + DeserializeOwned>(
 
 /// Advice for a word that is none of `known`: the likeliest one, or else all of them.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let (word, known): (_, Vec<&str>) = (word.to_lowercase(), known.into_iter().collect());
-    let likeness = |candidate: &str| strsim::jaro_winkler(&word, candidate);
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(best) if likeness(best) > 0.85 => format!("did you mean `{best}`?"),
-        _ => format!("use one of: {}", known.join(", ")),
+    let known = Vec::from_iter(known);
+    match likeliest(word, known.iter().copied()) {
+        Some(best) => format!("did you mean `{best}`?"),
+        None => format!("use one of: {}", known.join(", ")),
     }
+}
+
+/// The one of `known` that `word` is a slip for, if any is close.
+pub fn likeliest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&word, candidate);
+    known
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|it| likeness(it) > 0.85)
 }
 
 /// `defaults`, with the values of `given` in their places. It fails on a key that they lack.

@@ -1,18 +1,24 @@
 // A bot for `orts` that mines, builds barracks and attacks. README.md lists what it can call.
 #include "arena/orts.h"
 
-enum { WORKERS_WANTED = 10, ARMY_SIZE = 8, GUARD_DISTANCE = 150 };
+enum { WORKERS_WANTED = 10, ARMY_SIZE = 8, GUARD_DISTANCE = 150, ALARM_DISTANCE = 120 };
 
 static void run_economy(const OrtsWorld *world, OrtsOrders *orders) {
     if (world->own[ORTS_CONTROL_CENTER].count == 0) return;
     const OrtsObject *home = &world->own[ORTS_CONTROL_CENTER].items[0];
     OrtsObjects workers = world->own[ORTS_WORKER];
 
-    // The first worker puts up barracks whenever there are minerals to spare. The rest mine.
+    const OrtsObject *enemy = orts_nearest(world->enemies, home->position);
+    bool is_alarm = enemy && orts_distance(enemy->position, home->position) < ALARM_DISTANCE;
+
+    // Workers fight what comes near their home. Otherwise the first one puts up barracks whenever
+    // there are minerals to spare, and the rest mine.
     ORTS_EACH(worker, workers) {
         bool can_build = worker == &workers.items[0] && orts_can_afford(orders, ORTS_BARRACKS);
         OrtsPoint site;
-        if (can_build && orts_site_near(world, ORTS_BARRACKS, home->position, &site)) {
+        if (is_alarm) {
+            orts_attack(orders, worker, orts_nearest(world->enemies, worker->position));
+        } else if (can_build && orts_site_near(world, ORTS_BARRACKS, home->position, &site)) {
             orts_build(orders, worker, ORTS_BARRACKS, site);
         } else {
             orts_harvest(orders, worker);

@@ -7,6 +7,7 @@ const (
 	wantedWorkers = 10
 	armySize      = 8   // Marines stay at home until there are this many.
 	guardDistance = 150 // Until then, they fight only what comes this close.
+	alarmDistance = 120 // Workers fight what comes this close to their home.
 )
 
 func main() {
@@ -25,10 +26,16 @@ func decide(world *orts.World, orders *orts.Orders) {
 	fight(world, orders)
 }
 
-// work has the first worker put up barracks whenever there are minerals to spare. The rest mine.
+// work has the workers defend their home. In peace the first one puts up barracks whenever there
+// are minerals to spare, and the rest mine.
 func work(world *orts.World, orders *orts.Orders, home *orts.Object) {
 	workers := world.Own(orts.Worker)
+	enemy := orts.Nearest(world.Enemies, home.Centre)
 	for index, worker := range workers {
+		if enemy != nil && enemy.Centre.Distance(home.Centre) < alarmDistance {
+			orders.Attack(worker, orts.Nearest(world.Enemies, worker.Centre))
+			continue
+		}
 		if index == 0 && orders.CanAfford(orts.Barracks) {
 			if site, ok := world.SiteNear(orts.Barracks, home.Centre); ok {
 				orders.Build(worker, orts.Barracks, site)

@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from ..session import Json
 from .pen import Pen
+
+AnyGame = TypeVar("AnyGame", bound="Game")
 
 #: Each is compared with all that is legal, so more would let a bot use up the game's fuel.
 _MOST_ACTIONS_TRIED = 8
@@ -106,6 +109,10 @@ class Game:
         `ranks` are by seat, and 1 is best. By default they follow from the scores.
         """
         self.result = {"ranks": _ranks(self.scores) if ranks is None else ranks, "reason": reason}
+
+    def copy(self: AnyGame) -> AnyGame:
+        """The same game, to play on by itself. It shares `rng`, which is dear to copy."""
+        return deepcopy(self, {id(self.rng): self.rng})
 
     @classmethod
     def run(cls) -> None:

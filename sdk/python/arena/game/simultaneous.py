@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from .base import Game, listed
+
+AnyGame = TypeVar("AnyGame", bound="SimultaneousGame")
 
 
 class SimultaneousGame(Game):
@@ -26,6 +28,13 @@ class SimultaneousGame(Game):
         `actions` has each seat's legal action, or None for a seat that gave none.
         """
         raise NotImplementedError(f"{type(self).__name__} needs a method play(self, actions)")
+
+    def after(self: AnyGame, actions: list[Any]) -> AnyGame:
+        """A copy in which one tick has been played, for a bot that looks ahead."""
+        game = self.copy()
+        game.play(actions)
+        game.tick += 1
+        return game
 
     def _has_check(self) -> bool:
         return type(self).check is not SimultaneousGame.check

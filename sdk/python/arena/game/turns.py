@@ -1,9 +1,11 @@
 """Games in which one seat acts on each tick."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from .base import Game, listed
+
+AnyTurnGame = TypeVar("AnyTurnGame", bound="TurnGame")
 
 
 class TurnGame(Game):
@@ -41,6 +43,16 @@ class TurnGame(Game):
             self.end(f"{{{self.turn}}} made no legal move", ranks)
         elif self._legal:
             self.play(self.rng.choice(self._legal))
+
+    def after(self: AnyTurnGame, action: Any) -> AnyTurnGame:
+        """A copy in which the seat to move has taken a legal action, for a bot that looks ahead."""
+        game = self.copy()
+        game.next_turn = (game.turn + 1) % game.seats
+        game.play(action)
+        game.turn, game.tick = game.next_turn, game.tick + 1
+        if game.result is None and listed(game.legal()) == []:
+            game.end("no move is left")
+        return game
 
     def _has_check(self) -> bool:
         return type(self).check is not TurnGame.check

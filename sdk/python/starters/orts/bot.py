@@ -7,6 +7,8 @@ WORKERS = 10
 MARINES_TO_ATTACK = 8
 # Until the army is that large, marines fight only what comes this close, in points.
 GUARD_DISTANCE = 150
+# Workers fight what comes this close to their home.
+ALARM_DISTANCE = 120
 
 
 def tick(world: World, orders: Orders) -> None:
@@ -20,10 +22,14 @@ def tick(world: World, orders: Orders) -> None:
 def run_economy(world: World, orders: Orders) -> None:
     homes, workers = world.own("control_center"), world.own("worker")
 
-    # The first worker puts up barracks whenever there are minerals to spare. The rest mine.
+    intruders = [it for it in world.enemies if homes and homes[0].distance(it) < ALARM_DISTANCE]
+
+    # In peace, the first worker puts up barracks when there are minerals to spare. The rest mine.
     for worker in workers:
         can_build = worker is workers[0] and homes and orders.can_afford("barracks")
-        if can_build and (site := world.site_near("barracks", homes[0])):
+        if intruders and (enemy := worker.nearest(intruders)):
+            orders.attack(worker, enemy)
+        elif can_build and (site := world.site_near("barracks", homes[0])):
             orders.build(worker, "barracks", site)
         else:
             orders.harvest(worker)

@@ -11,6 +11,7 @@ mod harvest;
 mod navigator;
 mod orders;
 mod routes;
+mod standing;
 mod world;
 
 pub use arena_protocol::orts::*;
@@ -65,6 +66,8 @@ impl<B: Bot> Seat for Driver<B> {
         self.world.update(tick, &view, events);
         let mut orders = Orders::new(&self.world, &mut self.memory);
         self.bot.tick(&self.world, &mut orders);
-        orders.into_answer()
+        let answer = orders.into_answer();
+        self.world.note_sent(&answer.actions);
+        answer
     }
 }

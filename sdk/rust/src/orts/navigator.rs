@@ -51,6 +51,11 @@ impl Navigator {
         }
     }
 
+    /// For a unit that was sent elsewhere, and so is no longer on its leg.
+    pub(super) fn forget(&mut self, unit: Id) {
+        self.trips.remove(&unit);
+    }
+
     /// Where `unit` should head to get to `target`, or `None` if it needs no new order.
     pub(super) fn steer(
         &mut self,

@@ -15,8 +15,7 @@ pub(super) struct Memory {
     rng: Rng,
     navigator: Navigator,
     harvest: Harvest,
-    /// Each unit's last attack order.
-    targets: BTreeMap<Id, Id>,
+
     /// Where each explorer is bound.
     destinations: BTreeMap<Id, Point>,
 }
@@ -27,7 +26,7 @@ impl Memory {
             rng: Rng::new(seed),
             navigator: Navigator::default(),
             harvest: Harvest::default(),
-            targets: BTreeMap::new(),
+
             destinations: BTreeMap::new(),
         }
     }
@@ -100,6 +99,9 @@ impl<'a> Orders<'a> {
 
     /// Sends an action as it is.
     pub fn act(&mut self, action: Action) {
+        if let Action::Move { id, .. } = action {
+            self.memory.navigator.forget(id);
+        }
         self.answer.actions.push(action);
     }
 
@@ -114,20 +116,19 @@ impl<'a> Orders<'a> {
         if takes_orders(unit)
             && let Some(Point { x, y }) = navigator.steer(self.world, rng, unit, target)
         {
-            self.act(Action::Move { id: unit.id, x, y, speed: None });
+            self.answer.actions.push(Action::Move { id: unit.id, x, y, speed: None });
         }
     }
 
     /// Gets in range of `target`, which may be a remembered one, and shoots.
     pub fn attack(&mut self, unit: &Object, target: &Object) {
-        if unit.is(Activity::Attacking) && self.memory.targets.get(&unit.id) == Some(&target.id) {
+        if self.world.order_of(unit) == Some(Action::Attack { id: unit.id, target: target.id }) {
             return;
         }
         if takes_orders(unit)
             && self.world.object(target.id).is_some()
             && self.world.in_range(unit, target)
         {
-            self.memory.targets.insert(unit.id, target.id);
             self.act(Action::Attack { id: unit.id, target: target.id });
         } else {
             self.approach(unit, self.world.shape(target));

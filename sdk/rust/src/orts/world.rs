@@ -2,9 +2,11 @@
 
 use arena_grid::{Cell, Grid, WALL};
 use arena_protocol::orts::{
-    Activity, Event, Hull, Id, Kind, MAP_TILES, Object, Owner, Point, Settings, Shape, Stats, TILE,
-    TileRect, TileSet, View,
+    Action, Activity, Event, Hull, Id, Kind, MAP_TILES, Object, Owner, Piece, Point, Settings,
+    Shape, Situation, Stats, TILE, TileRect, TileSet, View,
 };
+
+use super::standing::StandingOrders;
 
 const GROUND: u8 = 1;
 /// Tiles between the places whose last sighting is recorded. No building fits between them.
@@ -29,6 +31,7 @@ pub struct World {
     costs: Grid<u8>,
     /// For each tile, the last tick on which it left sight.
     lost_at: Grid<Option<u32>>,
+    standing: StandingOrders,
 }
 
 /// An object that has left sight, as it was last seen.
@@ -64,6 +67,7 @@ impl World {
             fixtures: Vec::new(),
             costs: Grid::new(MAP_TILES, MAP_TILES, GROUND),
             lost_at: Grid::new(MAP_TILES, MAP_TILES, None),
+            standing: StandingOrders::default(),
         }
     }
 
@@ -75,6 +79,7 @@ impl World {
                 self.out_of_sight.push(Sighting { object, tick: self.tick });
             }
         }
+        self.standing.update(&self.objects, (self.tick, tick), &events, &self.settings.stats);
         view.apply_delta(&mut self.objects);
         (self.tick, self.minerals, self.events) = (tick, view.minerals, events);
         for &(x, y, blocked) in &view.tiles {
@@ -89,6 +94,11 @@ impl World {
         if fixtures_changed {
             self.chart_fixtures();
         }
+    }
+
+    /// Takes note of the answer to the last view.
+    pub fn note_sent(&mut self, actions: &[Action]) {
+        actions.clone_into(&mut self.standing.sent);
     }
 
     pub fn settings(&self) -> &Settings {
@@ -190,6 +200,36 @@ impl World {
     /// Whether `unit` can shoot `target` from where it stands.
     pub fn in_range(&self, unit: &Object, target: &Object) -> bool {
         self.stats().unit(unit.kind).is_some_and(|stats| self.reaches(unit, stats.range, target))
+    }
+
+    /// The order that an own object is carrying out.
+    pub fn order_of(&self, object: &Object) -> Option<Action> {
+        self.standing.of(object).map(|(action, _)| action)
+    }
+
+    /// Ticks until an own unit can shoot again, or 0 if it can on this one.
+    ///
+    /// It is counted from the bot's own orders, so it is exact only for a bot that answers on
+    /// every tick.
+    pub fn reload(&self, unit: &Object) -> u32 {
+        self.standing.reloaded_at(unit.id).saturating_sub(self.tick)
+    }
+
+    /// What is in sight and the fixtures that are remembered, for a forward model to start from.
+    /// Enemies are taken to be idle and loaded.
+    pub fn situation(&self) -> Situation {
+        let piece = |object: &Object| Piece {
+            object: *object,
+            order: self.standing.of(object),
+            reload: self.reload(object),
+        };
+        Situation {
+            settings: self.settings.clone(),
+            tick: self.tick,
+            minerals: self.minerals,
+            blocked: self.blocked.clone(),
+            pieces: self.known().map(piece).collect(),
+        }
     }
 
     /// The known obstacles, buildings and patches that may touch `area`.

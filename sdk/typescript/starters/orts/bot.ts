@@ -4,6 +4,7 @@ import { distance, nearest, run } from "#arena/orts";
 const WORKERS = 10;
 const ARMY = 8;
 const GUARD_DISTANCE = 150;
+const ALARM_DISTANCE = 120;
 
 // This function is called on every tick. `world` is what the bot knows, and `orders` takes aims:
 // repeat one for as long as it holds, and the library does the walking.
@@ -12,12 +13,18 @@ run((world, orders) => {
   const workers = world.own("worker");
   const marines = world.own("marine");
 
-  // The first worker puts up barracks whenever there are minerals to spare. The rest mine.
+  const intruder = home && nearest(home, world.enemies());
+  const isAlarm = intruder && distance(home, intruder) < ALARM_DISTANCE;
+
+  // Workers fight what comes near their home. Otherwise the first one puts up barracks whenever
+  // there are minerals to spare, and the rest mine.
   // In the sandbox, `forEach` takes a quarter of the fuel of `for…of`.
   workers.forEach((worker) => {
     const canBuild = home && worker === workers[0] && orders.canAfford("barracks");
     const site = canBuild && world.siteNear("barracks", home);
-    if (site) {
+    if (isAlarm) {
+      orders.attack(worker, nearest(worker, world.enemies()) ?? intruder);
+    } else if (site) {
       orders.build(worker, "barracks", site);
     } else {
       orders.harvest(worker);

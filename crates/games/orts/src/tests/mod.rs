@@ -6,4 +6,5 @@ mod fog;
 mod judging;
 mod moving;
 mod properties;
+mod scenarios;
 mod scene;

@@ -16,7 +16,7 @@ use crate::{Orts, OrtsGame, Sent};
 
 const TICKS: u32 = 300;
 
-fn config(cases: u32) -> ProptestConfig {
+pub(super) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(2007),
@@ -41,7 +41,7 @@ fn hurried() -> Orts {
     (stats.worker.build_ticks, stats.marine.build_ticks, stats.tank.build_ticks) = (5, 5, 5);
     (stats.control_center.build_ticks, stats.barracks.build_ticks, stats.factory.build_ticks) =
         (30, 30, 30);
-    Orts(settings)
+    Orts::from(settings)
 }
 
 /// A generated position with raiders of each seat dropped into the other's base.
@@ -238,7 +238,7 @@ fn the_most_crowded_settings_still_give_a_map() {
         stats.worker.radius,
         stats.minerals.radius,
     ) = (80, 80, 7, 7);
-    let rules = Orts(settings);
+    let rules = Orts::from(settings);
     assert_eq!(rules.validate(), Ok(()));
     let game = rules.start(position(0), 2);
     assert_eq!(game.world.iter().count(), 2 * 401 + 8 * 12 + 200);
