@@ -8,7 +8,7 @@ use crate::state::YIELD_INTERVAL;
 
 /// Samples come this many times as often as the work so far, so a long game is not slowed.
 const RESOLUTION: u64 = 4000;
-const FINEST: u64 = 1000;
+const FINEST: u64 = 100;
 /// The most fees that a loop of calls can run up for each unit of fuel that it burns.
 const FEES_PER_FUEL: u64 = 250;
 
