@@ -91,12 +91,18 @@ pub(crate) fn begin_free_instantiation(store: &Store<State>, memory_mb: u32) {
 pub(crate) fn end_instantiation(store: &mut Store<State>) {
     store.data_mut().sampler.iter_mut().for_each(|it| it.begin());
     read_fuel(&store.as_context_mut());
-    let mut shared = store.data().port.lock();
+    let port = store.data().port.clone();
+    let mut shared = port.lock();
     if shared.meter.credit > 0 {
         let burnt = shared.meter.burnt.saturating_sub(shared.meter.credit);
         (shared.meter.burnt, shared.meter.credit) = (burnt, 0);
+        let first_sample =
+            store.data_mut().sampler.as_mut().and_then(|it| it.first_interval(&shared));
         drop(shared);
         store.set_fuel(TANK - burnt).expect("the engine consumes fuel");
+        if first_sample.is_some() {
+            store.fuel_async_yield_interval(first_sample).expect("the engine consumes fuel");
+        }
     }
 }
 

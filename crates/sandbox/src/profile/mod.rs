@@ -17,7 +17,7 @@ use self::python::Python;
 pub(crate) use self::window::{Located, Window};
 use crate::engine::MAX_FRAMES;
 use crate::fees;
-use crate::port::Meter;
+use crate::port::{Meter, Shared};
 use crate::state::State;
 use crate::stop::function_name;
 
@@ -121,6 +121,11 @@ impl Sampler {
     /// Instantiation is over, so nothing else will set the store's fuel.
     pub(crate) fn begin(&mut self) {
         self.pace.has_begun = true;
+    }
+
+    /// For when the usual yields start afresh. Without it the first sample would take a whole interval.
+    pub(crate) fn first_interval(&mut self, shared: &Shared) -> Option<u64> {
+        self.pace.after_yield(shared)
     }
 
     /// Call it whenever the guest is about to go on after a call or a yield.
