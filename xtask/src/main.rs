@@ -8,7 +8,9 @@ mod licences;
 mod rules;
 mod sources;
 mod viewer;
+mod warriors;
 mod wasm;
+mod words;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -32,6 +34,8 @@ enum Task {
     Rules,
     /// Rebuild the replay viewer. Needs npm, and the same target as `bots`
     Viewer,
+    /// Rank the instructions that the Core War simulator has special code for. Needs public warriors in ARENA_TEST_DATA
+    Words,
     /// Write an archive of the program to target/dist, and print its path
     Dist {
         /// Pack this build of the program [default: a release build]
@@ -52,6 +56,7 @@ fn main() -> Result<()> {
         Task::Kits => kits::pack(),
         Task::Rules => rules::copy(),
         Task::Viewer => viewer::rebuild(),
+        Task::Words => words::rank(),
         Task::Dist { binary } => dist::pack(binary),
         Task::Bench { tables } => bench::run(&tables),
     }

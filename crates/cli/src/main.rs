@@ -99,7 +99,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    match redcode::with_option_files(std::env::args_os().collect()) {
+        Ok(words) => execute(Cli::parse_from(words).command),
+        Err(error) => failure::report(error),
+    }
+}
+
+fn execute(command: Command) -> ExitCode {
+    let result = match command {
         Command::Run(args) => run::execute(args),
         Command::Init(args) => init::execute(args),
         Command::Play(args) => play::execute(args),

@@ -23,7 +23,7 @@ fn main() -> io::Result<()> {
     let entries = fields.as_chunks().0;
 
     let leaf = |(number, [_, weight]): (usize, &[&str; 2])| Leaf {
-        code: format!("step.execute(const {{ COMMON[{number}] }})"),
+        code: format!("specialised::<{number}>(step)"),
         weight: weight.parse().expect("a number follows each word"),
     };
     let mut common: Vec<Leaf> = entries.iter().enumerate().map(leaf).collect();
@@ -38,7 +38,10 @@ fn main() -> io::Result<()> {
     let words: String = entries.iter().map(|[word, _]| format!("spelled(b{word:?}),")).collect();
 
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
-    fs::write(out.join("words.rs"), format!("[{words}]"))?;
+    fs::write(
+        out.join("words.rs"),
+        format!("const COMMON: [Word; {}] = [{words}];", entries.len()),
+    )?;
     fs::write(out.join("common.rs"), tree(&common, 0))?;
     fs::write(out.join("rare.rs"), tree(&rare, INLINED))
 }

@@ -1,56 +1,48 @@
 //! Core War against pMARS, and a hill of real warriors.
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Result, ensure};
 
 use super::{Bench, peers, release_binary};
+use crate::warriors::{self, Pairing};
 
-const PAIRS: usize = 20;
 const TRIES: usize = 3;
 const HILL: usize = 100;
 
 pub(super) fn print(bench: &Bench) -> Result<()> {
-    let data = env::var_os("ARENA_TEST_DATA").map(PathBuf::from).context("set ARENA_TEST_DATA")?;
-    let (pmars, data) = (peers::pmars()?, data.join("redcode").canonicalize()?);
-    let lines = fs::read(data.join("battles.jsonl"))?;
-    let battles = serde_json::Deserializer::from_slice(&lines).into_iter();
-    let battles: Vec<Value> = battles.collect::<Result<_, _>>()?;
-    let warrior = |name: &Value| data.join("warriors").join(name.as_str().unwrap_or_default());
-
-    let mut totals = [Duration::ZERO; 2];
-    for battle in battles.iter().step_by(battles.len() / PAIRS) {
-        let flags =
-            format!("-b -k -r 250 -l 200 -d 200 -p {} -F {}", battle["processes"], battle["seed"]);
-        let mut commands = [Command::new(&pmars), Command::new(release_binary())];
-        commands[1].args(["redcode", "battle"]);
-        for command in &mut commands {
-            command.args(flags.split(' ')).args([warrior(&battle["a"]), warrior(&battle["b"])]);
-        }
-        let mut best = [Duration::MAX; 2];
-        for index in (0..TRIES).flat_map(|_| 0..2) {
-            best[index] = best[index].min(time(&mut commands[index])?);
-        }
-        totals.iter_mut().zip(best).for_each(|(total, time)| *total += time);
-    }
-    let [theirs, ours] = totals.map(|total| total.as_secs_f64());
+    let (pmars, pairings) = (peers::pmars()?, warriors::timed()?);
+    let arena = |jobs| {
+        let mut arena = Command::new(release_binary());
+        arena.args(["redcode", "battle", "--jobs", jobs]);
+        arena
+    };
     println!("\n| Core War | Result |\n|---|---|");
+    let [theirs, ours] = race(&pairings, 250, || [Command::new(&pmars), arena("1")])?;
     println!(
-        "| {PAIRS} battles: pMARS, arena | {theirs:.2} s, {ours:.2} s: {:.2} times as fast |",
+        "| {} battles on one core: pMARS, arena | {theirs:.2} s, {ours:.2} s: {:.2} times as fast |",
+        pairings.len(),
         theirs / ours
+    );
+    // That hill allows no `LDP`.
+    let has_no_pspace =
+        |it: &Pairing| it.files.iter().all(|file| file.iter().any(|part| part == "94nop"));
+    let shared = Vec::from_iter(pairings.into_iter().filter(has_no_pspace));
+    let [one, two] = race(&shared, 1000, || [arena("1"), arena("2")])?;
+    println!(
+        "| {} battles of 1,000 rounds with no `LDP`: one thread, two | {one:.2} s, {two:.2} s: {:.2} times as fast |",
+        shared.len(),
+        one / two
     );
 
     let entries = [("94", HILL * 2 / 5), ("94nop", HILL * 2 / 5), ("lp", HILL / 5)];
     let mut file = "game = 'corewar'\nformat = 'dynahill'\n".to_owned();
     for (folder, count) in entries {
-        let mut paths: Vec<_> = fs::read_dir(data.join("warriors").join(folder))?
-            .flatten()
-            .map(|it| it.path())
-            .collect();
+        let mut paths: Vec<_> =
+            fs::read_dir(warriors::folder()?.join(folder))?.flatten().map(|it| it.path()).collect();
         paths.sort();
         for (path, number) in
             paths.into_iter().filter(|path| is_admitted(path)).take(count).zip(0..)
@@ -67,6 +59,26 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
         run.time.as_secs_f64()
     );
     Ok(())
+}
+
+/// The seconds that each of two programs takes for the battles. They play each battle in turn.
+fn race(
+    pairings: &[Pairing],
+    rounds: u32,
+    programs: impl Fn() -> [Command; 2],
+) -> Result<[f64; 2]> {
+    let mut totals = [0.0; 2];
+    for Pairing { files, processes, position } in pairings {
+        let flags = format!("-b -k -r {rounds} -l 200 -d 200 -p {processes} -F {position}");
+        let mut best = [Duration::MAX; 2];
+        for _ in 0..TRIES {
+            for (best, mut program) in best.iter_mut().zip(programs()) {
+                *best = time(program.args(flags.split(' ')).args(files))?.min(*best);
+            }
+        }
+        totals.iter_mut().zip(best).for_each(|(total, time)| *total += time.as_secs_f64());
+    }
+    Ok(totals)
 }
 
 fn time(command: &mut Command) -> Result<Duration> {

@@ -84,7 +84,11 @@ impl Assembled for Corewar {
         Ok(AssembledBot {
             summary: format!(
                 "{} warrior of length {}",
-                if class == Class::Standard { "a 94" } else { "an LP" },
+                match class {
+                    _ if self.processes.is_some() => "a",
+                    Class::Standard => "a 94",
+                    Class::LimitedProcesses => "an LP",
+                },
                 warrior.code.len()
             ),
             title: name.filter(|name| !name.is_empty()),
@@ -98,13 +102,13 @@ impl Assembled for Corewar {
 impl Corewar {
     fn admit(&self, source: &[u8], stated: Option<Class>) -> Result<(Class, Assembly), Diagnostic> {
         let class = self.class_of(source, stated)?;
-        let assembly = assemble(source, &self.parameters(class.processes()), 2)?;
+        let assembly = assemble(source, &self.parameters(class.processes()))?;
         let forbidden = |line, what: &str| Err(Diagnostic::new(line, what));
         let max_processes =
             assembly.uses_max_processes.or(assembly.asserts_max_processes.filter(|_| self.strict));
         if let Some((line, _)) = assembly.pin {
             forbidden(line, "PIN is not allowed, since it would share p-space; remove it")
-        } else if let Some(line) = max_processes {
+        } else if let Some(line) = max_processes.filter(|_| self.processes.is_none()) {
             forbidden(
                 line,
                 "MAXPROCESSES is not allowed, since the limit depends on the opponent; write a number",
@@ -130,12 +134,14 @@ impl Corewar {
             };
             return tagged.filter(|_| is_exact).ok_or_else(refusal);
         }
-        stated.or(tagged).or(self.class).ok_or_else(|| {
+        // With one limit for all, the class makes no difference.
+        let any = self.processes.map(|_| Class::Standard);
+        any.or(stated).or(tagged).or(self.class).ok_or_else(|| {
             let advice = match tag {
                 Some(_) => "`;redcode` names no class that is clear; change this line to",
                 None => "it has no class; add as its first line",
             };
-            Diagnostic::new(line, format!("{advice} {LINES}. An organiser can instead set `class` on the entry or in [rules]"))
+            Diagnostic::new(line, format!("{advice} {LINES}. An organiser can instead set `class` on the entry, or `class` or `processes` in [rules]"))
         })
     }
 }

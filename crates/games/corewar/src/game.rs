@@ -4,7 +4,7 @@ use arena_game::{
     Checksum, Checksummer, Game, IllegalAction, Outcome, Placing, Score, Seed, rank_by,
 };
 
-use crate::{Battle, Class, Contender, Corewar, Round};
+use crate::{Battle, Class, Contender, Corewar, Placement, Round};
 
 /// The process limits of a battle between the two classes.
 const MIXED_PROCESSES: std::ops::RangeInclusive<i32> = 40..=120;
@@ -67,8 +67,10 @@ impl CorewarGame {
         if classes[0] == classes[1] {
             self.processes = classes[0].processes();
         }
-        let warriors = contenders.map(|it| &it.warrior);
-        Battle::new(self.rules.parameters(self.processes), warriors, self.position, false)
+        let parameters = self.rules.parameters(self.processes);
+        self.processes = parameters.processes;
+        let warriors = contenders.map(|it| (&it.warrior, None));
+        Battle::new(parameters, &warriors, Placement::Drawn(self.position))
     }
 }
 
@@ -113,7 +115,7 @@ impl Game for CorewarGame {
         }
         let before = self.battle.take().unwrap_or_else(|| self.load(contenders));
         let round = self.battle.insert(before.clone()).play_round();
-        *round.winner.map_or(&mut self.ties, |winner| &mut self.wins[winner]) += 1;
+        *round.winner().map_or(&mut self.ties, |winner| &mut self.wins[winner]) += 1;
         self.cycles += u64::from(round.cycles);
         self.last = Some((before, round));
         refusals

@@ -81,6 +81,30 @@ pub struct Warrior {
 }
 
 impl Word {
+    /// One word for all that behave alike.
+    pub fn simplest(self) -> Self {
+        use Modifier::{A, AB, B, BA, F, I, X};
+        use Opcode::*;
+        let Self { opcode, modifier, a_mode, b_mode } = self;
+        let opcode = if opcode == Cmp { Seq } else { opcode };
+        let modifier = match (opcode, modifier) {
+            (Dat | Nop | Jmp | Spl, _)
+            | (Jmz | Jmn | Djn, X | I)
+            | (Add | Sub | Mul | Div | Mod | Slt, I) => F,
+            (Jmz | Jmn | Djn, AB) | (Ldp | Stp, F | X | I) => B,
+            (Jmz | Jmn | Djn, BA) => A,
+            _ => modifier,
+        };
+        // An operand that is not used matters only if it changes its pointer.
+        let if_unused = |mode, is_unused| match mode {
+            Mode::Immediate | Mode::AIndirect | Mode::BIndirect if is_unused => Mode::Direct,
+            _ => mode,
+        };
+        let a_mode = if_unused(a_mode, matches!(opcode, Dat | Nop));
+        let b_mode = if_unused(b_mode, matches!(opcode, Dat | Nop | Jmp | Spl));
+        Self { opcode, modifier, a_mode, b_mode }
+    }
+
     /// `DAT.F $, $` packs to 0.
     pub(crate) const fn pack(self) -> u16 {
         (self.opcode as u16) << 9

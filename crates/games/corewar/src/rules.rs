@@ -21,6 +21,8 @@ pub struct Corewar {
     pub distance: u32,
     /// Cells in each warrior's p-space; by default a 16th of the core.
     pub pspace_size: Option<u32>,
+    /// The most processes of one warrior. By default it follows from the warriors' classes.
+    pub processes: Option<u32>,
     /// The class of a warrior whose `;redcode` line gives none that is clear.
     pub class: Option<Class>,
     /// A warrior must start with `;redcode-94` or `;redcode-lp`, and not even assert `MAXPROCESSES`.
@@ -37,6 +39,7 @@ impl Default for Corewar {
             length: 200,
             distance: 200,
             pspace_size: None,
+            processes: None,
             class: None,
             strict: false,
         }
@@ -44,10 +47,21 @@ impl Default for Corewar {
 }
 
 impl Corewar {
+    /// `processes` is the limit for a hill that sets none.
     pub(crate) fn parameters(&self, processes: u32) -> Parameters {
+        let processes = self.processes.unwrap_or(processes);
         let Self { rounds, core_size, cycles, length, distance, pspace_size, .. } = *self;
         let pspace_size = pspace_size.unwrap_or(Parameters::default_pspace_size(core_size));
-        Parameters { core_size, cycles, processes, length, distance, pspace_size, rounds }
+        Parameters {
+            core_size,
+            cycles,
+            processes,
+            length,
+            distance,
+            pspace_size,
+            rounds,
+            ..Parameters::default()
+        }
     }
 }
 
@@ -58,7 +72,7 @@ impl Rules for Corewar {
         let summary = "Core War, between Redcode warriors whose code is public";
         Description {
             tick: "round".to_owned(),
-
+            added_settings: vec!["processes".to_owned()],
             // The warriors take turns to move first, and only the distance between them matters.
             seats_are_equal: true,
             ..Description::new("corewar", summary, 2..=2)
@@ -68,6 +82,12 @@ impl Rules for Corewar {
     fn validate(&self) -> Result<(), SettingError> {
         check_range("rounds", self.rounds, 1..=1000)?;
         check_range("cycles", self.cycles, 1..=1_000_000)?;
+        if self.strict && self.processes.is_some() {
+            return Err(SettingError::new(
+                "processes",
+                "cannot be set under strict rules, where the classes decide it",
+            ));
+        }
         self.parameters(1).validate()
     }
 

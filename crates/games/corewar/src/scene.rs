@@ -49,7 +49,7 @@ impl Touches {
 }
 
 impl Tracer for Touches {
-    fn execute(&mut self, seat: usize, cycle: u32, address: usize) {
+    fn execute(&mut self, seat: usize, cycle: u32, address: usize, _word: Word) {
         (self.seat, self.cycle) = (seat, cycle + 1);
         self.touch(address, 'x');
     }
@@ -90,16 +90,16 @@ impl Viewable for CorewarGame {
         let size = self.rules.core_size as usize;
         let mut touches = Touches { cells: vec![None; size], seat: 0, cycle: 0 };
         let mut snapshot =
-            Snapshot { core: vec![Instruction::EMPTY; size], processes: Default::default() };
+            Snapshot { core: vec![Instruction::EMPTY; size], processes: vec![Vec::new(); 2] };
         let (mut wins, mut ties, mut positions, mut ending) = (self.wins, self.ties, [0; 2], None);
         if let Some((battle, round)) = &self.last {
-            for (seat, cells) in battle.places().into_iter().enumerate() {
+            for (seat, cells) in battle.places().enumerate() {
                 (touches.seat, positions[seat]) = (seat, cells.start);
                 cells.for_each(|address| touches.touch(address, 'l'));
             }
             snapshot = battle.preview(cycle, &mut touches);
-            ending = (cycle >= round.cycles).then_some(round.winner);
-            *round.winner.map_or(&mut ties, |winner| &mut wins[winner]) -=
+            ending = (cycle >= round.cycles).then_some(round.winner());
+            *round.winner().map_or(&mut ties, |winner| &mut wins[winner]) -=
                 u32::from(ending.is_none());
         }
         let (words, cells) = tabulate(&snapshot.core);
@@ -112,8 +112,9 @@ impl Viewable for CorewarGame {
             ties,
             process_limit: self.processes,
             positions,
-            processes: snapshot.processes.each_ref().map(Vec::len),
-            waiting: snapshot.processes.map(|mut addresses| {
+            processes: [0, 1].map(|seat| snapshot.processes[seat].len()),
+            waiting: [0, 1].map(|seat| {
+                let mut addresses = std::mem::take(&mut snapshot.processes[seat]);
                 let mut is_listed = vec![false; size];
                 addresses.retain(|&address| !std::mem::replace(&mut is_listed[address], true));
                 addresses

@@ -1,22 +1,23 @@
 //! The second pass: reads operands, and fills in what an instruction leaves out.
 
+use super::icws88;
 use super::layout::Deferred;
 use super::source::Token;
 use super::symbols::Symbols;
-use crate::{Instruction, Mode, Modifier, Opcode, Word};
+use crate::{Instruction, Mode, Modifier, Opcode, Parameters, Word};
 
 pub(super) fn encode(
     opcode: Opcode,
     rest: &Deferred,
     symbols: &mut Symbols,
-    core_size: u32,
+    parameters: &Parameters,
 ) -> Result<Instruction, String> {
     let tokens = symbols.expand(&rest.tokens)?;
     let (modifier, operands) = split_modifier(&tokens)?;
     let mut read = |tokens: &[Token]| {
         let (mode, expression) = split_mode(tokens);
         let value = symbols.evaluate(expression, rest.address, rest.address)?;
-        Ok::<_, String>((mode, value.rem_euclid(core_size.into()) as u16))
+        Ok::<_, String>((mode, value.rem_euclid(parameters.core_size.into()) as u16))
     };
     let operands: Vec<&[Token]> = operands.split(|token| *token == Token::Sign(',')).collect();
     let ((a_mode, a), (b_mode, b)) = match (&operands[..], opcode) {
@@ -33,6 +34,9 @@ pub(super) fn encode(
         ([first, second], _) => (read(first)?, read(second)?),
         _ => return Err(format!("{} has more than two operands", opcode.name())),
     };
+    if parameters.only_88 {
+        icws88::check(opcode, modifier, [a_mode, b_mode])?;
+    }
     let modifier = modifier.unwrap_or_else(|| default_modifier(opcode, a_mode, b_mode));
     Ok(Instruction { word: Word { opcode, modifier, a_mode, b_mode }, a, b })
 }

@@ -8,15 +8,18 @@ const OPERATORS: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];
 
 /// `a` to `z`, in either case.
-pub(super) struct Registers([i64; 26]);
+pub(crate) struct Registers([i64; 26]);
 
 impl Registers {
     /// All are 0, but for `w` and `s`, which pMARS sets when it tries out its score formula.
-    pub(super) fn new(warriors: u32) -> Self {
-        Self(std::array::from_fn(|index| match b'a' + index as u8 {
-            b'w' | b's' => warriors.into(),
-            _ => 0,
-        }))
+    pub(crate) fn new(warriors: u32) -> Self {
+        let mut registers = Self([0; 26]);
+        (*registers.get(b'w'), *registers.get(b's')) = (warriors.into(), warriors.into());
+        registers
+    }
+
+    pub(crate) fn get(&mut self, letter: u8) -> &mut i64 {
+        &mut self.0[usize::from(letter.to_ascii_lowercase() - b'a')]
     }
 }
 
@@ -29,7 +32,7 @@ struct Parser<'a> {
 type Value = Result<i64, String>;
 
 /// `text` has no spaces, and no names but registers.
-pub(super) fn evaluate(text: &str, registers: &mut Registers) -> Value {
+pub(crate) fn evaluate(text: &str, registers: &mut Registers) -> Value {
     let mut parser = Parser { rest: text.as_bytes(), registers, depth: 0 };
     let value = parser.expression()?;
     if parser.rest.is_empty() { Ok(value) } else { Err(parser.expected("an operator")) }
@@ -41,7 +44,7 @@ impl Parser<'_> {
             [name, b'=', rest @ ..] if name.is_ascii_alphabetic() && !rest.starts_with(b"=") => {
                 self.rest = rest;
                 let value = self.nested(Self::expression)?;
-                *self.register(*name) = value;
+                *self.registers.get(*name) = value;
                 Ok(value)
             }
             _ => self.binary(0),
@@ -78,7 +81,7 @@ impl Parser<'_> {
             && name.is_ascii_alphabetic()
         {
             self.rest = rest;
-            Ok(*self.register(*name))
+            Ok(*self.registers.get(*name))
         } else {
             Err(self.expected("a number"))
         }
@@ -96,10 +99,6 @@ impl Parser<'_> {
 
     fn take(&mut self, sign: &str) -> bool {
         self.rest.strip_prefix(sign.as_bytes()).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn register(&mut self, name: u8) -> &mut i64 {
-        &mut self.registers.0[usize::from(name.to_ascii_lowercase() - b'a')]
     }
 
     fn expected(&self, what: &str) -> String {

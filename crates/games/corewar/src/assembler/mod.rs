@@ -3,7 +3,8 @@
 //! Source is untrusted. Its size, the work that its macros cause and every depth have a limit.
 
 mod encode;
-mod expression;
+pub(crate) mod expression;
+mod icws88;
 mod layout;
 mod source;
 mod symbols;
@@ -60,13 +61,21 @@ pub(crate) fn tag(source: &[u8]) -> Result<Option<Tag>, Diagnostic> {
     Ok(source::read(source)?.tag)
 }
 
-/// Assembles one of a number of `warriors`, under `parameters` that are valid.
-pub fn assemble(
-    source: &[u8],
-    parameters: &Parameters,
-    warriors: u32,
-) -> Result<Assembly, Diagnostic> {
-    let (lines, symbols) = (source::read(source)?.lines, Symbols::new(parameters, warriors));
+/// Splits a stream in which each warrior begins with `;redcode`.
+pub fn split_sources(stream: &[u8]) -> Vec<&[u8]> {
+    let (mut starts, mut at) = (Vec::new(), 0);
+    for line in stream.split_inclusive(|&byte| byte == b'\n') {
+        starts.extend(tag(line).ok().flatten().map(|_| at));
+        at += line.len();
+    }
+    // What comes before the first `;redcode` stays with it, and counts towards its lines' numbers.
+    let bounds = [&[0], starts.get(1..).unwrap_or_default(), &[at]].concat();
+    bounds.windows(2).map(|it| &stream[it[0]..it[1]]).collect()
+}
+
+/// The `parameters` must be valid.
+pub fn assemble(source: &[u8], parameters: &Parameters) -> Result<Assembly, Diagnostic> {
+    let (lines, symbols) = (source::read(source)?.lines, Symbols::new(parameters));
     let Layout { mut symbols, mut assembly, instructions, org, end, pin, .. } =
         Layout::of(&lines, symbols, parameters.length as usize)?;
     if instructions.is_empty() {
@@ -74,10 +83,15 @@ pub fn assemble(
         assembly.warnings.push(Diagnostic::new(line, "the warrior has no instructions"));
     }
 
+    if parameters.only_88 {
+        icws88::refuse_directive("ORG", org.as_ref())?;
+        icws88::refuse_directive("PIN", pin.as_ref())?;
+    }
+
     let mut uses = assembly.uses_max_processes;
     let mut code: Vec<Instruction> = Vec::new();
     for (opcode, rest) in &instructions {
-        let instruction = encode::encode(*opcode, rest, &mut symbols, parameters.core_size);
+        let instruction = encode::encode(*opcode, rest, &mut symbols, parameters);
         code.push(instruction.map_err(|problem| Diagnostic::new(rest.line, problem))?);
         uses = uses.or(symbols.has_read_max_processes.then_some(rest.line));
     }

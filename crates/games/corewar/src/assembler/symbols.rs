@@ -36,7 +36,7 @@ pub(super) struct Symbols {
 }
 
 impl Symbols {
-    pub(super) fn new(parameters: &Parameters, warriors: u32) -> Self {
+    pub(super) fn new(parameters: &Parameters) -> Self {
         let constants = [
             ("CORESIZE", parameters.core_size),
             ("MAXPROCESSES", parameters.processes),
@@ -45,7 +45,9 @@ impl Symbols {
             ("MINDISTANCE", parameters.distance),
             ("PSPACESIZE", parameters.pspace_size),
             ("ROUNDS", parameters.rounds),
-            ("WARRIORS", warriors),
+            ("WARRIORS", parameters.warriors),
+            ("READLIMIT", parameters.core_size),
+            ("WRITELIMIT", parameters.core_size),
             ("VERSION", 94),
         ];
         let constants =
@@ -54,7 +56,11 @@ impl Symbols {
             table: constants.into_iter().chain([("CURLINE".into(), Symbol::CurrentLine)]).collect(),
             counters: Vec::new(),
             has_read_max_processes: false,
-            registers: Registers::new(warriors),
+            registers: Registers::new(if parameters.presets_registers {
+                parameters.warriors
+            } else {
+                0
+            }),
             work: 0,
         }
     }

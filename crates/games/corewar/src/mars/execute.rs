@@ -3,32 +3,32 @@
 //! [`Step::execute`] is the only statement of the semantics. It is always inlined, so that a call
 //! with a constant word compiles to just the code for that word.
 
-use std::hint::{cold_path, select_unpredictable};
+use std::hint::{black_box, cold_path, select_unpredictable};
 
 use super::Tracer;
-use super::cell::Field;
-use super::machine::{Machine, Shape};
+use super::core::{Cell, Core, Field};
+use super::pspace::PSpace;
 use crate::{Mode, Modifier, Opcode, Word};
 
 /// One process, about to run.
-pub(super) struct Step<'a, T> {
-    pub machine: &'a mut Machine,
+pub(super) struct Step<'a, Q, T> {
+    pub core: Core<'a>,
+    pub pspace: &'a mut PSpace,
     pub tracer: &'a mut T,
-    pub shape: Shape,
+    pub queue: Q,
+    pub seat: usize,
     pub pc: usize,
-    pub queue: &'a mut Queue,
-    /// Which of the round's cycles this is.
-    pub cycle: usize,
-    /// 0 for the warrior that moves first, and 1 for the other.
-    pub mover: usize,
 }
 
-/// How many processes a warrior has, the running one included. One runs in each cycle, so the next
-/// free slot is that of the cycle `length` from now.
-#[derive(Clone, Copy)]
-pub(super) struct Queue {
-    pub length: usize,
-    pub limit: usize,
+/// A warrior's processes. Each method says what becomes of the one that is running.
+pub(super) trait Queue {
+    fn continue_at(self, pc: usize);
+
+    /// It continues at `pc`, and a new process starts at `other` if there is room.
+    fn split(self, pc: usize, other: usize);
+
+    /// Says whether any process is left.
+    fn end(self) -> bool;
 }
 
 /// Where an operand points, and what was there before any increment.
@@ -36,7 +36,7 @@ pub(super) struct Queue {
 struct Operand {
     address: usize,
     numbers: [usize; 2],
-    bits: u64,
+    cell: Cell,
 }
 
 /// The pairs of a source's field and a target's field that a modifier names.
@@ -67,28 +67,26 @@ impl Operand {
     }
 }
 
-impl<T: Tracer> Step<'_, T> {
+impl<Q: Queue, T: Tracer> Step<'_, Q, T> {
     /// Runs the instruction, which has `word`, and says whether the warrior is still alive.
     #[inline(always)]
     pub(super) fn execute(mut self, word: Word) -> bool {
         let Word { opcode, modifier, a_mode, b_mode } = word;
-        let (size, next) = (self.shape.size, self.pc + 1);
+        let (size, next) = (self.core.size, self.pc + 1);
         let [a, b] = self.copy(self.pc).numbers;
         let (source, target) = (self.operand(a_mode, a), self.operand(b_mode, b));
         let jump_if = |holds| if holds { source.address } else { next };
 
         let goes_to = match opcode {
-            Opcode::Dat => return self.end_process(),
+            Opcode::Dat => return self.queue.end(),
             Opcode::Nop => next,
             Opcode::Jmp => source.address,
             Opcode::Spl => {
-                self.queue_at(0, next);
-                self.queue_at(1, source.address);
-                self.queue.length += usize::from(self.queue.length < self.queue.limit);
+                self.queue.split(next, source.address);
                 return true;
             }
             Opcode::Mov if modifier == Modifier::I => {
-                self.machine.cell(target.address).set_bits(source.bits);
+                self.core.set_cell(target.address, source.cell);
                 self.tracer.write(target.address);
                 next
             }
@@ -100,8 +98,8 @@ impl<T: Tracer> Step<'_, T> {
                         let (a, b) = (source.get(from), target.get(to));
                         let result = match opcode {
                             Opcode::Mov => Some(a),
-                            Opcode::Add => Some(self.add(b, a)),
-                            Opcode::Sub => Some(self.add(b, size - a)),
+                            Opcode::Add => Some(self.core.add(b, a)),
+                            Opcode::Sub => Some(self.core.add(b, size - a)),
                             Opcode::Mul => Some(b * a % size),
                             Opcode::Div => b.checked_div(a),
                             _ => b.checked_rem(a),
@@ -110,7 +108,7 @@ impl<T: Tracer> Step<'_, T> {
                     },
                 );
                 if !survives {
-                    return self.end_process();
+                    return self.queue.end();
                 }
                 next
             }
@@ -126,7 +124,7 @@ impl<T: Tracer> Step<'_, T> {
             )),
             Opcode::Cmp | Opcode::Seq | Opcode::Sne => {
                 let is_equal = match modifier {
-                    Modifier::I => source.bits == target.bits,
+                    Modifier::I => source.cell == target.cell,
                     _ => for_all(modifier, |from, to| source.get(from) == target.get(to)),
                 };
                 next + usize::from(is_equal == (opcode != Opcode::Sne))
@@ -139,23 +137,23 @@ impl<T: Tracer> Step<'_, T> {
                     (only, None) => only,
                     _ => (Field::B, Field::B),
                 };
-                let (pspace, mover) = (&mut self.machine.pspace, self.mover);
+
                 if opcode == Opcode::Ldp {
-                    let value = *pspace.cell(mover, source.get(from));
+                    let value = *self.pspace.cell(self.seat, source.get(from));
                     self.write(target.address, to, value.into());
                 } else {
-                    *pspace.cell(mover, target.get(to)) = source.get(from) as u16;
+                    *self.pspace.cell(self.seat, target.get(to)) = source.get(from) as u16;
                 }
                 next
             }
         };
-        self.queue_at(0, goes_to);
+        self.queue.continue_at(goes_to);
         true
     }
 
     #[inline(always)]
     fn operand(&mut self, mode: Mode, number: usize) -> Operand {
-        let pointer = self.add(self.pc, number);
+        let pointer = self.core.add(self.pc, number);
         let field = match mode {
             Mode::Immediate => return self.copy(self.pc),
             Mode::Direct => return self.copy(pointer),
@@ -164,12 +162,12 @@ impl<T: Tracer> Step<'_, T> {
         };
         let offset = match mode {
             Mode::APredecrement | Mode::BPredecrement => self.decrement(pointer, field),
-            _ => self.machine.cell(pointer).get(field),
+            _ => self.core.number(pointer, field),
         };
-        let operand = self.copy(self.add(pointer, offset));
+        let operand = self.copy(self.core.add(pointer, offset));
         if matches!(mode, Mode::APostincrement | Mode::BPostincrement) {
             let mut incremented = offset + 1;
-            if incremented == self.shape.size {
+            if incremented == self.core.size {
                 cold_path();
                 incremented = 0;
             }
@@ -180,41 +178,24 @@ impl<T: Tracer> Step<'_, T> {
 
     #[inline(always)]
     fn copy(&mut self, address: usize) -> Operand {
-        let cell = self.machine.cell(address);
-        Operand { address, numbers: [cell.get(Field::A), cell.get(Field::B)], bits: cell.bits() }
+        let numbers = [self.core.number(address, Field::A), self.core.number(address, Field::B)];
+        Operand { address, numbers, cell: self.core.cell(address) }
     }
 
     /// Gives the new value.
     #[inline(always)]
     fn decrement(&mut self, address: usize, field: Field) -> usize {
-        let number = self.machine.cell(address).get(field);
-        let decremented = select_unpredictable(number == 0, self.shape.size, number) - 1;
+        let number = self.core.number(address, field);
+        let decremented = select_unpredictable(number == 0, self.core.size, number) - 1;
         self.write(address, field, decremented);
         decremented
     }
 
     #[inline(always)]
     fn write(&mut self, address: usize, field: Field, value: usize) {
-        self.machine.cell(address).set(field, value);
+        self.core.set_number(address, field, value);
+        // Keeps the compiler from joining two fields in a vector, whose load would wait for this store.
+        black_box(());
         self.tracer.write(address);
-    }
-
-    #[inline(always)]
-    fn queue_at(&mut self, offset: usize, pc: usize) {
-        *self.machine.slot(self.mover, self.cycle + self.queue.length + offset, self.shape) =
-            pc as u16;
-    }
-
-    #[inline(always)]
-    fn end_process(&mut self) -> bool {
-        self.queue.length -= 1;
-        self.queue.length > 0
-    }
-
-    /// With no division and no branch. The sum must be below twice the size.
-    #[inline(always)]
-    fn add(&self, a: usize, b: usize) -> usize {
-        let (wrapped, is_within) = (a + b).overflowing_sub(self.shape.size);
-        select_unpredictable(is_within, a + b, wrapped)
     }
 }

@@ -1,27 +1,34 @@
-/// Both warriors' private memory, which lasts a battle.
-#[derive(Clone, Debug, Default)]
+/// The warriors' private memory, which lasts a battle.
+#[derive(Clone, Debug)]
 pub(super) struct PSpace {
-    /// By seat.
-    cells: [Vec<u16>; 2],
-    /// The warriors have the same `PIN`, and so share all but cell 0.
-    is_shared: bool,
-    /// The seat that moves first in this round.
-    pub first_seat: usize,
+    /// Seat after seat.
+    cells: Vec<u16>,
+    size: usize,
+    /// By seat, the first seat with the same `PIN`. Such warriors share all but cell 0.
+    owners: Vec<usize>,
 }
 
 impl PSpace {
-    pub(super) fn new(size: u32, is_shared: bool) -> Self {
-        Self { cells: [(); 2].map(|()| vec![0; size as usize]), is_shared, first_seat: 0 }
+    pub(super) fn new(size: u32, pins: &[Option<i64>]) -> Self {
+        let owner = |(seat, pin): (usize, &Option<i64>)| {
+            pins.iter().position(|other| pin.is_some() && other == pin).unwrap_or(seat)
+        };
+        let size = size as usize;
+        Self {
+            cells: vec![0; size * pins.len()],
+            size,
+            owners: pins.iter().enumerate().map(owner).collect(),
+        }
     }
 
-    /// Of the warrior that moves first, if `mover` is 0, or else of the other.
-    pub(super) fn cell(&mut self, mover: usize, index: usize) -> &mut u16 {
-        let index = index % self.cells[0].len();
-        &mut self.cells[if self.is_shared && index > 0 { 0 } else { mover ^ self.first_seat }]
-            [index]
+    #[inline(never)]
+    pub(super) fn cell(&mut self, seat: usize, index: usize) -> &mut u16 {
+        let index = index % self.size;
+        let owner = if index == 0 { seat } else { self.owners[seat] };
+        &mut self.cells[owner * self.size + index]
     }
 
     pub(super) fn contents(&self) -> impl Iterator<Item = u16> {
-        self.cells.iter().flatten().copied()
+        self.cells.iter().copied()
     }
 }

@@ -85,3 +85,22 @@ fn it_conforms() {
         vec![sound, unsound]
     });
 }
+
+#[test]
+fn a_hill_with_its_own_process_limit_needs_no_classes() {
+    let rules = Corewar { processes: Some(80), ..Corewar::default() };
+    let text = ";redcode-nano / ;assert MAXPROCESSES == 80 / spl 0, MAXPROCESSES / jmp -1";
+    let contender = admit(&rules, text, None).unwrap();
+    assert_eq!(contender.warrior.code[0].b, 80);
+
+    let limited = Contender { class: Class::LimitedProcesses, ..contender.clone() };
+    let mut game = rules.start(Seed::from_text("nano"), 2);
+    game.advance(&[vec![contender], vec![limited]]);
+    assert_eq!(serde_json::json!(game.scene(None))["processes"], serde_json::json!([80, 80]));
+
+    for wrong in
+        [Corewar { strict: true, ..rules.clone() }, Corewar { processes: Some(0), ..rules }]
+    {
+        assert!(wrong.validate().unwrap_err().to_string().contains("processes"));
+    }
+}

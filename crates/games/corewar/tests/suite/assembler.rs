@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use crate::{seeded, source};
 
 fn assemble(bytes: &[u8]) -> Result<Assembly, Diagnostic> {
-    arena_corewar::assemble(bytes, &Parameters::default(), 2)
+    arena_corewar::assemble(bytes, &Parameters::default())
 }
 
 fn listing(bytes: &[u8]) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use arena_corewar::{Assembly, Battle, Diagnostic, Parameters, assemble};
+use arena_corewar::{Assembly, Battle, Diagnostic, Parameters, Placement, assemble};
 use serde_json::{Value, json};
 
 fn read(name: &str) -> Vec<u8> {
@@ -26,11 +26,8 @@ fn parameters(case: &Value) -> Parameters {
 }
 
 fn load(case: &Value, key: &str, warriors: u32) -> Result<Assembly, Diagnostic> {
-    assemble(
-        &read(&format!("warriors/{}", case[key].as_str().unwrap())),
-        &parameters(case),
-        warriors,
-    )
+    let source = read(&format!("warriors/{}", case[key].as_str().unwrap()));
+    assemble(&source, &Parameters { warriors, ..parameters(case) })
 }
 
 #[test]
@@ -57,13 +54,12 @@ fn every_battle_agrees() {
     assert_eq!(cases.len(), 400);
     for case in cases {
         let [a, b] = ["a", "b"].map(|key| load(&case, key, 2).unwrap());
-        let shares_pspace = a.pin.zip(b.pin).is_some_and(|(a, b)| a.1 == b.1);
+        let warriors = [&a, &b].map(|it| (&it.warrior, it.pin.map(|pin| pin.1)));
         let position = case["seed"].as_u64().unwrap() as u32;
-        let mut battle =
-            Battle::new(parameters(&case), [&a.warrior, &b.warrior], position, shares_pspace);
+        let mut battle = Battle::new(parameters(&case), &warriors, Placement::Drawn(position));
         let mut counts = [0; 3];
         (0..parameters(&case).rounds)
-            .for_each(|_| counts[battle.play_round().winner.unwrap_or(2)] += 1);
+            .for_each(|_| counts[battle.play_round().winner().unwrap_or(2)] += 1);
         assert_eq!(json!(counts), json!([case["a_wins"], case["b_wins"], case["ties"]]), "{case}");
     }
 }

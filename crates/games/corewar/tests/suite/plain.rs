@@ -53,14 +53,20 @@ impl<'a> PlainBattle<'a> {
         }
         let round = self.fight();
         for seat in 0..2 {
-            self.pspaces[seat][0] = match round.winner {
+            self.pspaces[seat][0] = match round.winner() {
                 None => 2 % core_size as u16,
                 Some(winner) => (winner == seat).into(),
             };
         }
         self.seed = self.seed * 16_807 % 2_147_483_647;
         self.round += 1;
-        (round, Snapshot { core: self.core.clone(), processes: self.queues.clone().map(Vec::from) })
+        (
+            round,
+            Snapshot {
+                core: self.core.clone(),
+                processes: self.queues.clone().map(Vec::from).into(),
+            },
+        )
     }
 
     fn fight(&mut self) -> Round {
@@ -73,11 +79,11 @@ impl<'a> PlainBattle<'a> {
                     }
                 }
                 if self.queues[seat].is_empty() {
-                    return Round { winner: Some(1 - seat), cycles: cycle };
+                    return Round::new([1 - seat], cycle);
                 }
             }
         }
-        Round { winner: None, cycles: self.parameters.cycles }
+        Round::new([0, 1], self.parameters.cycles)
     }
 
     fn set(&mut self, address: usize, field: Field, value: usize) {

@@ -1,5 +1,5 @@
 use arena_corewar::{
-    Battle, Instruction, Mode, Modifier, Opcode, Parameters, Warrior, Word, assemble,
+    Battle, Instruction, Mode, Modifier, Opcode, Parameters, Placement, Warrior, Word, assemble,
 };
 use arena_game::{Rng, Seed};
 
@@ -9,13 +9,13 @@ use crate::source;
 const IDLE: &str = "jmp 0";
 
 fn battle(parameters: Parameters, texts: [&str; 2], position: u32) -> Battle {
-    let assemblies = texts.map(|text| assemble(&source(text), &parameters, 2).unwrap());
-    let shares_pspace = assemblies.iter().all(|it| it.pin.is_some());
-    Battle::new(parameters, assemblies.each_ref().map(|it| &it.warrior), position, shares_pspace)
+    let assemblies = texts.map(|text| assemble(&source(text), &parameters).unwrap());
+    let warriors = assemblies.each_ref().map(|it| (&it.warrior, it.pin.map(|pin| pin.1)));
+    Battle::new(parameters, &warriors, Placement::Drawn(position))
 }
 
 fn winners(mut battle: Battle, rounds: usize) -> Vec<Option<usize>> {
-    (0..rounds).map(|_| battle.play_round().winner).collect()
+    (0..rounds).map(|_| battle.play_round().winner()).collect()
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn the_second_warrior_is_placed_as_pmars_places_it() {
             [IDLE; 2],
             position,
         );
-        [(); 4].map(|()| (battle.places()[1].start, battle.play_round()).0)
+        [(); 4].map(|()| (battle.places().last().unwrap().start, battle.skip_round()).0)
     };
     assert_eq!((places(4000), places(200)), ([4000, 3198, 7010, 2642], [200; 4]));
 }
@@ -126,14 +126,15 @@ fn random_warrior(rng: &mut Rng, parameters: &Parameters) -> Warrior {
 /// Plays both simulators, and gives how many rounds were ties.
 fn compare(parameters: Parameters, warriors: [&Warrior; 2], position: u32) -> u32 {
     assert_eq!(parameters.validate(), Ok(()));
-    let mut tuned = Battle::new(parameters, warriors, position, false);
+    let mut tuned =
+        Battle::new(parameters, &warriors.map(|it| (it, None)), Placement::Drawn(position));
     let mut plain = PlainBattle::new(parameters, warriors, position);
     let round = |_| {
         let (round, end) = plain.play_round();
         assert!(tuned.preview(parameters.cycles, &mut ()) == end, "{parameters:?} {warriors:?}");
         assert_eq!(tuned.play_round(), round, "{parameters:?} {warriors:?}");
         assert!(tuned.pspaces().eq(plain.pspaces.concat()), "{parameters:?} {warriors:?}");
-        u32::from(round.winner.is_none())
+        u32::from(round.winner().is_none())
     };
     (0..parameters.rounds).map(round).sum()
 }
@@ -152,10 +153,11 @@ fn the_tuned_simulator_agrees_with_the_plain_one_on_random_programs() {
             core_size,
             length,
             distance: length,
-            cycles: 1 + rng.below(1200) as u32,
+            cycles: 1 + rng.below(if case % 7 == 0 { 6000 } else { 1200 }) as u32,
             processes: *rng.choose(&[1, 2, 8, 100, 8000]).unwrap(),
             pspace_size: 1 + rng.below(core_size as usize) as u32,
             rounds: 3,
+            ..Parameters::default()
         };
         let warriors = [(); 2].map(|()| random_warrior(&mut rng, &parameters));
         ties += compare(parameters, warriors.each_ref(), length + rng.below(1 << 30) as u32);
@@ -164,10 +166,55 @@ fn the_tuned_simulator_agrees_with_the_plain_one_on_random_programs() {
 }
 
 #[test]
+fn they_agree_when_the_core_runs_out_of_ways_to_end_a_round() {
+    let parameters = Parameters {
+        core_size: 200,
+        cycles: 5000,
+        pspace_size: 9,
+        rounds: 20,
+        ..Parameters::default()
+    };
+    let parameters = Parameters { length: 10, distance: 10, ..parameters };
+    // The first fills the core with harmless words, and the second keeps writing p-space.
+    let sweeper = "mov 2, >3 / djn -1, #190 / jmp 0 / jmp 0, 1";
+    for other in ["mov 0, 1", "stp.b 1, #3 / jmp -1, >0", "djn 0, #0 / div #0, 1"] {
+        let warriors =
+            [sweeper, other].map(|it| assemble(&source(it), &parameters).unwrap().warrior);
+        compare(parameters, warriors.each_ref(), 90);
+    }
+}
+
+#[test]
+fn warriors_are_kept_apart_however_crowded_the_core_is() {
+    let idle = assemble(&source(IDLE), &Parameters::default()).unwrap().warrior;
+    for (warriors, core_size) in [(1, 100), (3, 300), (3, 8000), (10, 1100), (36, 3600), (36, 8000)]
+    {
+        let parameters =
+            Parameters { warriors, core_size, pspace_size: 1, ..Parameters::default() };
+        assert_eq!(parameters.validate(), Ok(()));
+        let mut battle = Battle::new(
+            parameters,
+            &vec![(&idle, None); warriors as usize],
+            Placement::Drawn(4000),
+        );
+        for _ in 0..200 {
+            let mut places =
+                Vec::from_iter(battle.places().map(|it| it.start).chain([core_size as usize]));
+            places.sort();
+            assert!(
+                places[0] == 0 && places.windows(2).all(|it| it[1] - it[0] >= 100),
+                "{places:?}"
+            );
+            battle.skip_round();
+        }
+    }
+}
+
+#[test]
 fn they_agree_when_the_queues_are_as_long_as_they_can_be() {
     let parameters =
         Parameters { processes: 65_534, cycles: 300_000, rounds: 2, ..Parameters::default() };
     let texts = ["spl 0 / spl -1 / jmp -2", "spl 0 / mov 2, <-1 / spl -2"];
-    let warriors = texts.map(|text| assemble(&source(text), &parameters, 2).unwrap().warrior);
+    let warriors = texts.map(|text| assemble(&source(text), &parameters).unwrap().warrior);
     compare(parameters, warriors.each_ref(), 4000);
 }
