@@ -28,15 +28,15 @@ fn all_wins_all_losses_and_all_ties_end_promptly_with_a_true_statement() {
 
 #[test]
 fn the_number_of_jobs_cannot_change_the_verdict() {
-    let run = |jobs: u32| {
-        folder().arena(&format!("compare builtin:rush builtin:tanks --set rules.max_ticks=3000 --elo0 -150 --elo1 150 --alpha 0.01 --beta 0.01 --seed 3 --json --jobs {jobs}")).json()
+    let run = |seed: u32, jobs: u32| {
+        folder().arena(&format!("compare builtin:rush builtin:tanks --set rules.max_ticks=3000 --elo0 -150 --elo1 150 --alpha 0.01 --beta 0.01 --seed {seed} --json --jobs {jobs}")).json()
     };
-    let verdict = run(1);
-    assert!(
-        verdict["wins"] != 0 && verdict["losses"] != 0 && verdict["verdict"] != "undecided",
-        "{verdict}"
-    );
-    assert_eq!(run(5), verdict);
+    // The positions follow from the bots' bytes too, so which seed gives a mixed record can change.
+    let (seed, verdict) = (4..24)
+        .map(|seed| (seed, run(seed, 1)))
+        .find(|(_, it)| it["wins"] != 0 && it["losses"] != 0 && it["verdict"] != "undecided")
+        .unwrap();
+    assert_eq!(run(seed, 5), verdict);
 }
 
 #[test]

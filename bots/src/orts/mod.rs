@@ -24,7 +24,7 @@ fn starting_place(world: &World) -> Option<Point> {
 }
 
 fn own_buildings(world: &World) -> impl Iterator<Item = &Object> + Clone {
-    world.objects().iter().filter(|it| it.owner == Owner::Me && it.kind.is_building())
+    world.own(Kind::ControlCenter).chain(world.own(Kind::Barracks)).chain(world.own(Kind::Factory))
 }
 
 fn has_finished(world: &World, kind: Kind) -> bool {

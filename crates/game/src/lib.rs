@@ -105,6 +105,11 @@ pub trait Game {
     /// Hands over the events owed to `seat`, oldest first.
     fn take_events(&mut self, seat: usize) -> impl Iterator<Item = Self::Event>;
 
+    /// Lets a game read its usual actions in less time than serde takes. `None` leaves it to serde.
+    fn read_action_quickly(_json: &str) -> Option<Self::Action> {
+        None
+    }
+
     /// Plays one tick with each seat's actions, and returns those that were illegal. A seat is told
     /// of its own in that order.
     ///

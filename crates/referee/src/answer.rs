@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use arena_envelope::MAX_ACTIONS;
+use arena_game::Game;
 use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -21,9 +22,8 @@ pub(crate) struct Answer {
 }
 
 #[derive(Deserialize)]
-struct Fields<'a> {
-    #[serde(borrow)]
-    actions: Option<&'a RawValue>,
+struct Fields<'a, A> {
+    actions: Option<A>,
     #[serde(borrow)]
     sleep: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -31,16 +31,39 @@ struct Fields<'a> {
     draw: Option<Box<RawValue>>,
 }
 
+#[derive(Deserialize)]
+struct Actions(#[serde(deserialize_with = "bounded_list")] Vec<Box<RawValue>>);
+
 impl Answer {
     /// `None` unless the line is a JSON object.
     pub(crate) fn parse(line: &[u8]) -> Option<Self> {
         // Serde would also take a list for a struct.
         let text = str::from_utf8(line).ok().filter(|text| text.starts_with('{'))?;
-        let fields: Fields = serde_json::from_str(text).ok()?;
-        let mut answer = Self { draw: fields.draw, ..Self::default() };
-        if let Some(actions) = fields.actions {
-            answer.split_actions(actions);
+        if let Ok(mut fields) = serde_json::from_str::<Fields<Actions>>(text) {
+            let mut actions = fields.actions.take().map(|it| it.0).unwrap_or_default();
+            let reason = || {
+                format!(
+                    "an answer holds at most {MAX_ACTIONS} actions; this one and the rest were dropped"
+                )
+            };
+            let surplus = actions.drain(MAX_ACTIONS.min(actions.len())..).next();
+            return Some(Self {
+                actions,
+                unusable: surplus.map(|it| (it, reason())),
+                ..Self::from(fields)
+            });
         }
+        let mut fields: Fields<Box<RawValue>> = serde_json::from_str(text).ok()?;
+        let unusable =
+            fields.actions.take().map(|it| (it, "\"actions\" must be a list".to_owned()));
+        Some(Self { unusable, ..Self::from(fields) })
+    }
+}
+
+/// All but the actions.
+impl<A> From<Fields<'_, A>> for Answer {
+    fn from(fields: Fields<A>) -> Self {
+        let mut answer = Self { draw: fields.draw, ..Self::default() };
         match fields.sleep.map(|sleep| serde_json::from_str::<f64>(sleep.get())) {
             Some(Ok(ticks)) if ticks >= 0.0 => answer.sleep = ticks as u32,
             Some(_) => answer.warning = Some("\"sleep\" must be a number of ticks, and is ignored"),
@@ -53,29 +76,12 @@ impl Answer {
             }
             None => {}
         }
-        Some(answer)
+        answer
     }
+}
 
-    fn split_actions(&mut self, actions: &RawValue) {
-        match bounded_list(&mut serde_json::Deserializer::from_str(actions.get())) {
-            Ok(list) => {
-                self.actions = list;
-                let reason = || {
-                    format!(
-                        "an answer holds at most {MAX_ACTIONS} actions; this one and the rest were dropped"
-                    )
-                };
-                self.unusable = self
-                    .actions
-                    .drain(MAX_ACTIONS.min(self.actions.len())..)
-                    .next()
-                    .map(|surplus| (surplus, reason()));
-            }
-            Err(_) => {
-                self.unusable = Some((actions.to_owned(), "\"actions\" must be a list".to_owned()))
-            }
-        }
-    }
+pub(crate) fn read_action<G: Game>(json: &str) -> serde_json::Result<G::Action> {
+    G::read_action_quickly(json).map_or_else(|| serde_json::from_str(json), Ok)
 }
 
 /// Reads a list, and keeps no more than one element beyond [`MAX_ACTIONS`].

@@ -6,7 +6,7 @@ use arena_player::{FaultKind, Player};
 use arena_text::excerpt;
 use serde_json::value::RawValue;
 
-use crate::answer::{Answer, describe_error};
+use crate::answer::{Answer, describe_error, read_action};
 use crate::conversation::{Conversation, Reply};
 use crate::incident::Reporter;
 use crate::log::Log;
@@ -150,7 +150,7 @@ impl<'a> Seat<'a> {
         self.submitted.clear();
         let mut actions = Vec::with_capacity(answer.actions.len());
         for (index, text) in answer.actions.iter().enumerate() {
-            match serde_json::from_str(text.get()) {
+            match read_action::<G>(text.get()) {
                 Ok(action) => {
                     actions.push(action);
                     self.submitted.push(index);

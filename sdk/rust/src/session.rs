@@ -35,6 +35,16 @@ pub trait Seat {
         events: Vec<Self::Event>,
     ) -> Answer<Self::Action>;
 
+    /// Lets a seat read a message and write its answer with less fuel than serde takes. `None`
+    /// leaves the message to serde and [`tick`](Self::tick).
+    fn respond_quickly(
+        &mut self,
+        _message: &str,
+        _answer: &mut Vec<u8>,
+    ) -> Option<serde_json::Result<()>> {
+        None
+    }
+
     /// Hears what is still owed when the game is over.
     fn end(&mut self, _events: Vec<Self::Event>) {}
 }
@@ -62,6 +72,9 @@ impl<S: Seat, F: FnOnce(Start<S::Setup>) -> S> Session for TypedSession<S, F> {
                 &Answer::<S::Action> { delta: S::WANTS_DELTA, ..Answer::default() },
             );
         };
+        if let Some(outcome) = seat.respond_quickly(message, answer) {
+            return outcome;
+        }
         match serde_json::from_str(message)? {
             Update { tick, view: Some(view), events } => {
                 serde_json::to_writer(answer, &seat.tick(tick, view, events))

@@ -96,7 +96,7 @@ export async function play(streams: Streams, loadBot: () => Promise<unknown>): P
   let deadline = 0;
   gauge = streams.fuelLeft ?? (() => Math.max(0, deadline - Date.now() * 1e6));
   for (let line = nextLine(); line !== undefined; line = nextLine()) {
-    if (!line.trim()) continue;
+    if (line[0] !== "{" && !line.trim()) continue;
     const message: Start | Tick | { type: "end" } = JSON.parse(line);
     if (!streams.fuelLeft) {
       if (message.type === "start") limits = message.limits;

@@ -4,6 +4,7 @@ mod cluster;
 mod corewar;
 mod crowd;
 mod delivery;
+mod earlier;
 mod fuel;
 mod kits;
 mod peers;
@@ -29,6 +30,8 @@ use crate::{cargo, target};
 pub(crate) enum Table {
     /// Installs its peers with pip
     Speed,
+    /// Compares with the `arena` and `baselines` of an earlier release build, in the folder ARENA_EARLIER
+    Earlier,
     Delivery,
     Results,
     Site,
@@ -55,6 +58,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
     let tables = if tables.is_empty() { clap::ValueEnum::value_variants() } else { tables };
     tables.iter().try_for_each(|table| match table {
         Table::Speed => speed::print(&bench),
+        Table::Earlier => earlier::print(&bench),
         Table::Delivery => delivery::print(),
         Table::Results => results::print(&bench),
         Table::Site => site::print(&bench),

@@ -1,6 +1,7 @@
 //! What a bot costs when it is a Python script.
 
 use std::fs;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -8,6 +9,7 @@ use arena_kits::Language;
 
 use super::Bench;
 use super::server::Server;
+use super::speed::checksums;
 
 const SCRIPTS: usize = 200;
 const POSITIONS: u32 = 100;
@@ -32,6 +34,11 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
     });
     rows.push(("From saving `bot.py` to the end of the first tick".to_owned(), median(edits)?));
 
+    rows.push((
+        "Whole games in the sandbox, over the same script under `python3`".to_owned(),
+        over_native(bench, &dir)?,
+    ));
+
     let sources = [bench.write("bare.py", BARE)?, dir.clone(), "builtin:random".into()];
     let [bare, script, module] = sources.map(|it| it.display().to_string()).map(|source| {
         let bots = format!(
@@ -46,10 +53,7 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
         });
         anyhow::Ok((many? - few?).as_secs_f64() * 1e3 / f64::from(2 * POSITIONS))
     });
-    rows.push((
-        "One more game of one tick, stored".to_owned(),
-        format!("{:.1} ms with a script that only answers, {:.1} ms with the starter, and {:.1} ms with `builtin:random`", bare?, script?, module?),
-    ));
+    rows.push(("One more game of one tick, stored".to_owned(), format!("{:.1} ms with a script that only answers, {:.1} ms with the starter, and {:.1} ms with `builtin:random`", bare?, script?, module?)));
 
     let field = bench.scratch.path().join("field");
     fs::create_dir(&field)?;
@@ -92,4 +96,19 @@ fn median(times: impl Iterator<Item = Result<Duration>>) -> Result<String> {
     let mut times = times.collect::<Result<Vec<_>>>()?;
     times.sort();
     Ok(format!("{:.2} s", times[times.len() / 2].as_secs_f64()))
+}
+
+/// Starting is left out: a run of one-tick games is taken off each.
+fn over_native(bench: &Bench, dir: &Path) -> Result<String> {
+    let flags = "--against builtin:idle --seed bench --positions 3 --jobs 1";
+    let measure = |bot: &Path| {
+        let starts =
+            bench.measure_best("gauntlet", bot, &format!("{flags} --set rules.max_ticks=1"))?;
+        let games = bench.measure_best("gauntlet", bot, flags)?;
+        anyhow::Ok(((games.time - starts.time).as_secs_f64(), checksums(&games.json)))
+    };
+    let command = format!("exec:python3 '{}'", dir.join("bot.py").display());
+    let (sandboxed, native) = (measure(dir)?, measure(Path::new(&command))?);
+    ensure!(sandboxed.1 == native.1, "the games differ");
+    Ok(format!("{:.2} times the time", sandboxed.0 / native.0))
 }

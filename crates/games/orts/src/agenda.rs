@@ -3,6 +3,7 @@
 use arena_protocol::orts::Kind;
 
 use crate::entity::{Key, Task};
+use crate::step::{Contact, Step};
 use crate::world::World;
 
 /// The entities by their tasks once the orders are in. Some may be dead by the time of their phase.
@@ -16,12 +17,16 @@ pub(crate) struct Agenda {
     pub miners: Vec<Key>,
     /// Sites, their builders, and buildings that train.
     pub producers: Vec<Key>,
+    /// These three are only room to work in.
+    pub steps: Vec<Step>,
+    pub contact: Contact,
+    pub doubtful: Vec<Key>,
 }
 
 impl Agenda {
     /// Keeps its lists from tick to tick, so as not to allocate.
     pub(crate) fn draw_up(&mut self, world: &World) {
-        let Self { attackers, resting_sheep, walkers, miners, producers } = self;
+        let Self { attackers, resting_sheep, walkers, miners, producers, .. } = self;
         [&mut *attackers, resting_sheep, walkers, miners, producers]
             .into_iter()
             .for_each(Vec::clear);

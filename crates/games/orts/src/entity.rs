@@ -20,7 +20,7 @@ pub(crate) struct Entity {
     /// Counts the owner's entities, so it does not depend on what the other player does.
     pub serial: u32,
     pub shape: Shape,
-    /// Follows `shape`; only [`World`](crate::world::World) moves either.
+    /// Follows `shape`.
     pub tiles: TileRect,
     pub hp: u32,
     /// A worker's load, or what is left in a patch.
@@ -65,6 +65,12 @@ pub(crate) enum Task {
 }
 
 impl Entity {
+    /// Only for [`World`](crate::world::World), which keeps its indexes in step.
+    pub(crate) fn place(&mut self, at: Point) {
+        self.shape.centre = at;
+        self.tiles = tiles_under(self.shape);
+    }
+
     pub(crate) fn is_on_map(&self) -> bool {
         !matches!(self.task, Task::Build { .. })
     }
@@ -111,7 +117,7 @@ pub(crate) fn to_fine(point: Point) -> Point {
 }
 
 pub(crate) fn to_whole(point: Point) -> Point {
-    let round = |fine: i32| (fine + FINE / 2).div_euclid(FINE);
+    let round = |fine: i32| (fine + FINE / 2) >> FINE.ilog2();
     Point::new(round(point.x), round(point.y))
 }
 

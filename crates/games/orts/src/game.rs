@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use arena_game::{Checksum, Checksummer, Game, IllegalAction, Outcome, Rng, Seed};
-use arena_protocol::orts::{Action, Event, Settings, Setup, View};
+use arena_protocol::orts::{Action, Event, Settings, Setup, View, compact};
 
 use crate::agenda::Agenda;
 use crate::fog::Fog;
@@ -101,6 +101,10 @@ impl Game for OrtsGame {
         self.players[seat].fog.take_events()
     }
 
+    fn read_action_quickly(json: &str) -> Option<Action> {
+        compact::read_action(json.as_bytes())
+    }
+
     fn advance(&mut self, actions: &[Vec<Action>]) -> Vec<IllegalAction> {
         let mut refusals = self.take_orders(actions);
         refusals.sort();
@@ -109,10 +113,10 @@ impl Game for OrtsGame {
         // Shots come before steps, so a target is hit where its attacker saw it.
         self.shoot(&agenda.attackers);
         self.wander(&agenda.resting_sheep, &mut agenda.walkers);
-        self.walk(&agenda.walkers);
+        self.walk(&mut agenda);
         self.mine(&mut agenda.miners);
         self.produce(&mut agenda.producers);
-        self.look();
+        self.look_with(&mut agenda.doubtful);
         self.drop_lost_targets(&agenda.attackers);
         self.agenda = agenda;
         self.fade_effects();

@@ -19,6 +19,7 @@ mod rules;
 mod scenario;
 mod scene;
 mod solids;
+mod step;
 mod validate;
 mod view;
 mod world;

@@ -33,13 +33,24 @@ impl Lots {
     }
 
     /// Those of `keys` that are alive, in a drawn order.
-    pub(crate) fn queue(self, world: &World, keys: &[Key]) -> Vec<Key> {
-        let mut queue = Vec::with_capacity(keys.len());
-        queue.extend(
-            keys.iter().filter_map(|&key| Some((self.draw(Purpose::Turn, world.get(key)?), key))),
+    pub(crate) fn queue<'a>(
+        self,
+        world: &World,
+        keys: &'a [Key],
+    ) -> impl Iterator<Item = Key> + use<'a> {
+        // Bare numbers sort several times as fast as pairs, so each carries its place in its low bits.
+        let mask = keys.len().next_power_of_two() as u64 - 1;
+        let lot_of = |key| Some(self.draw(Purpose::Turn, world.get(key)?));
+        let mut tickets = Vec::with_capacity(keys.len());
+        tickets.extend(
+            keys.iter().zip(0..).filter_map(|(&key, place)| Some(lot_of(key)? & !mask | place)),
         );
-        queue.sort_unstable_by_key(|&(lot, _)| lot);
-        queue.into_iter().map(|(_, key)| key).collect()
+        tickets.sort_unstable();
+        let key_of = move |ticket: u64| keys[(ticket & mask) as usize];
+        if tickets.array_windows().any(|[a, b]| a ^ b <= mask) {
+            tickets.sort_by_key(|&ticket| lot_of(key_of(ticket)));
+        }
+        tickets.into_iter().map(key_of)
     }
 }
 

@@ -64,7 +64,7 @@ impl OrtsGame {
         let mut refuse = |seat, index, why: Illegal| {
             refusals.push(IllegalAction { seat, index, reason: why.to_string() });
         };
-        let mut orders = Vec::new();
+        let mut orders = Vec::with_capacity(actions.iter().map(Vec::len).sum());
         for (seat, actions) in actions.iter().enumerate() {
             for (index, &action) in actions.iter().enumerate() {
                 match self.in_sight(seat, action.id()) {
@@ -80,7 +80,9 @@ impl OrtsGame {
         orders.sort_unstable_by_key(|order| (order.key, Reverse(order.index)));
         let mut queues: Vec<&[Order]> = orders.chunk_by(|a, b| a.key == b.key).collect();
         while !queues.is_empty() {
-            queues.sort_by_cached_key(|queue| self.precedence(&queue[0]));
+            if !queues.is_sorted_by_key(|queue| self.precedence(&queue[0])) {
+                queues.sort_by_cached_key(|queue| self.precedence(&queue[0]));
+            }
             queues.retain_mut(|queue| {
                 let Err(why) = self.obey(queue[0]) else { return false };
                 refuse(queue[0].seat, queue[0].index, why);
@@ -201,7 +203,7 @@ impl OrtsGame {
         require(worker.reaches(reach, footprint), Illegal::OutOfReach(reach))?;
         // Otherwise the answer would tell what stands in the fog.
         require(
-            self.players[seat].fog.visible.contains_all(tiles_under(footprint)),
+            self.players[seat].fog.visible().contains_all(tiles_under(footprint)),
             Illegal::SiteUnseen,
         )?;
         require(self.world.has_room(footprint, Some(key)), Illegal::SiteTaken)?;

@@ -152,7 +152,7 @@ impl Viewable for OrtsGame {
             |seat: usize| knows([seat == 0, seat == 1]).then_some(self.players[seat].minerals);
         let fog = |seat: usize| {
             let fog = &self.players[seat].fog;
-            picture(|x, y| match (fog.visible.contains(x, y), fog.explored.contains(x, y)) {
+            picture(|x, y| match (fog.visible().contains(x, y), fog.explored.contains(x, y)) {
                 (true, _) => 'v',
                 (false, true) => 'e',
                 (false, false) => '-',

@@ -1,17 +1,16 @@
-//! Finds the entities near a place.
+//! Finds the entities on a block of tiles.
 //!
-//! A box touches another when each of its four edges is on the right side of the other's opposite
-//! edge. So for each edge and each strip of the map there is a set of the entities whose edge is at
-//! or beyond that strip, and a query intersects four sets, 64 entities at a time. That takes almost
-//! no branches, so a whole tick is a sixth quicker than with a grid of lists.
+//! Two blocks share a tile when each of one's four edges is on the right side of the other's
+//! opposite edge. So for each edge and each line of tiles there is a set of the entities whose edge
+//! is at or beyond that line, and a query intersects four sets, 64 entities at a time. That takes
+//! almost no branches, so a whole tick is a sixth quicker than with a grid of lists.
 
-use arena_protocol::orts::{MAP_POINTS, Point, Shape};
+use arena_protocol::orts::{MAP_TILES, Point, Shape, TileRect};
 use slotmap::Key as _;
 
-use crate::entity::{FINE, Key};
+use crate::entity::Key;
 
-const STRIPS: usize = 64;
-const STRIP_WIDTH: i32 = MAP_POINTS * FINE / STRIPS as i32;
+const LINES: usize = MAP_TILES as usize;
 const GROUP: usize = u64::BITS as usize;
 
 /// The shapes of the entities that are on the map.
@@ -22,43 +21,42 @@ pub(crate) struct Solids {
 
 #[derive(Clone, Debug)]
 struct Group {
-    shapes: [Shape; GROUP],
-    /// By edge and then strip, a bit for each shape whose edge is in that strip or an earlier one.
-    reached: [[u64; STRIPS]; 4],
+    members: [(Key, Shape); GROUP],
+    /// By edge and then line, a bit for each member whose edge is on that line or an earlier one.
+    reached: [[u64; LINES]; 4],
 }
 
 impl Solids {
-    pub(crate) fn insert(&mut self, key: Key, shape: Shape) {
+    pub(crate) fn insert(&mut self, key: Key, shape: Shape, tiles: TileRect) {
         let (group, member) = slot(key);
         if self.groups.len() <= group {
-            let empty = Group { shapes: [Shape::default(); _], reached: [[0; _]; _] };
+            let empty = Group { members: [Default::default(); _], reached: [[0; _]; _] };
             self.groups.resize(group + 1, empty);
         }
         let group = &mut self.groups[group];
-        group.shapes[member] = shape;
-        for (sets, strip) in group.reached.iter_mut().zip(outer_strips(shape.bounds())) {
-            sets[strip..].iter_mut().for_each(|set| *set |= 1 << member);
+        group.members[member] = (key, shape);
+        for (sets, line) in group.reached.iter_mut().zip(lines(tiles.edges())) {
+            sets[line..].iter_mut().for_each(|set| *set |= 1 << member);
         }
     }
 
     pub(crate) fn remove(&mut self, key: Key) {
         let (group, member) = slot(key);
-        self.groups[group]
-            .reached
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|set| *set &= !(1 << member));
+        let sets = self.groups[group].reached.as_flattened_mut();
+        sets.iter_mut().for_each(|set| *set &= !(1 << member));
     }
 
-    pub(crate) fn shift(&mut self, key: Key, to: Point) {
+    #[inline]
+    pub(crate) fn set_centre(&mut self, key: Key, centre: Point) {
         let (group, member) = slot(key);
-        let Group { shapes, reached } = &mut self.groups[group];
-        let before = outer_strips(shapes[member].bounds());
-        shapes[member].centre = to;
-        let after = outer_strips(shapes[member].bounds());
-        for (sets, (before, after)) in reached.iter_mut().zip(before.into_iter().zip(after)) {
-            let (first, last) = (before.min(after), before.max(after));
-            // Whether an edge crosses into the next strip cannot be predicted; more is rare.
+        self.groups[group].members[member].1.centre = centre;
+    }
+
+    pub(crate) fn set_tiles(&mut self, key: Key, from: TileRect, to: TileRect) {
+        let ((group, member), before, after) = (slot(key), lines(from.edges()), lines(to.edges()));
+        for (edge, sets) in self.groups[group].reached.iter_mut().enumerate() {
+            let (first, last) = (before[edge].min(after[edge]), before[edge].max(after[edge]));
+            // Which edge crosses into the next line cannot be predicted; more lines are rare.
             sets[first] ^= u64::from(first != last) << member;
             if last > first + 1 {
                 sets[first + 1..last].iter_mut().for_each(|set| *set ^= 1 << member);
@@ -66,46 +64,41 @@ impl Solids {
         }
     }
 
-    /// Whether `test` holds for a shape, apart from that of `except`, whose bounding box touches
-    /// this one.
+    /// Whether `test` holds for an entity, apart from `except`, that stands on one of `tiles`.
+    #[inline(always)]
     pub(crate) fn any(
         &self,
-        (low, high): (Point, Point),
+        tiles: TileRect,
         except: Option<Key>,
-        mut test: impl FnMut(Shape) -> bool,
+        mut test: impl FnMut(Key, Shape) -> bool,
     ) -> bool {
-        let [left, top, right, bottom] = outer_strips((high, low));
-        let except = except.map(slot);
-        self.groups.iter().enumerate().any(|(index, Group { shapes, reached })| {
-            let mut near =
-                reached[0][left] & reached[1][top] & reached[2][right] & reached[3][bottom];
-            if let Some((group, member)) = except {
-                near &= !(u64::from(group == index) << member);
-            }
+        let [left, top, right, bottom] = tiles.edges();
+        let lines = lines([right, bottom, left, top]);
+        let (own_group, own_place) = except.map_or((usize::MAX, 0), slot);
+        for (index, Group { members, reached }) in self.groups.iter().enumerate() {
+            let others = !(u64::from(index == own_group) << own_place);
+            let mut near = (0..4).fold(others, |near, edge| near & reached[edge][lines[edge]]);
             while near != 0 {
-                let solid = shapes[near.trailing_zeros() as usize];
-                near &= near - 1;
-                let (start, end) = solid.bounds();
-                // With `&`, since none of these branches could be predicted.
-                let touches =
-                    (start.x <= high.x) & (start.y <= high.y) & (end.x >= low.x) & (end.y >= low.y);
-                if touches && test(solid) {
+                let (key, shape) = members[near.trailing_zeros() as usize];
+                if test(key, shape) {
                     return true;
                 }
+                near &= near - 1;
             }
-            false
-        })
+        }
+        false
     }
 }
 
 /// A group, and a place in it. A slot map reuses its slots, so they stay few.
+#[inline]
 fn slot(key: Key) -> (usize, usize) {
     let index = key.data().as_ffi() as u32 as usize;
     (index / GROUP, index % GROUP)
 }
 
-/// The strips of the left, top, right and bottom edges, each counted from that side of the map.
-fn outer_strips((low, high): (Point, Point)) -> [usize; 4] {
-    let strip = |fine: i32| (fine.clamp(0, MAP_POINTS * FINE - 1) / STRIP_WIDTH) as usize;
-    [strip(low.x), strip(low.y), STRIPS - 1 - strip(high.x), STRIPS - 1 - strip(high.y)]
+/// Counts each of the four edges from its own side of the map.
+#[inline]
+fn lines([left, top, right, bottom]: [i32; 4]) -> [usize; 4] {
+    [left, top, MAP_TILES - 1 - right, MAP_TILES - 1 - bottom].map(|line| line as usize % LINES)
 }

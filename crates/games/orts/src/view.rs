@@ -16,18 +16,16 @@ pub struct Sent {
 impl OrtsGame {
     pub(crate) fn view_for(&self, seat: usize, sent: &mut Sent, delta: bool) -> View {
         let player = &self.players[seat];
-        let discovered = player.fog.explored.difference(&sent.tiles);
-        let tiles =
-            discovered.map(|(x, y)| (x, y, self.world.blocked.contains(x, y).into())).collect();
-        sent.tiles.clone_from(&player.fog.explored);
-
-        let mut objects = Vec::with_capacity(sent.objects.len());
-        objects.extend(self.world.iter().filter_map(|(_, entity)| {
-            Some(describe(entity, entity.ids[seat].filter(|_| entity.listed[seat])?, seat))
-        }));
-        objects.sort_unstable_by_key(|object| object.id);
-
-        let mut view = View { minerals: player.minerals, tiles, ..View::default() };
+        let mut view = View { minerals: player.minerals, ..View::default() };
+        if sent.tiles != player.fog.explored {
+            let discovered = player.fog.explored.difference(&sent.tiles);
+            discovered.for_each(|(x, y)| {
+                view.tiles.push((x, y, self.world.blocked.contains(x, y).into()))
+            });
+            sent.tiles.clone_from(&player.fog.explored);
+        }
+        let listed = player.fog.listed.iter();
+        let objects = Vec::from_iter(listed.map(|&(id, key)| describe(&self.world[key], id, seat)));
         if delta {
             list_changes(&sent.objects, &objects, &mut view);
             sent.objects = objects;
@@ -70,6 +68,7 @@ pub(crate) fn describe(entity: &Entity, id: Id, seat: usize) -> Object {
 
 /// Both lists are in order of id.
 fn list_changes(before: &[Object], after: &[Object], view: &mut View) {
+    view.moved.reserve(after.len());
     let mut before = before.iter().peekable();
     for new in after {
         while let Some(lost) = before.next_if(|old| old.id < new.id) {

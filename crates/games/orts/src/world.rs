@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use arena_protocol::orts::{Hull, Kind, MAP_POINTS, Point, Shape, Stats, TileRect, TileSet};
 use slotmap::SlotMap;
 
-use crate::entity::{Entity, FINE, Key, Task, fine_hull, fine_shape, tiles_under};
+use crate::entity::{Entity, FINE, Key, Task, fine_hull, fine_shape, tiles_under, to_whole};
 use crate::solids::Solids;
 
 const MAP_SIDE: i32 = MAP_POINTS * FINE;
@@ -19,11 +19,30 @@ pub(crate) struct World {
     solids: Solids,
     /// How many entities each seat, and then nature, has had.
     serials: [u32; 3],
+    /// Since the fog last caught up.
+    pub crossings: Vec<Crossing>,
+}
+
+/// An entity has come to stand on other tiles. `None` is off the map.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crossing {
+    pub key: Key,
+    pub kind: Kind,
+    pub owner: Option<usize>,
+    pub from: Option<TileRect>,
+    pub to: Option<TileRect>,
+}
+
+impl Crossing {
+    fn of(key: Key, entity: &Entity, from: Option<TileRect>, to: Option<TileRect>) -> Self {
+        Self { key, kind: entity.kind, owner: entity.owner, from, to }
+    }
 }
 
 impl World {
     pub(crate) fn new(blocked: TileSet) -> Self {
-        Self { blocked, entities: SlotMap::with_key(), solids: Solids::default(), serials: [0; 3] }
+        let (entities, solids, serials, crossings) = Default::default();
+        Self { blocked, entities, solids, serials, crossings }
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<&Entity> {
@@ -71,51 +90,77 @@ impl World {
             ids: [None; 2],
             listed: [false; 2],
         });
-        self.solids.insert(key, shape);
+        self.put_on_map(key);
         key
     }
 
     pub(crate) fn remove(&mut self, key: Key) -> Option<Entity> {
-        self.entities.remove(key).inspect(|_| self.solids.remove(key))
+        let entity = self.get(key)?;
+        if entity.is_on_map() {
+            self.take_off_map(key);
+        } else {
+            self.crossings.push(Crossing::of(key, entity, None, None));
+        }
+        self.entities.remove(key)
     }
 
     /// Moves an entity that is on the map.
+    #[inline(always)]
     pub(crate) fn shift(&mut self, key: Key, to: Point) {
-        self.place(key, to);
-        self.solids.shift(key, to);
+        let entity = &mut self.entities[key];
+        let from = entity.tiles;
+        entity.place(to);
+        self.solids.set_centre(key, to);
+        if entity.tiles != from {
+            self.solids.set_tiles(key, from, entity.tiles);
+            self.crossings.push(Crossing::of(key, entity, Some(from), Some(entity.tiles)));
+        }
     }
 
     /// Takes a worker off the map and into `site`.
     pub(crate) fn enter_site(&mut self, builder: Key, site: Key) {
-        self.solids.remove(builder);
-        self.place(builder, self[site].shape.centre);
+        let centre = self[site].shape.centre;
+        self.take_off_map(builder);
+        self[builder].place(centre);
         self[builder].task = Task::Build { site };
     }
 
     /// Puts a builder back on the map.
     pub(crate) fn leave_site(&mut self, builder: Key, to: Point) {
-        self.place(builder, to);
+        self[builder].place(to);
         self[builder].task = Task::Idle;
-        self.solids.insert(builder, self[builder].shape);
+        self.put_on_map(builder);
     }
 
-    /// Whether `test` holds for a blocked tile or an entity, apart from `except`, whose bounding
-    /// box touches this one.
+    /// Whether `test` holds for a blocked tile or an entity, apart from `except`. It tries all that
+    /// may touch this box.
+    #[inline(always)]
     pub(crate) fn any_solid(
         &self,
         (low, high): (Point, Point),
         except: Option<Key>,
         mut test: impl FnMut(Shape) -> bool,
     ) -> bool {
-        if self.solids.any((low, high), except, &mut test) {
-            return true;
-        }
-        let whole = |point: Point| Point::new(point.x / FINE, point.y / FINE);
-        let tiles = TileRect::spanning(whole(low), whole(high));
-        self.blocked.contains_any(tiles)
-            && tiles.tiles().any(|(x, y)| {
-                self.blocked.contains(x, y) && test(fine_shape(TileRect::square(x, y)))
-            })
+        let is_found = |_, solid: Shape| {
+            let (start, end) = solid.bounds();
+            // With `&`, since none of these branches could be predicted.
+            (start.x <= high.x) & (start.y <= high.y) & (end.x >= low.x) & (end.y >= low.y)
+                && test(solid)
+        };
+        // An entity's tiles follow from its rounded bounds, and the terrain's are exact.
+        let tiles =
+            TileRect::spanning(to_whole(low - Point::new(FINE / 2, FINE / 2)), to_whole(high));
+        self.solids.any(tiles, except, is_found)
+            || self.blocked.contains_any(tiles)
+                && self.blocked.any_within(tiles, |x, y| test(fine_shape(TileRect::square(x, y))))
+    }
+
+    /// Adds to `keys` the entities that stand on any of `tiles`.
+    pub(crate) fn list_on(&self, tiles: TileRect, keys: &mut Vec<Key>) {
+        self.solids.any(tiles, None, |key, _| {
+            keys.push(key);
+            false
+        });
     }
 
     /// Whether `shape` lies on the map and overlaps nothing but `except`.
@@ -148,10 +193,16 @@ impl World {
             .find(|&at| self.has_room(hull.at(at), None))
     }
 
-    fn place(&mut self, key: Key, at: Point) {
-        let entity = &mut self[key];
-        entity.shape.centre = at;
-        entity.tiles = tiles_under(entity.shape);
+    fn put_on_map(&mut self, key: Key) {
+        let entity = &self.entities[key];
+        self.solids.insert(key, entity.shape, entity.tiles);
+        self.crossings.push(Crossing::of(key, entity, None, Some(entity.tiles)));
+    }
+
+    fn take_off_map(&mut self, key: Key) {
+        let entity = &self.entities[key];
+        self.solids.remove(key);
+        self.crossings.push(Crossing::of(key, entity, Some(entity.tiles), None));
     }
 }
 

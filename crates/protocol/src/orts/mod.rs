@@ -1,6 +1,8 @@
 //! The messages of `orts`, with the geometry that the game and its bots must agree on.
 
 mod action;
+pub mod compact;
+mod coverage;
 mod settings;
 mod shape;
 mod situation;
@@ -8,6 +10,7 @@ mod tiles;
 mod view;
 
 pub use action::Action;
+pub use coverage::Coverage;
 pub use settings::{BuildingStats, PatchStats, Settings, Setup, SheepStats, Stats, UnitStats};
 pub use shape::{Hull, Point, Shape};
 pub use situation::{Piece, Situation};

@@ -33,7 +33,7 @@ impl Point {
         // Below 2⁵² a double's square root rounds down to the same, and is several times quicker.
         match self.distance_squared(other) {
             square @ 0..0x10_0000_0000_0000 => (square as f64).sqrt() as i32,
-            square => square.unsigned_abs().isqrt() as i32,
+            square => exact_root(square),
         }
     }
 
@@ -49,6 +49,12 @@ impl Point {
     pub fn towards(self, goal: Self, length: i32) -> Self {
         self + (goal - self).scaled(length, self.distance(goal).max(1))
     }
+}
+
+#[cold]
+#[inline(never)]
+fn exact_root(square: i64) -> i32 {
+    square.unsigned_abs().isqrt() as i32
 }
 
 impl Add for Point {
@@ -133,21 +139,14 @@ impl Shape {
     }
 
     /// Whether a circle of `radius` overlaps this shape anywhere on its way from `from` to `to`.
+    #[inline]
     pub fn obstructs(self, radius: i32, from: Point, to: Point) -> bool {
         let (half, reach) = (self.hull.half, self.hull.radius + radius);
         let (from, to) = (from - self.centre, to - self.centre);
-        // The centre must stay out of a rounded rectangle: two boxes and four corner discs.
-        let mut corners = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
-            .into_iter()
-            .map(|(x, y)| Point::new(half.x * x, half.y * y));
-        if !crosses_box(from, to, half + Point::new(reach, reach)) {
-            false
-        } else if half == Point::default() {
-            crosses_disc(from, to, reach)
+        if half == Point::default() {
+            crosses_disc(from, to, reach.max(0))
         } else {
-            crosses_box(from, to, half + Point::new(reach, 0))
-                || crosses_box(from, to, half + Point::new(0, reach))
-                || corners.any(|corner| crosses_disc(from - corner, to - corner, reach))
+            crosses_rounded_box(from, to, half, reach)
         }
     }
 
@@ -165,6 +164,16 @@ impl Shape {
     }
 }
 
+/// Whether a segment comes within `reach` of a box. That area is two boxes and four corner discs.
+fn crosses_rounded_box(from: Point, to: Point, half: Point, reach: i32) -> bool {
+    let corners =
+        [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(|(x, y)| Point::new(half.x * x, half.y * y));
+    crosses_box(from, to, half + Point::new(reach, reach))
+        && (crosses_box(from, to, half + Point::new(reach, 0))
+            || crosses_box(from, to, half + Point::new(0, reach))
+            || corners.iter().any(|&corner| crosses_disc(from - corner, to - corner, reach)))
+}
+
 /// Whether a segment enters the open box of half size `half` around the origin.
 fn crosses_box(from: Point, to: Point, half: Point) -> bool {
     let step = to - from;
@@ -176,6 +185,7 @@ fn crosses_box(from: Point, to: Point, half: Point) -> bool {
 }
 
 /// Whether a segment enters the open disc of `radius` around the origin.
+#[inline]
 fn crosses_disc(from: Point, to: Point, radius: i32) -> bool {
     let (step, radius) = (to - from, i64::from(radius));
     if from.dot(step) >= 0 {
@@ -183,8 +193,12 @@ fn crosses_disc(from: Point, to: Point, radius: i32) -> bool {
     } else if to.dot(step) <= 0 {
         to.dot(to) < radius * radius
     } else {
-        i128::from(from.cross(step)).pow(2)
-            < i128::from(radius * radius) * i128::from(step.dot(step))
+        let (offset, length_squared) = (from.cross(step).abs(), step.dot(step));
+        // In WebAssembly a wide product takes a call.
+        if offset | length_squared | (radius * radius) < 1 << 31 {
+            return offset * offset < radius * radius * length_squared;
+        }
+        i128::from(offset).pow(2) < i128::from(radius * radius) * i128::from(length_squared)
     }
 }
 

@@ -10,7 +10,7 @@ pub const MAP_TILES: i32 = 64;
 pub const MAP_POINTS: i32 = MAP_TILES * TILE;
 
 /// By sight and then dy, the greatest dx that is seen.
-static REACH: [[u8; MAP_TILES as usize + 1]; MAP_TILES as usize + 1] = {
+pub(super) static REACH: [[u8; MAP_TILES as usize + 1]; MAP_TILES as usize + 1] = {
     let (mut reach, mut index) = ([[0; _]; _], 0);
     while index < (MAP_TILES as usize + 1).pow(2) {
         let (sight, dy) = (index / (MAP_TILES as usize + 1), index % (MAP_TILES as usize + 1));
@@ -23,10 +23,10 @@ static REACH: [[u8; MAP_TILES as usize + 1]; MAP_TILES as usize + 1] = {
 /// A block of tiles on the map, with all four edges included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TileRect {
-    left: i32,
-    top: i32,
-    right: i32,
-    bottom: i32,
+    pub(super) left: i32,
+    pub(super) top: i32,
+    pub(super) right: i32,
+    pub(super) bottom: i32,
 }
 
 impl TileRect {
@@ -40,13 +40,19 @@ impl TileRect {
     /// The tiles from the one that holds the point `low` to the one that holds `high`.
     #[inline]
     pub fn spanning(low: Point, high: Point) -> Self {
-        let tile = |point: i32| point.clamp(0, MAP_POINTS - 1) / TILE;
+        let tile = |point: i32| (point >> TILE.ilog2()).clamp(0, MAP_TILES - 1);
         Self { left: tile(low.x), top: tile(low.y), right: tile(high.x), bottom: tile(high.y) }
     }
 
     /// The square that tile (`x`, `y`) fills, in points.
     pub fn square(x: i32, y: i32) -> Shape {
         Hull::rectangle(TILE, TILE).at(Point::new(x * TILE + TILE / 2, y * TILE + TILE / 2))
+    }
+
+    /// The left column, the top row, the right column and the bottom row.
+    #[inline]
+    pub fn edges(self) -> [i32; 4] {
+        [self.left, self.top, self.right, self.bottom]
     }
 
     /// Each tile as (x, y), row by row.
@@ -65,7 +71,7 @@ impl TileRect {
 /// A set of the map's tiles, one word to a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TileSet {
-    rows: [u64; MAP_TILES as usize],
+    pub(super) rows: [u64; MAP_TILES as usize],
 }
 
 impl Default for TileSet {
@@ -111,12 +117,19 @@ impl TileSet {
     #[inline]
     pub fn contains_any(&self, rect: TileRect) -> bool {
         // Nearly everything is one or two rows high, and a loop over so few would mispredict.
-        let ends = self.rows[rect.top as usize] | self.rows[rect.bottom as usize];
-        let between = self
-            .rows
-            .get(rect.top as usize + 1..rect.bottom.max(rect.top + 1) as usize)
-            .unwrap_or_default();
-        between.iter().fold(ends, |all, row| all | row) & rect.columns(0) != 0
+        let mut rows = self.rows[rect.top as usize % 64] | self.rows[rect.bottom as usize % 64];
+        if rect.bottom - rect.top > 1 {
+            rows = self.rows_of(rect).iter().fold(rows, |all, row| all | row);
+        }
+        rows >> rect.left << (MAP_TILES - 1 - (rect.right - rect.left)) != 0
+    }
+
+    /// Whether `test` holds for a tile of `rect` that is in the set. It goes row by row.
+    #[inline]
+    pub fn any_within(&self, rect: TileRect, mut test: impl FnMut(i32, i32) -> bool) -> bool {
+        let columns = rect.columns(0);
+        (rect.top..rect.bottom + 1)
+            .any(|y| ones(self.rows[y as usize % 64] & columns).any(|x| test(x, y)))
     }
 
     /// Whether every tile of `rect` is in the set.
@@ -126,14 +139,11 @@ impl TileSet {
 
     /// The tiles that are in this set and not in `other`, as (x, y), row by row.
     pub fn difference(&self, other: &Self) -> impl Iterator<Item = (i32, i32)> {
-        self.rows.iter().zip(&other.rows).zip(0..).flat_map(|((ours, theirs), y)| {
-            let mut bits = ours & !theirs;
-            std::iter::from_fn(move || {
-                let x = bits.trailing_zeros() as i32;
-                bits &= bits.checked_sub(1)?;
-                Some((x, y))
-            })
-        })
+        self.rows
+            .iter()
+            .zip(&other.rows)
+            .zip(0..)
+            .flat_map(|((ours, theirs), y)| ones(ours & !theirs).map(move |x| (x, y)))
     }
 
     /// The rows from the top, with bit x set for the tile in column x.
@@ -144,6 +154,16 @@ impl TileSet {
     fn rows_of(&self, rect: TileRect) -> &[u64] {
         &self.rows[rect.top as usize..=rect.bottom as usize]
     }
+}
+
+/// The places of the bits that are set.
+#[inline]
+fn ones(mut bits: u64) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let place = bits.trailing_zeros() as i32;
+        bits &= bits.checked_sub(1)?;
+        Some(place)
+    })
 }
 
 fn is_on_map(x: i32, y: i32) -> bool {

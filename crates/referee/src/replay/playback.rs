@@ -5,6 +5,7 @@ use arena_game::{Description, Game, IllegalAction, Outcome, Rules, Seed};
 use serde_json::value::RawValue;
 
 use super::{CHECKPOINT_TICKS, Checkpoint, Header, Reader, ReplayError};
+use crate::answer::read_action;
 use crate::seat_state::{SeatState, Turn};
 use crate::{Fault, GameError, GameRecord, faulted_seats, forfeit, world_seed};
 
@@ -218,7 +219,7 @@ fn advance<G: Game>(
     for (seat, text) in
         turns.iter().flat_map(|turn| turn.actions.iter().map(|text| (turn.seat, text.get())))
     {
-        match serde_json::from_str(text) {
+        match read_action::<G>(text) {
             Ok(action) => {
                 actions[seat].push(action);
                 submitted[seat].push(text);

@@ -8,6 +8,8 @@
 //! ```
 
 mod harvest;
+mod id_map;
+mod in_sight;
 mod navigator;
 mod orders;
 mod routes;
@@ -42,6 +44,8 @@ pub struct Driver<B> {
     pub bot: B,
     pub world: World,
     memory: orders::Memory,
+    /// The last message's, kept so that reading the next allocates nothing.
+    view: View,
 }
 
 impl<B: Bot> Driver<B> {
@@ -50,7 +54,16 @@ impl<B: Bot> Driver<B> {
             bot,
             world: World::new(start.setup.settings),
             memory: orders::Memory::new(start.seed),
+            view: View::default(),
         }
+    }
+
+    fn decide(&mut self) -> Answer<Action> {
+        let mut orders = Orders::new(&self.world, &mut self.memory);
+        self.bot.tick(&self.world, &mut orders);
+        let answer = orders.into_answer();
+        self.world.note_sent(&answer.actions);
+        answer
     }
 }
 
@@ -64,10 +77,17 @@ impl<B: Bot> Seat for Driver<B> {
 
     fn tick(&mut self, tick: u32, view: View, events: Vec<Event>) -> Answer<Action> {
         self.world.update(tick, &view, events);
-        let mut orders = Orders::new(&self.world, &mut self.memory);
-        self.bot.tick(&self.world, &mut orders);
-        let answer = orders.into_answer();
-        self.world.note_sent(&answer.actions);
-        answer
+        self.decide()
+    }
+
+    fn respond_quickly(
+        &mut self,
+        message: &str,
+        line: &mut Vec<u8>,
+    ) -> Option<serde_json::Result<()>> {
+        let mut events = Vec::new();
+        let tick = compact::read_tick(message.as_bytes(), &mut self.view, &mut events)?;
+        self.world.update(tick, &self.view, events);
+        Some(compact::write_answer(&self.decide(), line))
     }
 }

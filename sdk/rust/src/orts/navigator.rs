@@ -1,11 +1,10 @@
 //! Turns "go there" into the straight legs that the game understands.
 
-use std::collections::BTreeMap;
-
 use arena_protocol::orts::{
     Activity, Event, Hull, Id, Kind, MAP_POINTS, Object, Point, Shape, TILE,
 };
 
+use super::id_map::IdMap;
 use super::routes::Routes;
 use super::{World, cell_at, centre_of};
 use crate::Rng;
@@ -23,7 +22,7 @@ const COSINES: [i32; 16] =
 #[derive(Default)]
 pub(super) struct Navigator {
     routes: Routes,
-    trips: BTreeMap<Id, Trip>,
+    trips: IdMap<Trip>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -44,8 +43,10 @@ impl Navigator {
         self.routes.begin_tick();
         for event in world.events() {
             match event {
-                Event::Blocked { id } => self.trips.entry(*id).or_default().has_collided = true,
-                Event::Died { id } => drop(self.trips.remove(id)),
+                Event::Blocked { id } => {
+                    self.trips.entry(*id).get_or_insert_default().has_collided = true
+                }
+                Event::Died { id } => self.forget(*id),
                 _ => {}
             }
         }
@@ -53,7 +54,7 @@ impl Navigator {
 
     /// For a unit that was sent elsewhere, and so is no longer on its leg.
     pub(super) fn forget(&mut self, unit: Id) {
-        self.trips.remove(&unit);
+        self.trips.remove(unit);
     }
 
     /// Where `unit` should head to get to `target`, or `None` if it needs no new order.
@@ -64,14 +65,13 @@ impl Navigator {
         unit: &Object,
         target: Shape,
     ) -> Option<Point> {
-        let (body, goal) = (world.shape(unit), target.centre);
-        let trip = self.trips.entry(unit.id).or_default();
+        let (here, goal) = (unit.position(), target.centre);
+        let trip = self.trips.entry(unit.id).get_or_insert_default();
         let is_same_trip = trip.goal.distance_squared(goal) <= i64::from(GOAL_DRIFT).pow(2);
         // The next leg starts just before this one ends, so the unit never stands still.
-        let is_leg_ending =
-            trip.waypoint != goal && trip.waypoint.distance_squared(body.centre) <= 16;
+        let is_leg_ending = trip.waypoint != goal && trip.waypoint.distance_squared(here) <= 16;
         if unit.is(Activity::Moving) && (is_same_trip || trip.sidesteps > 0) && !is_leg_ending
-            || body.centre == goal
+            || here == goal
         {
             return None;
         }
@@ -79,6 +79,7 @@ impl Navigator {
         trip.collisions = if has_collided { trip.collisions + 1 } else { 0 };
         trip.goal = goal;
 
+        let body = world.shape(unit);
         let wanted = next_waypoint(&mut self.routes, world, body, target)?;
         let is_crowded = has_collided || trip.sidesteps > 0;
         let detour =
@@ -96,7 +97,7 @@ fn next_waypoint(routes: &mut Routes, world: &World, body: Shape, target: Shape)
         let area =
             Hull { radius: body.hull.radius + 1, ..Hull::rectangle(span.x.abs(), span.y.abs()) }
                 .at(middle);
-        !world.solids_near(area).any(|solid| solid != target && is_in_the_way(solid, body, to))
+        !world.any_solid_near(area, |solid| solid != target && is_in_the_way(solid, body, to))
     };
     let nearest = target.nearest_to(body.centre);
     // A point inside the target makes the unit walk until it touches.
@@ -125,16 +126,22 @@ fn sidestep(
 ) -> Option<Point> {
     let stride = 2 * body.hull.radius + 6;
     let area = Hull::circle(body.hull.radius + stride).at(body.centre);
-    let is_close = |other: &&Object| {
-        other.position().distance_squared(body.centre) < i64::from(stride + TILE).pow(2)
-    };
-    let is_body = |other: &&Object| {
-        (other.kind.is_unit() || other.kind == Kind::Sheep) && other.position() != body.centre
-    };
-    let bodies =
-        world.objects().iter().filter(is_close).filter(is_body).map(|other| world.shape(other));
-    let solids: Vec<Shape> =
-        bodies.chain(world.solids_near(area)).filter(|&solid| solid != target).collect();
+    let (reach, mut solids) = (stride + TILE, Vec::with_capacity(16));
+    for other in world.objects() {
+        // Most are ruled out by one comparison.
+        if other.x.abs_diff(body.centre.x) < reach as u32
+            && other.position().distance_squared(body.centre) < i64::from(reach).pow(2)
+            && (other.kind.is_unit() || other.kind == Kind::Sheep)
+            && other.position() != body.centre
+        {
+            solids.push(world.shape(other));
+        }
+    }
+    world.any_solid_near(area, |solid| {
+        solids.push(solid);
+        false
+    });
+    solids.retain(|&solid| solid != target);
     let is_free = |&to: &Point| {
         let room = body.hull.radius..=MAP_POINTS - body.hull.radius;
         room.contains(&to.x)
@@ -160,13 +167,17 @@ fn sidestep(
         let step = |turn| step(if turns_left { 16 - turn } else { turn }, stride);
         (1..16).map(|turn| (turn, step(turn))).find(|(_, to)| is_free(to))
     };
-    if trip.sidesteps == 0 {
-        trip.turns_left =
-            free_turn(true).map(|(turn, _)| turn) < free_turn(false).map(|(turn, _)| turn);
-    } else if trip.sidesteps.is_multiple_of(12) {
-        trip.turns_left = rng.below(2) == 0;
-    }
-    Some(free_turn(trip.turns_left).map_or_else(|| step(rng.below(16), stride), |(_, to)| to))
+    let chosen = if trip.sidesteps == 0 {
+        let (left, right) = (free_turn(true), free_turn(false));
+        trip.turns_left = left.map(|(turn, _)| turn) < right.map(|(turn, _)| turn);
+        if trip.turns_left { left } else { right }
+    } else {
+        if trip.sidesteps.is_multiple_of(12) {
+            trip.turns_left = rng.below(2) == 0;
+        }
+        free_turn(trip.turns_left)
+    };
+    Some(chosen.map_or_else(|| step(rng.below(16), stride), |(_, to)| to))
 }
 
 fn is_in_the_way(solid: Shape, body: Shape, to: Point) -> bool {

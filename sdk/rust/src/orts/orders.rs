@@ -1,11 +1,10 @@
 //! Orders that do the walking for you.
 
-use std::collections::BTreeMap;
-
-use arena_protocol::orts::{Action, Activity, Hull, Id, Kind, Object, Owner, Point, Shape};
+use arena_protocol::orts::{Action, Activity, Hull, Kind, Object, Owner, Point, Shape};
 use arena_protocol::{Answer, Drawing, Figure};
 
 use super::harvest::{Harvest, depots};
+use super::id_map::IdMap;
 use super::navigator::Navigator;
 use super::{World, cell_at};
 use crate::Rng;
@@ -15,9 +14,8 @@ pub(super) struct Memory {
     rng: Rng,
     navigator: Navigator,
     harvest: Harvest,
-
     /// Where each explorer is bound.
-    destinations: BTreeMap<Id, Point>,
+    destinations: IdMap<Point>,
 }
 
 impl Memory {
@@ -26,8 +24,7 @@ impl Memory {
             rng: Rng::new(seed),
             navigator: Navigator::default(),
             harvest: Harvest::default(),
-
-            destinations: BTreeMap::new(),
+            destinations: IdMap::default(),
         }
     }
 }
@@ -217,7 +214,7 @@ impl<'a> Orders<'a> {
         let (world, destinations) = (self.world, &mut self.memory.destinations);
         let is_unseen =
             |&place: &Point| !world.visible().contains(cell_at(place).x, cell_at(place).y);
-        let kept = destinations.get(&unit.id).copied().filter(is_unseen);
+        let kept = destinations.get(unit.id).filter(is_unseen);
         let destination = kept.or_else(|| {
             let staleness = |seen: Option<u32>| seen.map_or(-2000, |tick| tick as i32);
             let places = world.landmarks().filter(|(place, _)| is_unseen(place) && wanted(*place));
@@ -226,7 +223,7 @@ impl<'a> Orders<'a> {
                 .map(|(place, _)| place)
         });
         if let Some(destination) = destination {
-            destinations.insert(unit.id, destination);
+            *destinations.entry(unit.id) = Some(destination);
             self.walk(unit, destination);
         }
     }

@@ -6,13 +6,12 @@ use arena_protocol::orts::{
     Shape, Situation, Stats, TILE, TileRect, TileSet, View,
 };
 
+use super::in_sight::InSight;
 use super::standing::StandingOrders;
 
 const GROUND: u8 = 1;
 /// Tiles between the places whose last sighting is recorded. No building fits between them.
 const LANDMARK_SPACING: i32 = 3;
-/// The most points across that the rules allow a building.
-const LARGEST_FIXTURE: i32 = 80;
 
 /// Everything that the bot has been told so far.
 #[derive(Clone, Debug)]
@@ -20,18 +19,24 @@ pub struct World {
     settings: Settings,
     tick: u32,
     minerals: u32,
-    objects: Vec<Object>,
+    in_sight: InSight,
     out_of_sight: Vec<Sighting>,
     events: Vec<Event>,
     visible: TileSet,
     explored: TileSet,
     blocked: TileSet,
     /// Every known building and patch.
-    fixtures: Vec<Shape>,
+    fixtures: Vec<Fixture>,
     costs: Grid<u8>,
     /// For each tile, the last tick on which it left sight.
     lost_at: Grid<Option<u32>>,
     standing: StandingOrders,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Fixture {
+    shape: Shape,
+    bounds: (Point, Point),
 }
 
 /// An object that has left sight, as it was last seen.
@@ -58,7 +63,7 @@ impl World {
             settings,
             tick: 0,
             minerals: 0,
-            objects: Vec::new(),
+            in_sight: InSight::default(),
             out_of_sight: Vec::new(),
             events: Vec::new(),
             visible: TileSet::default(),
@@ -79,8 +84,8 @@ impl World {
                 self.out_of_sight.push(Sighting { object, tick: self.tick });
             }
         }
-        self.standing.update(&self.objects, (self.tick, tick), &events, &self.settings.stats);
-        view.apply_delta(&mut self.objects);
+        self.standing.update(&self.in_sight, (self.tick, tick), &events, &self.settings.stats);
+        let has_sight_changed = self.in_sight.update(view, &self.settings.stats);
         (self.tick, self.minerals, self.events) = (tick, view.minerals, events);
         for &(x, y, blocked) in &view.tiles {
             self.explored.insert(x, y);
@@ -89,8 +94,16 @@ impl World {
                 self.costs.set(Cell::new(x, y), WALL);
             }
         }
-        self.look();
-        fixtures_changed |= self.forget(view);
+        if has_sight_changed {
+            self.note_lost_tiles();
+        }
+        if has_sight_changed
+            || !view.objects.is_empty()
+            || !view.gone.is_empty()
+            || self.events.iter().any(|it| ending(it).is_some())
+        {
+            fixtures_changed |= self.forget(view);
+        }
         if fixtures_changed {
             self.chart_fixtures();
         }
@@ -125,35 +138,32 @@ impl World {
 
     /// Everything in sight, in order of id.
     pub fn objects(&self) -> &[Object] {
-        &self.objects
+        self.in_sight.all()
     }
 
     /// The object with `id`, if it is in sight.
     pub fn object(&self, id: Id) -> Option<&Object> {
-        self.objects
-            .binary_search_by_key(&id, |object| object.id)
-            .ok()
-            .map(|index| &self.objects[index])
+        self.in_sight.get(id)
     }
 
     /// The bot's own objects of one kind, oldest first, unfinished buildings included.
     pub fn own(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
-        self.objects.iter().filter(move |object| object.kind == kind && object.owner == Owner::Me)
+        self.in_sight.own(kind)
     }
 
     /// The enemy's units and buildings in sight.
     pub fn enemies(&self) -> impl Iterator<Item = &Object> + Clone {
-        self.objects.iter().filter(|object| object.owner == Owner::Enemy)
+        self.in_sight.enemies()
     }
 
     /// Enemies in sight, and enemy buildings that were standing when last seen.
     pub fn known_enemies(&self) -> impl Iterator<Item = &Object> + Clone {
-        self.known().filter(|object| object.owner == Owner::Enemy)
+        self.enemies().chain(self.remembered().filter(|it| it.owner == Owner::Enemy))
     }
 
     /// Patches in sight or remembered.
     pub fn known_patches(&self) -> impl Iterator<Item = &Object> + Clone {
-        self.known().filter(|object| object.kind == Kind::Minerals)
+        self.in_sight.patches().chain(self.remembered().filter(|it| it.kind == Kind::Minerals))
     }
 
     /// Enemies and patches that left sight and are not known to be gone.
@@ -234,20 +244,27 @@ impl World {
 
     /// The known obstacles, buildings and patches that may touch `area`.
     pub fn solids_near(&self, area: Shape) -> impl Iterator<Item = Shape> {
-        let tiles = TileRect::under(area);
-        let terrain = self.blocked.contains_any(tiles).then(|| tiles.tiles()).into_iter().flatten();
-        let terrain = terrain
-            .filter(|&(x, y)| self.blocked.contains(x, y))
-            .map(|(x, y)| TileRect::square(x, y));
-        // A coarse box first, since most fixtures are far away.
-        let reach = area.hull.extent() + Point::new(LARGEST_FIXTURE / 2, LARGEST_FIXTURE / 2);
-        let is_near = move |it: &&Shape| {
-            (it.centre.x - area.centre.x).abs() <= reach.x
-                && (it.centre.y - area.centre.y).abs() <= reach.y
-        };
-        terrain.chain(
-            self.fixtures.iter().filter(is_near).copied().filter(move |it| it.is_within(0, area)),
-        )
+        let mut solids = Vec::new();
+        self.any_solid_near(area, |solid| {
+            solids.push(solid);
+            false
+        });
+        solids.into_iter()
+    }
+
+    /// Whether `test` holds for one of [`solids_near`](Self::solids_near).
+    #[inline]
+    pub(super) fn any_solid_near(&self, area: Shape, mut test: impl FnMut(Shape) -> bool) -> bool {
+        let (tiles, (low, high)) = (TileRect::under(area), area.bounds());
+        self.blocked.any_within(tiles, |x, y| test(TileRect::square(x, y)))
+            || self.fixtures.iter().any(|Fixture { shape, bounds: (start, end) }| {
+                start.x <= high.x
+                    && end.x >= low.x
+                    && start.y <= high.y
+                    && end.y >= low.y
+                    && shape.is_within(0, area)
+                    && test(*shape)
+            })
     }
 
     /// The explored site nearest to `near` that leaves a tile free all round a building of `kind`
@@ -255,7 +272,7 @@ impl World {
     pub fn site_near(&self, kind: Kind, near: Point) -> Option<Point> {
         let (hull, middle) = (self.stats().hull(kind), cell_at(near));
         let patches: Vec<Point> = self.known_patches().map(Object::position).collect();
-        let idlers = self.objects.iter().filter(|it| it.kind.is_unit() && it.is(Activity::Idle));
+        let idlers = self.objects().iter().filter(|it| it.kind.is_unit() && it.is(Activity::Idle));
         // Centred in whole tiles, so that the paths round it stay a tile wide.
         let half = |size: i32| (size * 2 + TILE) / TILE * TILE / 2;
         let offset = Point::new(half(hull.half.x) % TILE, half(hull.half.y) % TILE);
@@ -284,22 +301,17 @@ impl World {
     }
 
     fn known(&self) -> impl Iterator<Item = &Object> + Clone {
-        let remembered = self.out_of_sight.iter().map(|sighting| &sighting.object);
-        self.objects.iter().chain(remembered.filter(|object| is_fixture(object)))
+        self.objects().iter().chain(self.remembered())
     }
 
-    fn look(&mut self) {
-        let mut visible = TileSet::default();
-        for object in
-            self.objects.iter().filter(|it| it.owner == Owner::Me && !it.is(Activity::Building))
-        {
-            visible
-                .insert_sight(TileRect::under(self.shape(object)), self.stats().sight(object.kind));
-        }
-        for tile in self.visible.difference(&visible) {
-            self.lost_at.set(tile.into(), Some(self.tick));
-        }
-        self.visible = visible;
+    fn remembered(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.out_of_sight.iter().map(|sighting| &sighting.object).filter(|it| is_fixture(it))
+    }
+
+    fn note_lost_tiles(&mut self) {
+        let lost = self.visible.difference(self.in_sight.visible());
+        lost.for_each(|tile| self.lost_at.set(tile.into(), Some(self.tick)));
+        self.visible.clone_from(self.in_sight.visible());
     }
 
     /// Drops the sightings of what is back or gone. True if a building or patch is gone.
@@ -311,9 +323,9 @@ impl World {
                 return false;
             }
             let is_missing = is_fixture(object)
-                && visible.contains_any(TileRect::under(stats.hull(object.kind).at(object.position())));
-            let has_ended = |event: &Event| matches!(event, Event::Died { id } | Event::Exhausted { id } if *id == object.id);
-            let is_gone = is_missing || events.iter().any(has_ended);
+                && visible
+                    .contains_any(TileRect::under(stats.hull(object.kind).at(object.position())));
+            let is_gone = is_missing || events.iter().any(|it| ending(it) == Some(object.id));
             lost_a_fixture |= is_gone && is_fixture(object);
             !is_gone
         });
@@ -325,15 +337,16 @@ impl World {
             .known()
             .filter(|object| is_fixture(object))
             .map(|object| self.shape(object))
+            .map(|shape| Fixture { shape, bounds: shape.bounds() })
             .collect();
         for (x, y) in std::mem::replace(&mut self.fixtures, fixtures)
             .into_iter()
-            .flat_map(|it| TileRect::under(it).tiles())
+            .flat_map(|it| TileRect::under(it.shape).tiles())
         {
             self.costs
                 .set(Cell::new(x, y), if self.blocked.contains(x, y) { WALL } else { GROUND });
         }
-        for tile in self.fixtures.iter().flat_map(|&fixture| TileRect::under(fixture).tiles()) {
+        for tile in self.fixtures.iter().flat_map(|it| TileRect::under(it.shape).tiles()) {
             self.costs.set(tile.into(), WALL);
         }
     }
@@ -342,4 +355,9 @@ impl World {
 /// Whether `object` never moves.
 fn is_fixture(object: &Object) -> bool {
     object.kind.is_building() || object.kind == Kind::Minerals
+}
+
+/// The object that `event` puts an end to.
+fn ending(event: &Event) -> Option<Id> {
+    if let Event::Died { id } | Event::Exhausted { id } = *event { Some(id) } else { None }
 }

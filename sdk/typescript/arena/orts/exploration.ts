@@ -17,7 +17,7 @@ interface Landmark {
 
 export class Exploration {
   private readonly landmarks: Landmark[] = [];
-  private readonly destinations = new Map<number, { landmark: Landmark; sweptAt: number }>();
+  private readonly destinations: ({ landmark: Landmark; sweptAt: number } | undefined)[] = [];
   /** The last choice made on this tick, which units close to the chooser share. */
   private latest: { chooser: Entity; landmark: Landmark } | undefined;
 
@@ -38,7 +38,7 @@ export class Exploration {
   /** Where `unit` is bound, until that comes into sight. `undefined` while it waits its turn. */
   destinationOf(unit: Entity): Shape | undefined {
     const { sweptAt } = this.world.fog;
-    const kept = this.destinations.get(unit.id);
+    const kept = this.destinations[unit.id];
     if (kept && sweptAt[kept.landmark.tile] === kept.sweptAt) return kept.landmark.place;
 
     const { latest } = this;
@@ -47,7 +47,7 @@ export class Exploration {
         ? latest.landmark
         : this.choose(unit);
     if (!landmark) return undefined;
-    this.destinations.set(unit.id, { landmark, sweptAt: sweptAt[landmark.tile] as number });
+    this.destinations[unit.id] = { landmark, sweptAt: sweptAt[landmark.tile] as number };
     return landmark.place;
   }
 

@@ -5,13 +5,25 @@ import type { Terrain, TileRect } from "./terrain.ts";
 
 export const NEVER = -1;
 
+interface Lookout {
+  rect: TileRect;
+  sight: number;
+  /** The least and the greatest coordinates of a centre that stands on the same tiles. */
+  leastX: number;
+  leastY: number;
+  mostX: number;
+  mostY: number;
+}
+
 export class Fog {
   /**
-   * For each tile, the last tick on which an object that sees it appeared or changed tiles.
+   * For each tile, the last tick on which an object that sees it appeared or entered a tile.
    * Leaving out objects that stand still saves most of the fuel, and they reveal nothing new.
    */
   readonly sweptAt: Int32Array;
-  private readonly lookouts = new Map<number, { rect: TileRect; sight: number }>();
+  /** The latest tick in `sweptAt`. */
+  lastSweep = NEVER;
+  private readonly lookouts: (Lookout | undefined)[] = [];
   /** Working out a disc's rows takes more fuel than filling them, so they are kept. */
   private readonly discs = new Map<number, number[]>();
 
@@ -23,14 +35,35 @@ export class Fog {
   look(id: number, body: Shape, sight: number, tick: number): void {
     const rect = this.terrain.rectUnder(body);
     const { left, top, right, bottom } = rect;
-    const last = this.lookouts.get(id)?.rect;
-    if (last?.left === left && last.top === top && last.right === right && last.bottom === bottom) {
-      return;
-    }
-    this.lookouts.set(id, { rect, sight });
-
+    const last = this.lookouts[id]?.rect;
     const { sweptAt } = this;
     const { stride, size } = this.terrain;
+    const { tile } = size;
+    const { radius } = body;
+    // Which edge is nearer to leaving its tile depends on how many tiles the body spans.
+    const spareX = (right - left) * tile - 2 * radius;
+    const spareY = (bottom - top) * tile - 2 * radius;
+    const x = left * tile + radius;
+    const y = top * tile + radius;
+    this.lookouts[id] = {
+      rect,
+      sight,
+      leastX: spareX > 0 ? x + spareX : x,
+      leastY: spareY > 0 ? y + spareY : y,
+      mostX: (spareX < 0 ? x + spareX : x) + tile - 1,
+      mostY: (spareY < 0 ? y + spareY : y) + tile - 1,
+    };
+
+    // A body that has only left some of its tiles sees nothing new.
+    if (
+      last &&
+      left >= last.left &&
+      top >= last.top &&
+      right <= last.right &&
+      bottom <= last.bottom
+    )
+      return;
+    this.lastSweep = tick;
     const disc = this.disc(left, right, bottom - top, sight);
     const origin = (top - sight + 1) * stride + 1;
     const end = 2 * (Math.min(bottom + sight + 1, size.height) - top + sight);
@@ -39,9 +72,16 @@ export class Fog {
     }
   }
 
+  /** False if a unit is sure to stand on the same tiles as when it last looked. */
+  hasLeftItsTiles(unit: Point & { readonly id: number }): boolean {
+    const last = this.lookouts[unit.id];
+    const { x, y } = unit;
+    return !last || x < last.leastX || x > last.mostX || y < last.leastY || y > last.mostY;
+  }
+
   /** Whether the bot's object `id` sees `place` now. */
   isInSightOf(id: number, place: Point): boolean {
-    const lookout = this.lookouts.get(id);
+    const lookout = this.lookouts[id];
     if (!lookout) return false;
     const { rect, sight } = lookout;
     const column = (place.x / this.terrain.size.tile) | 0;
@@ -52,7 +92,7 @@ export class Fog {
   }
 
   forget(id: number): void {
-    this.lookouts.delete(id);
+    this.lookouts[id] = undefined;
   }
 
   /** The start and end of each row that a block of tiles sees, if the first such row is row 0. */

@@ -24,7 +24,8 @@ export function rectangle(centre: Point, width: number, height: number): Shape {
 }
 
 export function clamp(value: number, low: number, high: number): number {
-  return Math.min(Math.max(value, low), high);
+  const raised = value < low ? low : value;
+  return raised > high ? high : raised;
 }
 
 /** From centre to centre. */
@@ -85,7 +86,12 @@ export function obstructs(solid: Shape, body: Shape, to: Point): boolean {
   const y = body.y - solid.y;
   const dx = to.x - body.x;
   const dy = to.y - body.y;
-  if (isWithin(solid, 1, body)) {
+  // Most solids lie to one side of the whole way, which takes no call to see.
+  const across = halfWidth + reach + 1;
+  if (x > across ? x + dx > across : x < -across && x + dx < -across) return false;
+  const down = halfHeight + reach + 1;
+  if (y > down ? y + dy > down : y < -down && y + dy < -down) return false;
+  if (x <= across && x >= -across && y <= down && y >= -down && isWithin(solid, 1, body)) {
     // Rounded positions may seem to overlap here, so go by direction alone.
     const awayX = x - clamp(x, -halfWidth, halfWidth);
     const awayY = y - clamp(y, -halfHeight, halfHeight);
@@ -116,7 +122,7 @@ function crossesBox(x: number, y: number, dx: number, dy: number, w: number, h: 
 /** Whether the step (dx, dy) from (x, y) enters the open disc of `radius` at the origin. */
 function crossesDisc(x: number, y: number, dx: number, dy: number, radius: number): boolean {
   const along = -(x * dx + y * dy) / (dx * dx + dy * dy || 1);
-  const share = along < 0 ? 0 : Math.min(along, 1);
+  const share = along < 0 ? 0 : along > 1 ? 1 : along;
   const closestX = x + dx * share;
   const closestY = y + dy * share;
   return closestX * closestX + closestY * closestY < radius * radius;

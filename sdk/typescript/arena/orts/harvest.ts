@@ -7,16 +7,16 @@ import { type Entity, takesOrders, type World } from "./world.ts";
 const CROWDING_PENALTY = 24;
 
 export class Harvest {
-  private readonly patchOf = new Map<number, number>();
+  private readonly patchOf: (number | undefined)[] = [];
   private readonly crowdAt = new Map<number, number>();
 
   constructor(private readonly world: World) {}
 
   /** Lets the worker `id` choose afresh on its next trip. */
   release(id: number): void {
-    const patch = this.patchOf.get(id);
+    const patch = this.patchOf[id];
     if (patch === undefined) return;
-    this.patchOf.delete(id);
+    this.patchOf[id] = undefined;
     this.crowdAt.set(patch, (this.crowdAt.get(patch) ?? 1) - 1);
   }
 
@@ -29,7 +29,7 @@ export class Harvest {
 
   /** The patch that `worker` is bound for, if that is still there. */
   patchFor(worker: Entity): Entity | undefined {
-    const patch = this.patchOf.get(worker.id);
+    const patch = this.patchOf[worker.id];
     return patch === undefined ? undefined : this.world.known(patch);
   }
 
@@ -52,7 +52,7 @@ export class Harvest {
       }
     }
     if (best) {
-      this.patchOf.set(worker.id, best.id);
+      this.patchOf[worker.id] = best.id;
       this.crowdAt.set(best.id, (this.crowdAt.get(best.id) ?? 0) + 1);
     }
     return best;

@@ -63,13 +63,13 @@ export interface ObjectState {
   owner: Owner;
   x: number;
   y: number;
-  hp?: number;
+  hp?: number | undefined;
   /** Minerals left in a patch. */
-  amount?: number;
+  amount?: number | undefined;
   /** Known for own objects and enemy sites. */
   activity?: Activity | undefined;
   /** An own worker's load. */
-  carrying?: number;
+  carrying?: number | undefined;
 }
 
 /** What changed since the bot's last message. */

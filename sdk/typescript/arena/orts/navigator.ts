@@ -39,7 +39,7 @@ interface Trip {
 
 export class Navigator {
   private readonly routes: Routes;
-  private readonly trips = new Map<number, Trip>();
+  private readonly trips: (Trip | undefined)[] = [];
 
   constructor(
     private readonly world: World,
@@ -53,8 +53,8 @@ export class Navigator {
     this.routes.beginTick(tick);
     for (let index = 0; index < events.length; index++) {
       const event = events[index] as Event;
-      if (event.type === "died") this.trips.delete(event.id);
-      const trip = event.type === "blocked" && this.trips.get(event.id);
+      if (event.type === "died") this.trips[event.id] = undefined;
+      const trip = event.type === "blocked" && this.trips[event.id];
       if (trip) trip.hasCollided = true;
     }
   }
@@ -62,7 +62,7 @@ export class Navigator {
   /** Where `unit` should head to get to `target`, or `undefined` if it gets no new order yet. */
   steer(unit: Entity, target: Shape): Point | undefined {
     if (unit.x === target.x && unit.y === target.y) return undefined;
-    const last = this.trips.get(unit.id);
+    const last = this.trips[unit.id];
     // A goal seldom moves, and comparing is cheaper than measuring.
     const isSameTrip =
       last !== undefined &&
@@ -70,8 +70,10 @@ export class Navigator {
         distance(last.goal, target) <= GOAL_DRIFT);
     if (last && unit.activity === "moving" && (isSameTrip || last.sidesteps > 0)) {
       // The next leg starts just before this one ends, so the unit never stands still.
-      const isLastLeg = last.waypoint.x === target.x && last.waypoint.y === target.y;
-      if (isLastLeg || distance(last.waypoint, unit) > 4) return undefined;
+      const { x, y } = last.waypoint;
+      const dx = x - unit.x;
+      const dy = y - unit.y;
+      if (dx * dx + dy * dy > 16 || (x === target.x && y === target.y)) return undefined;
     }
     const wanted = this.world.budget.grant(unit.id, COST.leg) && this.nextWaypoint(unit, target);
     if (!wanted) return undefined;
@@ -88,7 +90,7 @@ export class Navigator {
     const detour = isCrowded ? this.sidestep(unit, trip, target) : undefined;
     trip.sidesteps = detour ? trip.sidesteps + 1 : 0;
     trip.waypoint = detour ?? wanted;
-    this.trips.set(unit.id, trip);
+    this.trips[unit.id] = trip;
     return trip.waypoint;
   }
 

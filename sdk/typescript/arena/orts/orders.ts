@@ -102,7 +102,7 @@ export class Orders extends Sketch {
   /** Gets in range of `target`, which may be a remembered one, and shoots. */
   attack(unit: Entity, target: Entity): void {
     if (unit.activity === "attacking" && this.targets.get(unit.id) === target.id) return;
-    if (takesOrders(unit) && this.world.object(target.id) && this.world.inRange(unit, target)) {
+    if (this.world.object(target.id) && this.world.inRange(unit, target) && takesOrders(unit)) {
       this.targets.set(unit.id, target.id);
       this.act({ do: "attack", id: unit.id, target: target.id });
     } else {

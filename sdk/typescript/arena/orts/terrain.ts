@@ -16,6 +16,12 @@ export interface TileRect {
   bottom: number;
 }
 
+interface Listed {
+  solid: Shape;
+  /** The last search that tried it. It is listed on several tiles, and one try is enough. */
+  search: number;
+}
+
 /** Tiles are numbered row by row, with a border of walls that spares searches any bounds check. */
 export class Terrain {
   /** The difference between the numbers of a tile and the one below it. */
@@ -24,7 +30,8 @@ export class Terrain {
   readonly walls: Uint8Array;
   /** For each tile, 1 if it was ever seen. */
   readonly explored: Uint8Array;
-  private readonly solids: (Shape[] | undefined)[];
+  private readonly solids: (Listed[] | undefined)[];
+  private searches = 0;
 
   constructor(readonly size: Pick<Setup, "width" | "height" | "tile">) {
     this.stride = size.width + 2;
@@ -65,8 +72,8 @@ export class Terrain {
     const right = ((shape.x + across) / tile) | 0;
     const bottom = ((shape.y + down) / tile) | 0;
     return {
-      left: Math.max(left, 0),
-      top: Math.max(top, 0),
+      left: left > 0 ? left : 0,
+      top: top > 0 ? top : 0,
       right: right < width ? right : width - 1,
       bottom: bottom < height ? bottom : height - 1,
     };
@@ -107,7 +114,7 @@ export class Terrain {
   removeFixture(fixture: Shape): void {
     this.countWalls(fixture, -1);
     for (const tile of this.tilesUnder(fixture, SOLID_MARGIN)) {
-      this.solids[tile] = this.solids[tile]?.filter((solid) => solid !== fixture);
+      this.solids[tile] = this.solids[tile]?.filter(({ solid }) => solid !== fixture);
     }
   }
 
@@ -120,17 +127,17 @@ export class Terrain {
     const dy = (to.y - body.y) / steps / side;
     const x = body.x / side + 1;
     const y = body.y / side + 1;
-    const passed = [ignored];
-    let previous: Shape[] | undefined;
+    const search = ++this.searches;
+    let previous: Listed[] | undefined;
     for (let step = 0; step <= steps; step++) {
       const near = solids[((y + dy * step) | 0) * stride + ((x + dx * step) | 0)];
       if (!near || near === previous) continue;
       previous = near;
       for (let index = 0; index < near.length; index++) {
-        const solid = near[index] as Shape;
-        if (passed.includes(solid)) continue;
-        if (obstructs(solid, body, to)) return false;
-        passed[passed.length] = solid;
+        const listed = near[index] as Listed;
+        if (listed.search === search) continue;
+        listed.search = search;
+        if (listed.solid !== ignored && obstructs(listed.solid, body, to)) return false;
       }
     }
     return true;
@@ -145,11 +152,12 @@ export class Terrain {
 
   private list(solid: Shape): void {
     const tiles = this.tilesUnder(solid, SOLID_MARGIN);
+    const entry = { solid, search: 0 };
     for (let index = 0; index < tiles.length; index++) {
       const tile = tiles[index] as number;
       const listed = this.solids[tile];
-      if (listed) listed[listed.length] = solid;
-      else this.solids[tile] = [solid];
+      if (listed) listed[listed.length] = entry;
+      else this.solids[tile] = [entry];
     }
   }
 }

@@ -37,7 +37,8 @@ export class World {
   /** What happened since the last tick that the bot saw. */
   events: readonly Event[] = [];
 
-  private readonly inSight = new Map<number, Tracked>();
+  /** By id. A list takes less fuel than a `Map`. */
+  private readonly inSight: (Tracked | undefined)[] = [];
   /** Enemy buildings and patches that left sight, each with the tiles under it. */
   private readonly remembered = new Map<number, { object: Tracked; tiles: number[] }>();
   /** What is in sight: "all", by owner, "patches", and the bot's own by kind. See `relist`. */
@@ -64,12 +65,12 @@ export class World {
 
   /** The object with `id`, if it is in sight. */
   object(id: number): Entity | undefined {
-    return this.inSight.get(id);
+    return this.inSight[id];
   }
 
   /** The object with `id`, if it is in sight or remembered. */
   known(id: number): Entity | undefined {
-    return this.inSight.get(id) ?? this.remembered.get(id)?.object;
+    return this.inSight[id] ?? this.remembered.get(id)?.object;
   }
 
   /** The bot's own objects, or those of one kind, oldest first. Sites are included. */
@@ -103,6 +104,9 @@ export class World {
 
   /** Whether `target` is within `reach` of `unit` for certain, though positions are rounded. */
   reaches(unit: Entity, reach: number, target: Entity): boolean {
+    // Most targets are far away, which takes no call to see.
+    const across = reach + unit.radius + unit.halfWidth + target.radius + target.halfWidth;
+    if (unit.x - target.x > across || target.x - unit.x > across) return false;
     return isWithin(unit, reach - (isFixture(target.kind) ? 1 : 2), target);
   }
 
@@ -132,23 +136,11 @@ export class World {
       this.terrain.discover(tile[0], tile[1], tile[2] === 1);
     }
     view.gone?.forEach(this.lose, this);
-    this.change(view.hp, (object, entry) => {
-      object.hp = entry[1];
-    });
-    this.change(view.amount, (object, entry) => {
-      object.amount = entry[1];
-    });
-    this.change(view.carrying, (object, entry) => {
-      object.carrying = entry[1];
-    });
-    this.change(view.activity, (object, entry) => {
-      object.activity = entry[1] ?? undefined;
-    });
-    this.change(view.moved, (object, entry) => {
-      object.x = entry[1];
-      object.y = entry[2];
-      if (object.owner === "me") this.look(object);
-    });
+    if (view.hp) this.change(view.hp, "hp");
+    if (view.amount) this.change(view.amount, "amount");
+    if (view.carrying) this.change(view.carrying, "carrying");
+    if (view.activity) this.change(view.activity, "activity");
+    if (view.moved) this.move(view.moved);
     view.objects.forEach(this.add, this);
     this.forgetWhatIsGone();
 
@@ -161,15 +153,26 @@ export class World {
     );
   }
 
-  private change<Entry extends [number, ...unknown[]]>(
-    entries: Entry[] | undefined,
-    apply: (object: Tracked, entry: Entry) => void,
+  private change<Field extends "hp" | "amount" | "carrying" | "activity">(
+    entries: [number, Tracked[Field] | null][],
+    field: Field,
   ): void {
-    if (!entries) return;
     for (let index = 0; index < entries.length; index++) {
-      const entry = entries[index] as Entry;
-      const object = this.inSight.get(entry[0]);
-      if (object) apply(object, entry);
+      const entry = entries[index] as (typeof entries)[number];
+      const object = this.inSight[entry[0]];
+      if (object) object[field] = entry[1] ?? (undefined as Tracked[Field]);
+    }
+  }
+
+  private move(entries: [number, number, number][]): void {
+    const { inSight, fog } = this;
+    for (let index = 0; index < entries.length; index++) {
+      const entry = entries[index] as (typeof entries)[number];
+      const object = inSight[entry[0]];
+      if (!object) continue;
+      object.x = entry[1];
+      object.y = entry[2];
+      if (object.owner === "me" && fog.hasLeftItsTiles(object)) this.look(object);
     }
   }
 
@@ -182,18 +185,21 @@ export class World {
       this.remembered.delete(state.id);
       Object.assign(object, { activity: undefined }, state);
     } else {
-      object = Object.assign(state, this.shape(state.kind, state));
+      // With the same fields in the same order, every object suits the engine's cached lookups.
+      const { id, kind, owner, hp, amount, activity, carrying } = state;
+      const shape = this.shape(kind, state);
+      object = Object.assign({ id, kind, owner, hp, amount, activity, carrying }, state, shape);
       if (isFixture(state.kind)) this.terrain.addFixture(object);
       if (state.owner === "me") this.look(object);
     }
-    this.inSight.set(state.id, object);
+    this.inSight[state.id] = object;
     this.relist(object, (list) => list.push(object));
   }
 
   private lose(id: number): void {
-    const object = this.inSight.get(id);
+    const object = this.inSight[id];
     if (!object) return;
-    this.inSight.delete(id);
+    this.inSight[id] = undefined;
     this.fog.forget(id);
     this.relist(object, (list) => list.splice(list.indexOf(object), 1));
     if (!isFixture(object.kind)) return;
@@ -215,7 +221,8 @@ export class World {
       const event = events[index] as Event;
       if (event.type === "died" || event.type === "exhausted") this.forget(event.id);
     }
-    const { sweptAt } = this.fog;
+    const { sweptAt, lastSweep } = this.fog;
+    if (lastSweep !== tick) return;
     this.remembered.forEach(({ tiles }, id) => {
       for (let index = 0; index < tiles.length; index++) {
         if (sweptAt[tiles[index] as number] === tick) this.forget(id);

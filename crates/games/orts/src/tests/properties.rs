@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 
 use arena_game::{Game, Rng, Rules, Seed, Viewable, conformance};
 use arena_protocol::orts::{
-    Action, Activity, Hull, Kind, MAP_TILES, Object, Owner, Point, Settings, Shape, TileRect, View,
+    Action, Activity, Event, Hull, Kind, MAP_TILES, Object, Owner, Point, Settings, Shape,
+    TileRect, TileSet, View, compact,
 };
+use arena_protocol::{Answer, Drawing, Figure, Message, Rejection};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::entity::{Entity, FINE, Key, Task, fine_hull, fine_shape, to_fine};
+use crate::step::{Contact, Step};
 use crate::world::is_inside_map;
 use crate::{Orts, OrtsGame, Sent};
 
@@ -131,7 +134,7 @@ fn minerals_accounted_for(game: &OrtsGame) -> u64 {
 
 /// Changes whatever `seat` cannot see. Anything within `margin` points of its sight stays solid.
 fn scramble_hidden(game: &mut OrtsGame, seat: usize, margin: i32, rng: &mut Rng) {
-    let (visible, enemy) = (game.players[seat].fog.visible.clone(), 1 - seat);
+    let (visible, enemy) = (game.players[seat].fog.visible().clone(), 1 - seat);
     let is_hidden = |shape: Shape| {
         let around = Hull { radius: shape.hull.radius + margin * FINE, ..shape.hull };
         !visible.contains_any(crate::entity::tiles_under(around.at(shape.centre)))
@@ -200,9 +203,7 @@ fn any_action() -> impl Strategy<Value = Value> {
         "sheep",
         "x",
     ]);
-    (verb, kind, prop::array::uniform5(any_field())).prop_map(|(verb, kind, [id, target, x, y, speed])| {
-        json!({"do": verb, "kind": kind, "id": id, "target": target, "x": x, "y": y, "speed": speed})
-    })
+    (verb, kind, prop::array::uniform5(any_field())).prop_map(|(verb, kind, [id, target, x, y, speed])| json!({"do": verb, "kind": kind, "id": id, "target": target, "x": x, "y": y, "speed": speed}))
 }
 
 #[test]
@@ -332,6 +333,84 @@ proptest! {
                 delta.apply_delta(&mut objects);
                 assert!(delta.tiles.iter().all(|&tile| tiles.insert(tile)), "no tile comes twice");
                 assert_eq!((delta.minerals, &objects, &tiles), (full.minerals, &full.objects, &BTreeSet::from_iter(full.tiles)));
+            }
+        });
+    }
+
+    #[test]
+    fn the_fog_that_is_kept_up_to_date_is_the_fog_worked_out_afresh(seed: u64, seat in 0..2usize) {
+        play(seed, |before, _, game| {
+            let mut visible = TileSet::default();
+            for entity in game.world.owned_by(seat).filter(|it| it.is_on_map()) {
+                visible.insert_sight(entity.tiles, game.settings.stats.sight(entity.kind));
+            }
+            let mut explored = before.players[seat].fog.explored.clone();
+            explored.insert_all(&visible);
+            let fog = &game.players[seat].fog;
+            assert_eq!((fog.visible(), &fog.explored), (&visible, &explored));
+            let is_seen = |it: &Entity| it.owner == Some(seat) || it.is_on_map() && visible.contains_any(it.tiles);
+            assert!(game.world.iter().all(|(_, it)| it.listed[seat] == is_seen(it)));
+            let seen = game.world.iter().filter(|it| is_seen(it.1)).map(|(key, it)| (it.ids[seat].unwrap(), key));
+            assert_eq!(fog.listed, Vec::from_iter(BTreeSet::from_iter(seen)));
+        });
+    }
+
+    #[test]
+    fn a_step_ends_where_a_plain_bisection_would_end_it(seed: u64) {
+        let (mut rng, mut contact, mut obstructed_steps) = (position(seed).rng(), Contact::default(), 0);
+        play(seed, |_, _, game| {
+            let mut units = game.world.iter().filter(|(_, it)| it.kind.is_unit() && it.is_on_map());
+            let Some((walker, &Entity { shape: body, .. })) = units.nth(rng.below(12)) else { return };
+            let others = game.world.iter().filter(|it| it.0 != walker && it.1.is_on_map()).map(|it| it.1.shape);
+            let solids = Vec::from_iter(others.chain(walls(game)).filter(|it| it.is_within(17 * FINE, body)));
+            let is_clear = |to| {
+                let hits = |it: &Shape| it.overlaps(body.hull.at(to)) || it.obstructs(body.hull.radius - 1, body.centre, to);
+                is_inside_map(body.hull.at(to)) && !solids.iter().any(hits)
+            };
+            for _ in 0..20 {
+                let path = Point::new(rng.within(-11 * FINE..=11 * FINE), rng.within(-11 * FINE..=11 * FINE));
+                let step = Step { walker, body, to: body.centre + path };
+                contact.survey(step, &game.world);
+                assert_eq!(contact.allows(step), is_clear(step.to));
+                if !is_clear(step.to) {
+                    let whole = path.distance(Point::default());
+                    let (mut clear, mut obstructed) = (0, whole);
+                    while obstructed - clear > 1 {
+                        let middle = (clear + obstructed) / 2;
+                        *if is_clear(body.centre + path.scaled(middle, whole)) { &mut clear } else { &mut obstructed } = middle;
+                    }
+                    assert_eq!(contact.farthest(step), body.centre + path.scaled(clear, whole.max(1)));
+                    obstructed_steps += 1;
+                }
+            }
+        });
+        prop_assert!(obstructed_steps > 0);
+    }
+
+    #[test]
+    fn the_compact_forms_are_those_of_serde(seed: u64, delta: bool) {
+        let (mut sent, mut view, mut events) = (Sent::default(), View::default(), Vec::new());
+        play(seed, |before, actions, game| {
+            let mut owed = Vec::from_iter(game.clone().take_events(0).skip(before.clone().take_events(0).count()));
+            owed.extend((game.tick % 9 == 0).then(|| Event::Rejected(Rejection { action: json!(["]}"]), reason: "\"".into() })));
+            let message = Message::<(), _, _>::Tick { tick: game.tick, view: game.view(0, &mut sent, delta), events: owed };
+            let line = serde_json::to_string(&message).unwrap() + "\n";
+            let tick = compact::read_tick(line.as_bytes(), &mut view, &mut events).unwrap();
+            assert_eq!(Message::Tick { tick, view: view.clone(), events: events.clone() }, message);
+
+            let draw = Drawing { figure: Figure::Circle { radius: 1.5 }, x: 0.0, y: 1.0, color: None };
+            let answer = Answer {
+                actions: actions[0].clone(),
+                sleep: tick % 3 * 50,
+                delta: tick.is_multiple_of(7),
+                draw: vec![draw; tick as usize % 5 / 3],
+            };
+            let mut line = Vec::new();
+            compact::write_answer(&answer, &mut line).unwrap();
+            assert_eq!(line, serde_json::to_vec(&answer).unwrap());
+            for action in &answer.actions {
+                let read = compact::read_action(&serde_json::to_vec(action).unwrap());
+                assert!(read == Some(*action) || read.is_none() && !matches!(action, Action::Attack { .. }));
             }
         });
     }
