@@ -98,6 +98,10 @@ fn each_flag_gives_what_pmars_gave() {
             "Dwarf by A scores 26\nUnknown by Anonymous scores 17\nResults: 3 0 17\n",
         ),
         ("-bk -F 4000 register.red register.red", "1 0\n0 0\n"),
+        (
+            "-kbk -PP -F 99999999999 imp.red imp.red",
+            "Unknown by Anonymous scores 1\nUnknown by Anonymous scores 1\nResults: 0 0 1\n",
+        ),
         ("-bk -F abc imp.red imp.red", "0 1\n0 1\n"),
         ("-bk -s 150 imp.red", "0 1 0\n"),
         ("-bk -r 0 imp.red imp.red", ""),
@@ -189,6 +193,11 @@ fn score_plays_each_warrior_of_a_folder_as_battle_would() {
         points += battle["warriors"][0]["score"].as_f64().unwrap();
     }
     assert_eq!(score["score"], 5.0 * points / 3.0);
+    let fixed = |command: &str| folder.arena(&format!("redcode {command} -f -r 1 --json")).json();
+    assert_eq!(
+        fixed("score imp.red others clear.red")["opponents"][2]["position"],
+        fixed("battle imp.red clear.red")["position"]
+    );
     assert_eq!(folder.arena("redcode score imp.red others -k -r 3").ok(), "200.00\n");
     assert!(
         folder
@@ -251,6 +260,9 @@ fn bad_source_and_flags_are_named() {
     for (arguments, words) in [
         ("-f -F 4000 imp.red", "cannot be used with"),
         ("-P imp.red", "exactly two"),
+        ("-e imp.red", "no debugger"),
+        ("-Q 1 imp.red", "exit status"),
+        ("-s 100 imp.red imp.red", "-l: "),
         ("-R 500 imp.red", "-R: arena has no read or write limits"),
         ("-W 500 imp.red", "-W: arena has no read or write limits"),
         ("-= 1/(S-1) imp.red imp.red", "division by zero"),

@@ -156,6 +156,28 @@ fn a_final_with_other_entrants_is_revealed_from_its_start_unless_all_was_public(
 }
 
 #[test]
+fn renaming_one_of_two_copies_of_a_bot_changes_no_meeting() {
+    let server = Server::start(
+        &format!("{QUICK}positions = 1\nserver.ladder_bouts = 1\nserver.final.format = 'knockout'"),
+        "",
+    );
+    let tokens = server.import("Name\nann\nbob\ncy\ndi\n");
+    tokens.iter().zip([0, 0, 0, 1]).for_each(|(token, bot)| _ = server.submit(token, &bomber(bot)));
+    server.admin("deadline now").ok();
+    let ranks = || {
+        let run = server.admin("final --json").json();
+        let rank =
+            |it: &Value| (it["name"].as_str().unwrap().replace("zoe", "ann"), it["rank"].clone());
+        BTreeMap::from_iter(list(&run["standings"]).iter().map(rank))
+    };
+    let before = ranks();
+    server.admin("reveal").ok();
+    server.admin("rename ann zoe").ok();
+    assert_eq!(ranks(), before);
+    assert_eq!(server.admin("reveal --json").json()["revealed"], 2);
+}
+
+#[test]
 fn a_final_with_no_knockout_is_public_at_once() {
     let (server, _, run) = played("format = 'swiss', rounds = 2");
     assert_eq!(server.get("final", "")["standings"], run["standings"]);

@@ -78,7 +78,9 @@ pub(crate) fn show_state(file: &Path, tick: Option<u32>) -> Result<()> {
 }
 
 fn replays_at(path: &Path) -> Result<Vec<PathBuf>> {
-    let Ok(entries) = fs::read_dir(path) else { return Ok(vec![path.to_owned()]) };
+    // A results folder keeps them one level down.
+    let entries = fs::read_dir(path.join("replays")).or_else(|_| fs::read_dir(path));
+    let Ok(entries) = entries else { return Ok(vec![path.to_owned()]) };
     let files = entries.flatten().map(|it| it.path());
     let mut files =
         Vec::from_iter(files.filter(|it| it.extension().is_some_and(|it| it == "replay")));

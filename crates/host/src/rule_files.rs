@@ -35,7 +35,11 @@ pub(crate) fn read_rules(
                 }
                 _ => {
                     let path = path_from(folder, name.trim());
-                    (path.display().to_string(), read_text(&path))
+                    let hint = match game.maps.iter().find(|it| it.name == name.trim()) {
+                        Some(map) => format!("; the built-in map is builtin:{}", map.name),
+                        None => String::new(),
+                    };
+                    (path.display().to_string(), read_text(&path).map_err(|it| it + &hint))
                 }
             };
             origins.push((key, origin.clone()));

@@ -234,6 +234,7 @@ impl Candidate {
             interpreter: bot.identity().interpreter,
             title,
             author,
+            earlier_copies: None,
         };
         Ok(AdmittedEntry { entrant, bot })
     }

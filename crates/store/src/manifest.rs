@@ -54,12 +54,17 @@ pub struct Entrant {
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
+    /// In a server's final: how many copies of the same bot were submitted before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_copies: Option<u32>,
 }
 
 impl Entrant {
     /// What sets its bot apart from any other when lots are drawn. No name or machine affects it.
     pub fn lot(&self) -> String {
-        crate::to_json(&(self.blake3.as_ref().ok_or(&self.name), &self.class, &self.params))
+        let bot =
+            crate::to_json(&(self.blake3.as_ref().ok_or(&self.name), &self.class, &self.params));
+        self.earlier_copies.iter().fold(bot, |bot, copies| format!("{bot} {copies}"))
     }
 
     /// As a stored replay knows it, which is under no name.

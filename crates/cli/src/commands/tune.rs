@@ -105,6 +105,11 @@ fn check_keys(ranges: &[Range]) -> Result<()> {
     }
 }
 
+fn with_capital(mut sentence: String) -> String {
+    sentence[..1].make_ascii_uppercase();
+    sentence
+}
+
 /// As they follow a bot on the command line.
 fn spelt(tuning: &Tuning) -> String {
     tuning.params.iter().map(|(key, value)| format!(",{key}={value}")).collect()
@@ -123,6 +128,8 @@ impl Report {
             document["params"] = json!(tuning.params);
             document["search"] = json!({"bouts": tuning.bouts, "trials": tuning.trials.bouts(), "ties": tuning.trials.ties});
             document["resumed_bouts"] = tuning.resumed_bouts.into();
+            // They are only those of this run, so they are no part of the result.
+            faults.iter().for_each(terminal::warn);
             return Ok(json::print(&document)?);
         }
         let unit = if self.has_field { "trial" } else { "bout" };
@@ -132,9 +139,12 @@ impl Report {
                 counted(tuning.bouts as usize, "bout"),
                 &spelt(tuning)[1..]
             ),
-            verdict.in_words(["With them the bot", &self.bot], unit),
+            with_capital(verdict.in_words(["the tuned bot", &self.bot], unit)),
         ];
-        if tuning.trials.bouts() > 0 && tuning.trials.ties == tuning.trials.bouts() {
+        let is_all_tied = tuning.trials.bouts() > 0 && tuning.trials.ties == tuning.trials.bouts();
+        if is_all_tied && !faults.is_empty() {
+            paragraphs.insert(0, "These values mean nothing: every trial was tied, and there were faults. Check that the bot can take every value in its ranges.".to_owned());
+        } else if is_all_tied {
             let or_field = if self.has_field {
                 ", and that it neither always beats nor always loses to the field"
             } else {

@@ -112,7 +112,7 @@ impl Organiser {
         let played =
             Store::read(&self.data.final_results())?.map(|it| it.manifest()).transpose()?.flatten();
         let (field, pending) = self.data.read(|tables| {
-            Ok::<_, Error>((submissions::field(tables)?, tables.pending_submissions()?))
+            Ok::<_, Error>((field_with_copies(tables)?, tables.pending_submissions()?))
         })?;
         let field = Vec::from_iter(field.into_iter().map(|it| it.entrant));
         if pending.is_empty()
@@ -155,12 +155,20 @@ impl Organiser {
     }
 }
 
-/// All that the draw depends on: each bot, and its name only if it is one of several copies.
-fn draw_keys(entrants: &[Entrant]) -> BTreeMap<String, BTreeSet<&str>> {
-    let mut names = BTreeMap::<_, BTreeSet<_>>::new();
-    entrants.iter().for_each(|it| _ = names.entry(it.lot()).or_default().insert(&*it.name));
-    names.values_mut().filter(|it| it.len() == 1).for_each(BTreeSet::clear);
-    names
+/// All that the draw depends on.
+fn draw_keys(entrants: &[Entrant]) -> BTreeSet<String> {
+    entrants.iter().map(Entrant::lot).collect()
+}
+
+/// Tells copies of one bot apart by the order of their uploads, so that no new name changes the draw.
+fn field_with_copies(tables: &Tables) -> Result<Vec<Competitor>> {
+    let (mut field, mut copies) = (by_name(submissions::field(tables)?), BTreeMap::new());
+    field.sort_by_key(|it| it.submission);
+    for Competitor { entrant, .. } in &mut field {
+        let earlier = *copies.entry(entrant.lot()).and_modify(|count| *count += 1).or_insert(0);
+        entrant.earlier_copies = (earlier > 0).then_some(earlier);
+    }
+    Ok(field)
 }
 
 /// Begins the final. `None` while an upload lacks a verdict.
@@ -195,7 +203,7 @@ fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Optio
         )));
     }
 
-    let mut entries = by_name(submissions::field(tables)?);
+    let mut entries = by_name(field_with_copies(tables)?);
     for it in &mut entries {
         // On a hill a name is an entry's, and says nothing of its owner.
         it.entrant.author =

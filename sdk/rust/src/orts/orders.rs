@@ -111,6 +111,7 @@ impl<'a> Orders<'a> {
     pub fn approach(&mut self, unit: &Object, target: Shape) {
         let Memory { navigator, rng, .. } = self.memory;
         if takes_orders(unit)
+            && self.world.object(unit.id).is_some()
             && let Some(Point { x, y }) = navigator.steer(self.world, rng, unit, target)
         {
             self.answer.actions.push(Action::Move { id: unit.id, x, y, speed: None });
@@ -136,7 +137,7 @@ impl<'a> Orders<'a> {
     /// With no patch left, it explores.
     pub fn harvest(&mut self, worker: &Object) {
         let (world, id) = (self.world, worker.id);
-        if worker.is(Activity::Mining) || !takes_orders(worker) {
+        if worker.is(Activity::Mining) || !takes_orders(worker) || world.object(id).is_none() {
             return;
         }
         let (settings, load) = (world.settings(), worker.carrying.unwrap_or(0));
@@ -222,7 +223,7 @@ impl<'a> Orders<'a> {
                 .min_by_key(|&(place, seen)| staleness(seen) + place.distance(unit.position()))
                 .map(|(place, _)| place)
         });
-        if let Some(destination) = destination {
+        if let Some(destination) = destination.filter(|_| world.object(unit.id).is_some()) {
             *destinations.entry(unit.id) = Some(destination);
             self.walk(unit, destination);
         }

@@ -45,6 +45,9 @@ pub(super) struct Args {
     /// A row with no team is in that of the row above, as when its cells were merged
     #[arg(long)]
     fill_down: bool,
+    /// Each section names its own teams, so put the section before a team's name
+    #[arg(long)]
+    teams_by_section: bool,
 }
 
 impl Args {
@@ -101,6 +104,7 @@ impl Args {
             section,
             has_no_heading: self.no_heading,
             fills_down: self.fill_down,
+            has_teams_by_section: self.teams_by_section,
         }
     }
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::listing::{self, name_and_author};
-use super::{Flags, sources};
+use super::{Flags, is_on, sources};
 use crate::{json, terminal};
 
 /// Each thread comes back for more rounds about this often, so that all finish together.
@@ -20,27 +20,27 @@ pub(super) fn execute(files: &[PathBuf], flags: &Flags) -> Result<()> {
     let files = sources::one_each(files)?;
     let parameters = flags.parameters(files.len(), 1)?;
     let warriors = sources::load(&files, &parameters)?;
-    if flags.assemble_only && flags.json {
+    if is_on(flags.assemble_only) && flags.json {
         let warriors = Vec::from_iter(warriors.iter().map(|it| &it.warrior));
         return Ok(json::print(&json!({ "warriors": warriors }))?);
-    } else if !flags.brief && !flags.json {
+    } else if !is_on(flags.brief) && !flags.json {
         for warrior in &warriors {
-            terminal::print(listing::of(warrior, &parameters, flags.assemble_only))?;
+            terminal::print(listing::of(warrior, &parameters, is_on(flags.assemble_only)))?;
         }
     }
-    if flags.assemble_only {
+    if is_on(flags.assemble_only) {
         return Ok(());
     }
     flags.limit_threads()?;
-    let position = flags.position(&parameters, &warriors)?;
+    let position = flags.position(&parameters, &Vec::from_iter(&warriors))?;
     let results = play(parameters, &warriors, flags.placement(position));
     let scores = flags.scores(&results)?;
     if flags.json {
         json::print(&document(&warriors, &results, &scores, position))?;
-    } else if parameters.rounds > 0 && flags.koth {
+    } else if parameters.rounds > 0 && is_on(flags.koth) {
         terminal::print(as_numbers(&results, &scores))?;
     } else if parameters.rounds > 0 {
-        terminal::print(in_words(&warriors, &results, &scores, flags.sort))?;
+        terminal::print(in_words(&warriors, &results, &scores, is_on(flags.sort)))?;
     }
     Ok(())
 }

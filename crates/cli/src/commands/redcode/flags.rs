@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use arena_corewar::{Assembly, Parameters, Placement, Results, USUAL_FORMULA};
+use clap::ArgAction::Count;
 
 use crate::failure::bad_input;
 use crate::setup::JobsArg;
@@ -11,6 +12,16 @@ use crate::terminal;
 
 /// The seeds of the generator that places the warriors.
 const MAX_POSITION: u32 = (1 << 31) - 1;
+
+const FLAGS_BY_KEY: [(&str, &str); 7] = [
+    ("rounds", "-r"),
+    ("core_size", "-s"),
+    ("cycles", "-c"),
+    ("processes", "-p"),
+    ("length", "-l"),
+    ("distance", "-d"),
+    ("pspace_size", "-S"),
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
@@ -39,29 +50,29 @@ pub(crate) struct Flags {
     #[arg(short = 'F', long, value_name = "N", allow_hyphen_values = true)]
     position: Option<String>,
     /// Take the seed from the warriors' code
-    #[arg(short = 'f', long, conflicts_with = "position")]
-    fixed: bool,
+    #[arg(short = 'f', long, action = Count)]
+    fixed: u8,
     /// Play each position once with each first mover, or as many of those as -r says
-    #[arg(short = 'P', long)]
-    permute: bool,
+    #[arg(short = 'P', long, action = Count)]
+    permute: u8,
     /// What a survivor scores, among W warriors of which S survive
     #[arg(short = '=', long, default_value = USUAL_FORMULA, allow_hyphen_values = true)]
     formula: String,
     /// Refuse what ICWS'88 does not have
-    #[arg(short = '8', long)]
-    icws88: bool,
+    #[arg(short = '8', long, action = Count)]
+    icws88: u8,
     /// Print load files, and play nothing
-    #[arg(short = 'A', long)]
-    pub assemble_only: bool,
+    #[arg(short = 'A', long, action = Count)]
+    pub assemble_only: u8,
     /// Print no listings
-    #[arg(short = 'b', long)]
-    pub brief: bool,
+    #[arg(short = 'b', long, action = Count)]
+    pub brief: u8,
     /// Print the results as numbers alone
-    #[arg(short = 'k', long)]
-    pub koth: bool,
+    #[arg(short = 'k', long, action = Count)]
+    pub koth: u8,
     /// Print the highest score first
-    #[arg(short = 'o', long)]
-    pub sort: bool,
+    #[arg(short = 'o', long, action = Count)]
+    pub sort: u8,
     /// Read more flags and file names from FILE, or from stdin for -
     #[arg(short = '@', long, value_name = "FILE")]
     options: Option<PathBuf>,
@@ -69,11 +80,20 @@ pub(crate) struct Flags {
     read_limit: Option<u32>,
     #[arg(short = 'W', value_name = "N", hide = true)]
     write_limit: Option<u32>,
+    #[arg(short = 'e', short_alias = 'V', hide = true)]
+    debugs: bool,
+    #[arg(short = 'Q', hide = true)]
+    exit_code: Option<String>,
     #[command(flatten)]
     jobs: JobsArg,
     /// Print one JSON document
     #[arg(long)]
     pub json: bool,
+}
+
+/// As in pMARS, giving a switch again turns it off again.
+pub(super) fn is_on(times_given: u8) -> bool {
+    times_given % 2 == 1
 }
 
 impl Flags {
@@ -85,14 +105,27 @@ impl Flags {
             pspace_size: self.pspace_size.unwrap_or(Parameters::default_pspace_size(core_size)),
             rounds: self.rounds.unwrap_or(usual_rounds),
             warriors: warriors as u32,
-            only_88: self.icws88,
+            only_88: is_on(self.icws88),
             presets_registers: true,
             core_size,
             cycles,
             processes,
             length,
         };
-        parameters.validate().map_err(|error| bad_input("the flags", error))?;
+        parameters.validate().map_err(|error| {
+            let flag = FLAGS_BY_KEY.iter().find(|it| it.0 == error.key);
+            bad_input(flag.map_or("the flags", |it| it.1), error)
+        })?;
+        if self.debugs {
+            return Err(bad_input("-e or -V", "arena has no debugger and no verbose assembly"));
+        } else if self.exit_code.is_some() {
+            return Err(bad_input(
+                "-Q",
+                "arena gives no score as its exit status; read the output of -k",
+            ));
+        } else if self.is_fixed() && self.position.is_some() {
+            return Err(bad_input("-f", "it cannot be used with -F"));
+        }
         if let Some(file) = &self.options {
             return Err(bad_input(file.display(), "put a space between -@ and the file's name"));
         }
@@ -104,9 +137,9 @@ impl Flags {
                 ));
             }
         }
-        if self.permute && warriors != 2 {
+        if is_on(self.permute) && warriors != 2 {
             return Err(bad_input("-P", "it needs exactly two warriors"));
-        } else if self.permute && self.rounds.is_none() {
+        } else if is_on(self.permute) && self.rounds.is_none() {
             parameters.rounds = 2 * (core_size - 2 * parameters.distance + 1);
         }
         self.scores(&Results::new(warriors))?;
@@ -114,25 +147,22 @@ impl Flags {
     }
 
     /// The number for `-F` that gives these battles.
-    pub(super) fn position(&self, parameters: &Parameters, warriors: &[Assembly]) -> Result<u32> {
+    pub(super) fn position(&self, parameters: &Parameters, warriors: &[&Assembly]) -> Result<u32> {
         // At the distance itself the generator would be stuck on 0.
         let from_bits = |bits: u32| parameters.distance + 1 + bits % (1 << 30);
         let from_hash = |bytes: &[u8]| {
             from_bits(u32::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0]))
         };
         match &self.position {
-            Some(text) if text.bytes().all(|it| it.is_ascii_digit()) => {
-                let range = parameters.distance..=MAX_POSITION;
-                text.parse().ok().filter(|it| range.contains(it)).ok_or_else(|| {
-                    let problem = format!(
-                        "it must be from the least distance, {}, to {MAX_POSITION}",
-                        range.start()
-                    );
-                    bad_input(format!("-F {text}"), problem)
-                })
+            Some(text) if let Ok(position @ ..=MAX_POSITION) = text.parse() => {
+                let problem =
+                    format!("it must be at least the least distance, {}", parameters.distance);
+                (position >= parameters.distance)
+                    .then_some(position)
+                    .ok_or_else(|| bad_input(format!("-F {text}"), problem))
             }
             Some(text) => Ok(from_hash(text.as_bytes())),
-            None if self.fixed => {
+            None if self.is_fixed() => {
                 let code = Vec::from_iter(warriors.iter().map(|it| &it.warrior));
                 Ok(from_hash(&serde_json::to_vec(&code)?))
             }
@@ -148,8 +178,13 @@ impl Flags {
         }
     }
 
+    /// Whether the seed follows from the warriors.
+    pub(super) fn is_fixed(&self) -> bool {
+        is_on(self.fixed)
+    }
+
     pub(super) fn placement(&self, position: u32) -> Placement {
-        if self.permute { Placement::Permuted(position) } else { Placement::Drawn(position) }
+        if is_on(self.permute) { Placement::Permuted(position) } else { Placement::Drawn(position) }
     }
 
     pub(super) fn scores(&self, results: &Results) -> Result<Vec<i64>> {

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use self::flags::Flags;
+use self::flags::{Flags, is_on};
 pub(crate) use self::option_files::with_option_files;
 use crate::{json, terminal};
 
@@ -54,8 +54,8 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             let assembly = sources::load_one(&file, &parameters)?;
             if flags.json {
                 json::print(&assembly.warrior)?;
-            } else if !flags.brief {
-                terminal::print(listing::of(&assembly, &parameters, flags.assemble_only))?;
+            } else if !is_on(flags.brief) {
+                terminal::print(listing::of(&assembly, &parameters, is_on(flags.assemble_only)))?;
             }
             Ok(())
         }

@@ -14,6 +14,8 @@ const MAX_FILE_BYTES: u64 = 64 << 10;
 const MAX_FILES: u32 = 64;
 /// Ends the words of a command line or of a file. On stdin, warriors may follow on the next line.
 const END: &str = "$";
+/// The flags that take no value.
+const SWITCHES: &str = "8APbfko";
 
 /// Any command line but that of `arena redcode` comes back as it is.
 pub(crate) fn with_option_files(words: Vec<OsString>) -> Result<Vec<OsString>> {
@@ -47,8 +49,9 @@ fn expand(words: Vec<OsString>, files: &mut u32, into: &mut Vec<OsString>) -> Re
 
 /// The rest of a group such as `-bk@`, if `word` is one whose last flag takes an option file.
 fn flags_before_file(word: &str) -> Option<&str> {
-    let is_group =
-        |it: &&str| it.strip_prefix('-').is_some_and(|it| it.chars().all(char::is_alphanumeric));
+    let is_group = |it: &&str| {
+        it.strip_prefix('-').is_some_and(|it| it.chars().all(|it| SWITCHES.contains(it)))
+    };
     if word == "--options" { Some("-") } else { word.strip_suffix('@').filter(is_group) }
 }
 

@@ -25,6 +25,8 @@ pub struct ColumnChoice {
     pub has_no_heading: bool,
     /// An empty team is that of the row above, as merged cells leave it.
     pub fills_down: bool,
+    /// Teams of one name in two sections are two teams.
+    pub has_teams_by_section: bool,
 }
 
 impl ColumnChoice {
@@ -155,6 +157,22 @@ impl Columns {
         self.ids
             .first()
             .is_some_and(|&it| Some(it) != self.email || choice.id.is_some() || !has_whole_name)
+    }
+
+    /// Whether both read each thing from the same place.
+    pub(super) fn is_laid_out_as(&self, other: &Self) -> bool {
+        let places =
+            |it: &Self| (it.name.clone(), it.ids.first().copied(), it.email, it.team, it.section);
+        places(self) == places(other)
+    }
+
+    /// The unused columns, such as `Role`, that may set some rows apart from the contestants.
+    pub(super) fn standings(&self, rows: &[&Cells]) -> Vec<&str> {
+        let varies = |&column: &usize| {
+            BTreeSet::from_iter(rows.iter().filter_map(|it| value(&it.1, column))).len() > 1
+        };
+        let headings = self.unused().filter(varies).map(|it| &*self.header[it]);
+        headings.filter(|it| is_among(headings::STANDING, it)).collect()
     }
 
     /// Whether its names are those of teams.

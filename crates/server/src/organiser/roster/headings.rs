@@ -24,7 +24,11 @@ pub(super) const OF_OTHERS: &str =
 pub(super) const TEAM: &str = "teamname team teams equipo équipe";
 pub(super) const SECTION: &str = "section sectionname sections labsection sección";
 /// A heading that holds one of these could be of teams or of sections.
-pub(super) const GROUP: &str = "group grupp grupo groep";
+pub(super) const GROUP: &str = "group grupp grupo groep team";
+/// A heading that holds one of these is of ids, even among other words.
+pub(super) const PART_OF_ID: &str = "studentid studentnumber studentno matrikel";
+/// These may mark rows that are not of contestants.
+pub(super) const STANDING: &str = "role roles status enrollmentstatus enrolmentstatus";
 /// Their cells may look like names, and are not.
 pub(super) const OTHER: &str = "affiliation bot campus city class club college comment comments country course department faculty house institution lab language level major \
 nickname note notes organisation organization program programme role room school status subject teacher town tutor university";
@@ -32,7 +36,7 @@ nickname note notes organisation organization program programme role room school
 /// What course systems and teachers put in the place of a name.
 pub(super) const NOT_A_PERSON: &str = "pointspossible points date studenttest teststudent zzdemostudent total totals average classaverage";
 /// What people write in a cell that has no value.
-pub(super) const NOTHING: &str = "na none tbd tba nogroup noteam solo anonymous unassigned";
+pub(super) const NOTHING: &str = "na none tbd tba nogroup noteam solo anonymous unassigned notassigned ungrouped notinagroup notinateam";
 
 pub(super) fn plain(text: &str) -> String {
     text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "")

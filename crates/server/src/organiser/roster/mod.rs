@@ -3,6 +3,7 @@
 //! What it cannot tell, it asks. What it leaves out, it lists.
 
 mod columns;
+mod doubts;
 mod headings;
 mod sheet;
 #[cfg(test)]
@@ -85,8 +86,11 @@ fn parse(bytes: &[u8], choice: &ColumnChoice) -> Result<Roster, String> {
     let (mut columns, rows, heading) = find_columns(&readings, choice)?;
     let (above, rest) = rows.split_at(heading.unwrap_or(0));
     let (header, rest) = rest.split_at(usize::from(heading.is_some()));
-    let (repeats, body): (Vec<_>, Vec<_>) =
-        rest.iter().partition(|row| header.iter().any(|it| it.1 == row.1));
+    let (mut repeats, mut body) = (Vec::new(), Vec::new());
+    for row in rest {
+        let is_repeat = header.first().map_or(Ok(false), |it| repeats_headings(row, it))?;
+        if is_repeat { &mut repeats } else { &mut body }.push(row);
+    }
     columns.settle(&body, choice)?;
 
     let mut passed_over =
@@ -127,42 +131,36 @@ fn find_columns<'a>(
     match headers.min_by_key(|(columns, ..)| Reverse(columns.merit())) {
         Some((columns, _, index @ 2..)) if columns.width() == 1 && choice.name.is_empty() && !is_set_apart(&readings[0], index) => {
             let line = readings[0].get(index).map_or(0, |it| it.0);
-            Err(format!(
-                "line {line} could be a heading or a name; leave an empty line above a heading, or give --no-heading"
-            ))
+            Err(format!("line {line} could be a heading or a name; leave an empty line above a heading, or give --no-heading"))
         }
         Some((columns, rows, index)) => Ok((columns, rows, Some(index))),
         None if is_plain_list && is_set_apart(&readings[0], 1) && !choice.has_no_heading => Err("its first line could be a title or a name; put the heading Name above the names, or give --no-heading".to_owned()),
         None if choice.has_no_heading || is_plain_list && choice.all().next().is_none() => {
-            let name = if choice.name.is_empty() && is_plain_list {
-                vec!["1".to_owned()]
-            } else {
-                choice.name.clone()
-            };
-            let columns = Columns::find(
-                &vec![String::new(); width(widest)],
-                &ColumnChoice { name, ..choice.clone() },
-            );
-            let problem = format!(
-                "with no headings, choose each column by its number from 1 to {}, as in --name-column 1",
-                width(widest)
-            );
+            let name = if choice.name.is_empty() && is_plain_list { vec!["1".to_owned()] } else { choice.name.clone() };
+            let columns = Columns::find(&vec![String::new(); width(widest)], &ColumnChoice { name, ..choice.clone() });
+            let problem = format!("with no headings, choose each column by its number from 1 to {}, as in --name-column 1", width(widest));
             Ok((columns.ok_or(problem)?, widest_rows, None))
         }
         None => {
-            let problem = match choice
-                .all()
-                .find(|it| columns::chosen_column(&widest.1, it).is_none())
-            {
+            let problem = match choice.all().find(|it| columns::chosen_column(&widest.1, it).is_none()) {
                 Some(chosen) => format!("no column is headed {:?}", excerpt(chosen, 60)),
                 None => "no column is headed Name, or First name and Last name".to_owned(),
             };
-            Err(format!(
-                "{problem}. Line {} has the columns {}. Choose among them, by heading or number, with --name-column, --id-column, --team-column and --section-column; add --no-heading if that line is a person",
-                widest.0,
-                columns::list(&widest.1)
-            ))
+            Err(format!("{problem}. Line {} has the columns {}. Choose among them, by heading or number, with --name-column, --id-column, --team-column and --section-column; add --no-heading if that line is a person", widest.0, columns::list(&widest.1)))
         }
+    }
+}
+
+/// Lists are often pasted one below another, each with its own headings.
+fn repeats_headings((line, cells): &Cells, (first_line, header): &Cells) -> Result<bool, String> {
+    let read = |cells| Columns::find(cells, &ColumnChoice::default());
+    match read(cells).filter(|it| it.merit()[0] > 1) {
+        _ if cells == header => Ok(true),
+        None => Ok(false),
+        Some(later) if read(header).is_some_and(|it| it.is_laid_out_as(&later)) => Ok(true),
+        Some(_) => Err(format!(
+            "line {line} has other headings than line {first_line}; save each list as a file of its own"
+        )),
     }
 }
 
@@ -184,6 +182,14 @@ impl Roster {
             let mut details = columns.read(cells);
             check_row(cells, &details, columns)
                 .map_err(|problem| format!("line {line}: {problem}"))?;
+            if choice.has_teams_by_section
+                && let Some(team) = &mut details.team
+            {
+                let lacking = || {
+                    format!("line {line} has a team and no section, which --teams-by-section needs")
+                };
+                *team = format!("{} {team}", details.section.as_ref().ok_or_else(lacking)?);
+            }
             if choice.fills_down && details.team.is_none() {
                 details.team = self.rows.last().and_then(|it| it.details.team.clone());
             }
@@ -225,44 +231,10 @@ impl Roster {
             ));
         }
 
-        self.note(
-            "these lines were passed over; if they are people, give each an id, or import with --id-column none",
-            lacking_id,
-        );
+        self.note("these lines were passed over; if they are people, give each an id, or import with --id-column none", lacking_id);
         self.note("these lines have no name, so the id stands in for it", unnamed);
-        self.note_surprises(columns);
+        self.note_doubts(columns, body);
         Ok(())
-    }
-
-    fn note_surprises(&mut self, columns: &Columns) {
-        let ColumnsUsed { id, email, team, unused, .. } = &self.columns;
-        let lines = |is_asked: bool, test: fn(&Details) -> bool| {
-            Vec::from_iter(
-                self.rows.iter().filter(|it| is_asked && test(&it.details)).map(|it| it.line),
-            )
-        };
-        let by_line = [
-            (
-                "these lines have no team, so a new person there plays alone; if the team's cells were merged, give --fill-down",
-                lines(team.is_some(), |it| it.team.is_none()),
-            ),
-            ("these lines have no email address", lines(email.is_some(), |it| it.email.is_none())),
-            (
-                "these lines have an address in the name, which the standings will show",
-                lines(true, |it| it.team.is_none() && it.name.contains('@')),
-            ),
-        ];
-        let group =
-            unused.iter().find(|it| team.is_none() && headings::holds_one_of(headings::GROUP, it));
-        let others = [
-            group.map(|it| format!("the column {it:?} was not used; if it holds teams or sections, give it to --team-column or --section-column")),
-            columns
-                .lists_teams()
-                .then(|| "each team gets one token; for a token for each member, list one person to a row, with a column Team".to_owned()),
-            (id.is_none() && !unused.is_empty()).then(|| "no column was taken for ids, so a name that is corrected later will be a new person; --id-column chooses one".to_owned()),
-        ];
-        self.notes.extend(others.into_iter().flatten());
-        by_line.into_iter().for_each(|(text, lines)| self.note(text, lines));
     }
 
     fn note(&mut self, text: &str, lines: Vec<u64>) {

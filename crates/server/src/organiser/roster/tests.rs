@@ -39,16 +39,16 @@ fn a_spreadsheets_file_reads_as_a_clean_one_does() {
     let utf16 =
         "\u{feff}ID\tNAME\r7\tZoë Bär\r8\tJosé Díaz".encode_utf16().flat_map(u16::to_le_bytes);
     for saved in [
-            format!("\u{feff}{titled}").into_bytes(),
-            titled.chars().map(|it| u8::try_from(it).unwrap()).collect(),
-            utf16.collect(),
-"Team,Red\nName:,Mr Smith\nName,First name,ID\nBär,Zoë,7\nName,First name,ID\nJosé Díaz,José,8".into(),
-            "```csv\nPre\u{301}nom,Nom,ID\nZoë,Bär,7\nJosé,Díaz,8\n```".into(),
-            "sep=;\nLast name;First name;Student ID\nBär;Zoë;7\nDíaz;José;8".into(),
-            "Team\n\n\"id\", \"name\"\n7, \"Zoë Bär\"\n8, \"José Díaz\"".into(),
-        ] {
-            assert_eq!(people(&saved), clean, "{}", String::from_utf8_lossy(&saved));
-        }
+        format!("\u{feff}{titled}").into_bytes(),
+        titled.chars().map(|it| u8::try_from(it).unwrap()).collect(),
+        utf16.collect(),
+        "Team,Red\nName:,Mr Smith\nName,First name,ID\nBär,Zoë,7\nName,First name,ID\nJosé Díaz,José,8".into(),
+        "```csv\nPre\u{301}nom,Nom,ID\nZoë,Bär,7\nJosé,Díaz,8\n```".into(),
+        "sep=;\nLast name;First name;Student ID\nBär;Zoë;7\nDíaz;José;8".into(),
+        "Team\n\n\"id\", \"name\"\n7, \"Zoë Bär\"\n8, \"José Díaz\"".into(),
+    ] {
+        assert_eq!(people(&saved), clean, "{}", String::from_utf8_lossy(&saved));
+    }
 }
 
 #[test]
@@ -82,6 +82,7 @@ fn what_cannot_be_read_says_why() {
         (b"Name,ID\nAda,007\nBo,7", "lines 2 and 3 have the same id"),
         (b"Name,ID,Team\nAda,1,Red\nAda,1,Blue", "lines 2 and 3 have the same id"),
         (b"Name,ID\nAda,1\nBo,\nCy,\nDi,", "most rows have nothing"),
+        (b"Name,ID\nAda,1\n\nID,Name\n2,Bo", "line 4 has other headings than line 1"),
         (b"Wer;Nr\nAda;1", "1 \"Wer\", 2 \"Nr\""),
     ] {
         let problem = roster(bytes).unwrap_err();
@@ -143,6 +144,11 @@ fn course_systems_layouts_give_whole_people_and_list_what_is_left_out() {
             &["Ada van der Berg|1"],
             &[],
         ),
+        (
+            "Name,ID,Team\nAda,1,Not in a group\n\nStudent name,Student number,Team\nBo,2,",
+            &["Ada|1", "Bo|2"],
+            &[4],
+        ),
         ("Ada\nTotal\nTotal: 2", &["Ada", "Total"], &[3]),
         // These have always been read so.
         ("Team,Students\nRed,\"Ada, Bo\"", &["Red"], &[]),
@@ -184,4 +190,31 @@ fn flags_choose_columns_by_heading_or_by_number() {
         problem.starts_with("no column is headed \"Number\"") && problem.contains("4 \"Group\""),
         "{problem}"
     );
+}
+
+#[test]
+fn what_could_be_meant_otherwise_gets_a_note() {
+    let by_section = "Name,ID,Section,Team\nAda,1,A,T1\nBo,2,B,T1\nCy,3,B,T2";
+    for (text, note) in [
+        (by_section, "--teams-by-section: 2, 3"),
+        ("Name,Team\nAda,0\nBo,0\nCy,Red", "called 0"),
+        ("ID,Name,Email\n1,Ada,a@x\n2,Ada,A@x", "a person of its own: 2, 3"),
+        ("Name,ID,Team\nQuill, Ada,1\nBo,2,Red", "with a comma: 2"),
+        ("Team Red\nAda\nBo\n\nTeam Blue\nCy", "add a column for them: 1, 5"),
+        ("ID,Name,Your student number\n1,Ada,901", "give it to --id-column"),
+        ("Name,ID,Which team are you in?\nAda,1,Red", "give it to --team-column"),
+        ("Name,ID,Role\nAda,1,Student\nBo,2,Teacher", "differ under \"Role\""),
+    ] {
+        let notes = roster(text.as_bytes()).unwrap().notes;
+        assert!(notes.iter().any(|it| it.contains(note)), "{text}: {notes:?}");
+    }
+    for text in [
+        "Team Red\nTeam Blue",
+        "Name,ID,Team,Section,Role\nAda,1,Red,A,Student\nBo,2,Red,A,Student",
+        "Name,ID\nAda,aq\nBo,bm",
+    ] {
+        assert_eq!(roster(text.as_bytes()).unwrap().notes, [""; 0]);
+    }
+    let choice = ColumnChoice { has_teams_by_section: true, ..ColumnChoice::default() };
+    assert_eq!(summary(by_section, &choice).0, ["Ada|1||A T1|A", "Bo|2||B T1|B", "Cy|3||B T2|B"]);
 }
