@@ -1,7 +1,24 @@
 //! `arena verify`: checks a results folder or a published site, trusting nothing in it.
 //!
-//! [`verify`] gives [`Findings`]. It checks each round's bouts against their replays, that each
-//! round is the one that its format gives, and that a site's pages follow from its data.
+//! [`verify`] checks an [`Archive`]: that each bout follows from its replays, that each round is
+//! the one that its format gives, and that a site's pages follow from its data. [`Options`] ask
+//! for more, such as that the seed matches the [`commitment`] that a server published. The
+//! [`Findings`] list each [`Problem`], and the results are verified if there is none.
+//!
+//! ```
+//! use arena_audit::{Options, commitment, verify};
+//! use arena_runner::{Error, open_archive, ruleset_of};
+//!
+//! fn is_verified(host: &arena_host::Host, dir: &str, published: &str) -> Result<bool, Error> {
+//!     let archive = open_archive(dir.as_ref())?;
+//!     let ruleset = ruleset_of(host, &archive, None)?;
+//!     let options = Options { commitment: Some(published), ..Options::default() };
+//!     Ok(verify(host, ruleset, archive, options, |_, _| {})?.problems.is_empty())
+//! }
+//!
+//! // Anyone can check a commitment without arena.
+//! assert_eq!(commitment("the seed"), blake3::hash(b"the seed").to_string());
+//! ```
 
 mod edition;
 mod files;

@@ -1,6 +1,30 @@
 //! The replay viewer's engine: the referee and the games, compiled to wasm.
 //!
-//! It turns a replay into charts and scenes. The command line uses it too, through [`open_game`].
+//! It turns a replay into charts and scenes. [`open_game`] gives the replay's [`Opening`], which is
+//! what never changes, and a [`Show`]. The show loads the replay a few ticks at a time, reports its
+//! [`Progress`], and gives the [`Frame`] of any tick that is loaded. The command line uses the
+//! engine too, natively.
+//!
+//! ```
+//! use arena_referee::replay::{Header, Reader, Recorder, Terms};
+//! use arena_referee::{Match, Occupant, Step};
+//!
+//! let (rules, limits) = (arena_restocker::Restocker::default(), Default::default());
+//! let position = arena_game::Seed::from_text("example");
+//! let file = tempfile::NamedTempFile::new()?;
+//! let terms = Terms::new(&rules, limits, "");
+//! let header = Header::new(&terms, position, [Default::default()].into_iter());
+//! let mut recorder = Recorder::new(Box::new(file.reopen()?), &header);
+//! Match::new(&rules, position, &limits, vec![Occupant::Caller], &(), &mut recorder)?.play_out()?;
+//! recorder.finish()?;
+//!
+//! let (header, reader) = Reader::open(file)?;
+//! let (opening, mut show) = arena_engine::open_game(header, reader)?;
+//! assert_eq!(opening.game, "restocker");
+//! assert_eq!(show.load(10).loaded, 10);
+//! assert_eq!(show.frame(5, None)?.tick, 5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod exports;
 mod recording;

@@ -1,10 +1,23 @@
 //! The part of the bot protocol that is the same in every game.
 //!
 //! Each message is one JSON object on one line. The host writes a [`Message`] to the bot's stdin,
-//! and the bot writes an [`Answer`] to its stdout for `start` and for every `tick`. Each game
-//! supplies the payloads; `arena-protocol` has those of the built-in games.
+//! and the bot writes an [`Answer`] to its stdout for `start` and for every `tick`. The first
+//! message holds a [`Start`], which gives the bot its seat and its [`Limits`]. An illegal action
+//! comes back as a [`Rejection`]. Each game supplies the payloads; `arena-protocol` has those of
+//! the built-in games.
 //!
 //! Both sides ignore fields that they do not know.
+//!
+//! ```
+//! use arena_envelope::{Answer, Message};
+//!
+//! let line = r#"{"type": "tick", "tick": 0, "view": 21, "events": []}"#;
+//! let message: Message<(), u32, ()> = serde_json::from_str(line)?;
+//! let Message::Tick { view, .. } = message else { panic!("it is a tick") };
+//! let answer = Answer { actions: vec![2 * view], ..Answer::default() };
+//! assert_eq!(serde_json::to_string(&answer)?, r#"{"actions":[42]}"#);
+//! # Ok::<(), serde_json::Error>(())
+//! ```
 
 mod drawing;
 mod shape;

@@ -1,7 +1,19 @@
 //! Creates and builds bots and games: the work behind `arena new`, `arena game new` and
-//! `arena build`. It also builds the interpreter for scripts.
+//! `arena build`.
+//!
+//! A [`Language`] writes a bot's folder, with a library and a starter for the game. A [`GameKit`]
+//! writes a small game's folder in the same way. [`build()`] compiles either folder to wasm with
+//! that language's toolchain, and [`build_interpreter`] builds the interpreter for scripts.
 //!
 //! The kits' sources are in the repository's `sdk/`. `cargo xtask kits` packs them into this crate.
+//!
+//! ```
+//! let folder = tempfile::tempdir()?;
+//! let python = arena_kits::Language::named("py").unwrap();
+//! python.create(folder.path(), "orts", &Default::default())?;
+//! assert!(folder.path().join("bot.py").is_file());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod build;
 mod create;

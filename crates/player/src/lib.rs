@@ -1,6 +1,30 @@
 //! What the referee asks of a running bot, wherever it runs.
 //!
-//! A [`Player`] moves bytes and counts fuel. It knows nothing of lines, JSON or games.
+//! A [`Player`] moves bytes and counts fuel. It knows nothing of lines, JSON or games. Each
+//! [run](Player::run) appends to an [`Output`], and ends in a [`RunState`]. A bot's own failure has
+//! a [`FaultKind`] and is part of the result, while a [`HostError`] never is.
+//!
+//! ```
+//! use arena_player::{HostError, Output, Player, RunState};
+//!
+//! struct Echo(Vec<u8>);
+//!
+//! impl Player for Echo {
+//!     fn send(&mut self, bytes: &[u8]) {
+//!         self.0.extend_from_slice(bytes);
+//!     }
+//!
+//!     fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
+//!         output.stdout.append(&mut self.0);
+//!         Ok(RunState::Blocked)
+//!     }
+//! }
+//!
+//! let (mut echo, mut output) = (Echo(Vec::new()), Output::default());
+//! echo.send(b"{}\n");
+//! assert_eq!(echo.run(&mut output), Ok(RunState::Blocked));
+//! assert_eq!(output.stdout, b"{}\n");
+//! ```
 
 use std::fmt;
 use std::time::Duration;

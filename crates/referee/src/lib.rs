@@ -1,10 +1,26 @@
 //! Plays one game between running bots, and writes, reads and verifies its replay.
 //!
-//! A [`Match`] is one game in progress. On each [step](Step::step) it asks the game who is due,
-//! shows those seats their views, and applies what they answer. [`play`] steps one to its end. A
-//! [`Playback`](replay::Playback) is its twin, which takes the answers from a replay.
+//! A [`Match`] is one game in progress, with an [`Occupant`] in each seat: a bot, or the caller. On
+//! each [step](Step::step) it asks the game who is due, shows those seats their views, and applies
+//! what they answer. [`play`] steps a match to its end, and gives the [`GameRecord`]. A
+//! [`Recorder`](replay::Recorder) writes the replay, and a [`Playback`](replay::Playback) steps the
+//! game again with the answers from that replay.
 //!
 //! The referee knows no game's rules and no way of running a bot.
+//!
+//! ```
+//! use arena_referee::{Match, Occupant, Step, replay::Recorder};
+//! use arena_test_bots::tally::Tally;
+//!
+//! let (position, limits) = (arena_game::Seed::from_text("example"), Default::default());
+//! let (seats, mut recorder) = (vec![Occupant::Caller, Occupant::Caller], Recorder::default());
+//! let mut game = Match::new(&Tally::default(), position, &limits, seats, &(), &mut recorder)?;
+//! game.step()?; // Both seats answer `start` with `{}`.
+//! game.answer(1, br#"{"actions": [5]}"#);
+//! let record = game.play_out()?;
+//! assert_eq!([record.seats[0].placing.rank, record.seats[1].placing.rank], [2, 1]);
+//! # Ok::<(), arena_referee::PlayError>(())
+//! ```
 
 mod answer;
 mod caller;

@@ -1,11 +1,28 @@
 //! Runs WASI bots in wasmtime, with fuel as the only clock.
 //!
 //! A [`Sandbox`] lives as long as the process and turns bytes into [`Program`]s. A program is
-//! immutable and shared between threads. Each seat of each game gets a fresh [`Guest`] of it.
+//! immutable and shared between threads. Each seat of each game gets a fresh [`Guest`] of it, which
+//! runs within its [`GuestLimits`]. A [`Runtime`] is a version of all that a guest can observe.
 //!
 //! A guest runs as a future that its game's thread polls by hand; there is no async runtime. The
 //! future is pending whenever the bot is out of fuel or waits on stdin, which is what lets a bot
 //! be an ordinary program with its own main loop.
+//!
+//! ```
+//! use arena_player::{Output, Player, RunState};
+//! use arena_sandbox::{CompileLimits, Compiler, GuestLimits, Launch, Runtime, Sandbox};
+//!
+//! let spin = br#"(module (memory (export "memory") 1) (func (export "_start") (loop (br 0))))"#;
+//! let limits = CompileLimits { module_mb: 1, seconds: 60, memory_mb: 1024 };
+//! let program = Sandbox::new(Compiler::InProcess, None)?.load(spin, &limits)?;
+//!
+//! let (runtime, watchdog) = (Runtime::LATEST, std::time::Duration::from_secs(60));
+//! let limits = GuestLimits { runtime, memory_mb: 16, watchdog, can_sense_fuel: true };
+//! let mut guest = program.start([0; 32], limits, Launch::default(), || Ok(spin.to_vec()))?;
+//! guest.grant(0, 1_000_000);
+//! assert_eq!(guest.run(&mut Output::default())?, RunState::Paused);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cache;
 mod compile;

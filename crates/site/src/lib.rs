@@ -1,10 +1,27 @@
 //! A contest's pages and its replay viewer.
 //!
-//! A [`Publication`] is a set of files that follows from a results folder. [`Publication::write`]
-//! puts them in a folder. Every link is relative,
-//! and no path is made from a user's text.
+//! A [`Site`] holds all that the pages show, and renders each [`Page`]. A [`Publication`] is the
+//! set of files that follows from a results folder, and its [`Disclosure`] says whether the seed,
+//! the logs and the bots are among them. [`Publication::write`] puts the files in a folder. Every
+//! link is relative, no path is made from a user's text, and all text is escaped.
 //!
-//! A server renders the same [`Page`]s on demand, from a [`Site`] that is [`Live`].
+//! A server renders the same pages on demand, from a site that is [`Served`]. The site of its
+//! ladder is also [`Live`].
+//!
+//! ```
+//! use arena_runner::{Error, open_archive, ruleset_of};
+//! use arena_site::{Changes, Disclosure, Publication, markdown};
+//!
+//! fn publish(host: &arena_host::Host, results: &str, to: &str) -> Result<Changes, Error> {
+//!     let archive = open_archive(results.as_ref())?;
+//!     let ruleset = ruleset_of(host, &archive, None)?;
+//!     Publication::new(ruleset, archive, &Disclosure::default())?.write(to.as_ref(), || {})
+//! }
+//!
+//! // A game's rules are a stranger's Markdown.
+//! let rules = markdown::render("*Win* <b>now").into_string();
+//! assert_eq!(rules, "<p><em>Win</em> &lt;b&gt;now</p>\n");
+//! ```
 
 mod flame;
 mod folder;

@@ -1,9 +1,24 @@
 //! The results folder: a SQLite database, one replay a game, and CSV exports.
 //!
+//! A [`Store`] is an open results folder, which has at most one writer. Its [`Manifest`] describes
+//! a round, and gives each bout a [`BoutId`] that hashes all that decides the bout. The store keeps
+//! a [`StoredBout`] under that id. An [`Archive`] is a manifest with all its bouts, read from a
+//! results folder or a published site. A server keeps a [`data`] folder instead.
+//!
 //! A bout's replays are made durable before its row is committed, and files appear by rename. So
 //! whenever the process dies, every stored bout is whole.
 //!
-//! A server keeps a [`data`] folder instead.
+//! ```
+//! use arena_store::{Store, StoreError};
+//!
+//! let dir = std::env::temp_dir().join(format!("arena-store-example-{}", std::process::id()));
+//! let store = Store::write(&dir)?;
+//! assert!(!store.has_bouts()?);
+//! assert!(matches!(Store::write(&dir), Err(StoreError::Busy(_))));
+//! # drop(store);
+//! # std::fs::remove_dir_all(dir)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod archive;
 pub mod data;

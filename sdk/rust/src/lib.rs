@@ -1,10 +1,35 @@
 //! Write arena bots in Rust.
 //!
-//! A bot is a function from what it knows to what it orders; each game's module has an example. The same
-//! source builds natively, for `wasm32-wasip1` and for `wasm32-unknown-unknown`, and plays the
-//! same game on each.
+//! A bot is a function from what it knows to what it orders. Start with your game's module, which
+//! has an example: [`orts`], [`delivery`], [`transit`], [`restocker`], or [`any`] for another game.
+//! [`grid`] has Dijkstra maps, for any game that is played on cells. The same source builds
+//! natively, for `wasm32-wasip1` and for `wasm32-unknown-unknown`, and plays the same game on each.
 //!
-//! [`grid`] has Dijkstra maps, for any game that is played on cells.
+//! Those modules are built on a [`Seat`], which answers each tick in the game's own types. A
+//! [`TypedSession`] makes a seat into a [`Session`], which answers lines of JSON, and [`serve`]
+//! connects a session to stdin and stdout.
+//!
+//! ```
+//! use arena_sdk::Seat;
+//! use arena_sdk::protocol::Answer;
+//!
+//! /// Plays a game whose view is a list of the legal moves.
+//! struct Greedy;
+//!
+//! impl Seat for Greedy {
+//!     type Setup = ();
+//!     type View = Vec<u32>;
+//!     type Event = ();
+//!     type Action = u32;
+//!
+//!     fn tick(&mut self, _tick: u32, legal: Vec<u32>, _events: Vec<()>) -> Answer<u32> {
+//!         Answer { actions: Vec::from_iter(legal.into_iter().max()), ..Answer::default() }
+//!     }
+//! }
+//!
+//! // A program would call `serve(TypedSession::new(|_start| Greedy))`.
+//! assert_eq!(Greedy.tick(0, vec![1, 3, 2], Vec::new()).actions, [3]);
+//! ```
 
 pub mod any;
 mod clock;

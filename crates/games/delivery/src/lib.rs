@@ -1,6 +1,19 @@
 //! `delivery`: robots, sealed bids and pushing, after the ICFP 2002 programming contest.
 //!
-//! The rules are in the manual's `delivery` page.
+//! [`Delivery`] holds the settings, and starts a [`DeliveryGame`] on a position. On each tick every
+//! living robot gives one [`Action`](arena_protocol::delivery::Action), which is a command with a
+//! bid. The highest bid goes first. The rules are in the manual's `delivery` page.
+//!
+//! ```
+//! use arena_delivery::Delivery;
+//! use arena_game::{Game, Rules, Seed};
+//! use arena_protocol::delivery::Action;
+//!
+//! let rules = Delivery { money: 100, ..Delivery::default() };
+//! let mut game = rules.start(Seed::from_text("example"), 1);
+//! game.advance(&[vec![Action { bid: 7, ..Action::default() }]]);
+//! assert_eq!(game.view(0, &mut Default::default(), false).money, 93);
+//! ```
 
 mod board;
 mod files;

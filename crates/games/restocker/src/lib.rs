@@ -1,6 +1,20 @@
 //! `restocker`: one player puts a dungeon back in order, and is graded with Dijkstra maps.
 //!
-//! The rules are in the manual's `restocker` page.
+//! [`Restocker`] holds the settings, and starts a [`RestockerGame`] on a position. The player does
+//! one [`Action`](arena_protocol::restocker::Action) at a time, and the dungeon gets its
+//! [`Grade`](arena_protocol::restocker::Grade) when the player leaves or time runs out. The rules
+//! are in the manual's `restocker` page.
+//!
+//! ```
+//! use arena_game::{Game, Rules, Seed};
+//! use arena_protocol::restocker::{Action, Event};
+//! use arena_restocker::Restocker;
+//!
+//! let mut game = Restocker::default().start(Seed::from_text("example"), 1);
+//! game.advance(&[vec![Action::Leave]]);
+//! assert_eq!(game.outcome().unwrap().ticks, 1);
+//! assert!(matches!(game.take_events(0).next(), Some(Event::Graded(_))));
+//! ```
 
 mod file;
 mod game;

@@ -1,6 +1,21 @@
 //! `transit`: couriers, routes and fares, after the programming game BusRider.
 //!
-//! The rules are in the manual's `transit` page. A tick is one decision of one player.
+//! [`Transit`] holds the settings, and starts a [`TransitGame`] on a position. A tick is one
+//! decision of one player: the game asks a [`Question`](arena_protocol::transit::Question), and the
+//! player answers with an [`Action`](arena_protocol::transit::Action). The conductor decides for a
+//! player who gives none. The rules are in the manual's `transit` page.
+//!
+//! ```
+//! use arena_game::{Game, Rules, Seed};
+//! use arena_protocol::transit::{Action, Question};
+//! use arena_transit::Transit;
+//!
+//! let mut game = Transit::default().start(Seed::from_text("example"), 2);
+//! let question = game.view(0, &mut (), false).question;
+//! let Question::Destination { offers } = question else { panic!("that is asked first") };
+//! game.advance(&[vec![Action::Destination { junction: offers[1].junction }], Vec::new()]);
+//! assert_eq!(game.view(0, &mut (), false).state.players[0].destination, Some(offers[1]));
+//! ```
 
 mod conductor;
 mod decisions;
