@@ -11,6 +11,7 @@ mod delivery;
 mod durability;
 mod endings;
 mod entries;
+mod env;
 mod folder;
 mod games;
 mod hill;

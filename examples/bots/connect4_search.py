@@ -5,10 +5,9 @@ Save it as `bot.py` in a folder, beside a copy of `connect4.py`.
 
 import random
 
-from connect4 import Connect4
-
 import arena
 from arena import Json
+from connect4 import Connect4
 
 WIN = 1000
 

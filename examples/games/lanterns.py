@@ -53,7 +53,7 @@ class Lanterns(SimultaneousGame):
                     self.gems.update(dict.fromkeys(cells, rng.randint(1, 3)))
 
     def legal(self, seat: int) -> list[str]:
-        return [step for step in STEPS if self.is_open(self.after(seat, step))]
+        return [step for step in STEPS if self.is_open(self.cell_after(seat, step))]
 
     def view(self, seat: int) -> Json:
         rivals = self.places[:seat] + self.places[seat + 1 :]
@@ -68,7 +68,7 @@ class Lanterns(SimultaneousGame):
         }
 
     def play(self, actions: list[str | None]) -> None:
-        self.places = [self.after(seat, step or "stay") for seat, step in enumerate(actions)]
+        self.places = [self.cell_after(seat, step or "stay") for seat, step in enumerate(actions)]
         for seat, cell in enumerate(self.places):
             if cell in self.gems and self.places.count(cell) == 1:
                 worth = self.gems.pop(cell)
@@ -79,7 +79,7 @@ class Lanterns(SimultaneousGame):
         elif self.tick + 1 == self.settings["ticks"]:
             self.end("the lanterns have gone out")
 
-    def after(self, seat: int, step: str) -> Cell:
+    def cell_after(self, seat: int, step: str) -> Cell:
         (x, y), (dx, dy) = self.places[seat], STEPS[step]
         return x + dx, y + dy
 

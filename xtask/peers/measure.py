@@ -1,9 +1,10 @@
-"""Prints how many calls, turns or games a second another arena makes with trivial bots."""
+"""Prints how many calls, turns, games or steps a second another arena makes with trivial bots."""
 
 import sys
 import tempfile
 import time
 from pathlib import Path
+from random import Random
 
 SECONDS = 3.0
 # Answers each read with the word that ends a turn.
@@ -70,6 +71,24 @@ def connectx_games() -> float:
     return games / (time.perf_counter() - began)
 
 
+def connectx_steps() -> float:
+    """Of its trainer, with a learner that plays at random against its own random agent."""
+    from kaggle_environments import make
+
+    trainer, rng = make("connectx").train([None, "random"]), Random(0)
+    observation, steps, began = trainer.reset(), 0, time.perf_counter()
+    while time.perf_counter() - began < SECONDS:
+        columns = [it for it in range(7) if observation["board"][it] == 0]
+        observation, _, is_over, _ = trainer.step(rng.choice(columns))
+        observation, steps = trainer.reset() if is_over else observation, steps + 1
+    return steps / (time.perf_counter() - began)
+
+
 if __name__ == "__main__":
-    peers = {"unswbc": unswbc_calls, "crawl": crawl_turns, "connectx": connectx_games}
+    peers = {
+        "unswbc": unswbc_calls,
+        "crawl": crawl_turns,
+        "connectx": connectx_games,
+        "connectx-steps": connectx_steps,
+    }
     print(peers[sys.argv[1]]())

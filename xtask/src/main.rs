@@ -36,11 +36,11 @@ enum Task {
     Viewer,
     /// Rank the instructions that the Core War simulator has special code for. Needs public warriors in ARENA_TEST_DATA
     Words,
-    /// Write an archive of the program to target/dist, and print its path
+    /// Write an archive and a wheel of the program to target/dist, and print their paths. Needs maturin
     Dist {
-        /// Pack this build of the program [default: a release build]
-        #[arg(long, value_name = "FILE")]
-        binary: Option<PathBuf>,
+        /// Pack a debug build, to try the packing
+        #[arg(long)]
+        debug: bool,
     },
     /// Measure the figures of docs/performance.md
     Bench {
@@ -57,7 +57,7 @@ fn main() -> Result<()> {
         Task::Rules => rules::copy(),
         Task::Viewer => viewer::rebuild(),
         Task::Words => words::rank(),
-        Task::Dist { binary } => dist::pack(binary),
+        Task::Dist { debug } => dist::pack(debug),
         Task::Bench { tables } => bench::run(&tables),
     }
 }
@@ -67,17 +67,22 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
 }
 
-/// The cargo that runs us, without what it says about this package. Some build scripts watch those
-/// variables, and would have half the workspace compiled again.
+/// The cargo that runs us.
 fn cargo(arguments: &str) -> Command {
-    let mut cargo = Command::new(env!("CARGO"));
+    tool(env!("CARGO"), arguments)
+}
+
+/// Without what cargo says about this package. Some build scripts watch those variables, and would
+/// have half the workspace compiled again.
+fn tool(program: &str, arguments: &str) -> Command {
+    let mut tool = Command::new(program);
     let is_ours =
         |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)) {
-        cargo.env_remove(name);
+        tool.env_remove(name);
     }
-    cargo.args(arguments.split(' ')).current_dir(root());
-    cargo
+    tool.args(arguments.split(' ')).current_dir(root());
+    tool
 }
 
 fn target() -> PathBuf {

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use arena_referee::{GameIncident, Incident, Observer};
 use arena_text::printable;
 
-pub(crate) struct LogPrinter<'a> {
+pub(crate) struct LogPrinter {
     /// By seat.
-    pub names: &'a [String],
+    pub names: Vec<String>,
     /// The one seat to show, if not all.
     pub only: Option<usize>,
 }
 
-impl Observer for LogPrinter<'_> {
+impl Observer for LogPrinter {
     fn observe(&self, seat: usize, tick: u32, incident: Incident<'_>) {
         if self.only.is_none_or(|only| only == seat)
             && let Some(text) = incident.line()

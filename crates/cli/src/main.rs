@@ -31,8 +31,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    admin, build, check, compare, completions, game, games, gauntlet, init, new, play, publish,
-    redcode, replay, run, schema, serve, submit, tune, verify, worker,
+    admin, build, check, compare, completions, env, game, games, gauntlet, init, new, play,
+    publish, redcode, replay, run, schema, serve, submit, tune, verify, worker,
 };
 
 /// Sandboxed bot competitions: submit a bot, run a tournament, read the leaderboard.
@@ -68,6 +68,8 @@ enum Command {
     Gauntlet(gauntlet::Args),
     /// Search for the best values of a bot's parameters, and test them
     Tune(tune::Args),
+    /// Let a program step games through JSON lines, as arena.env does to train a bot
+    Env(env::Args),
     /// Watch, verify or export a replay, show what a seat was sent, or feed it to a bot again
     #[command(subcommand)]
     Replay(replay::Args),
@@ -118,6 +120,7 @@ fn execute(command: Command) -> ExitCode {
         Command::Compare(args) => compare::execute(args),
         Command::Gauntlet(args) => gauntlet::execute(args),
         Command::Tune(args) => tune::execute(args),
+        Command::Env(args) => env::execute(args),
         Command::Replay(args) => replay::execute(args),
         Command::Publish(args) => publish::execute(args),
         Command::Verify(args) => verify::execute(args),

@@ -1,8 +1,22 @@
 //! The traits that a game implements, and the seeded randomness that it may use.
 //!
 //! [`Rules`] are a game's settings, and [`Game`] is one play-through under them. Both are pure:
-//! no I/O, no floats, no clock, and no randomness but what a [`Seed`] gives. The
-//! [`conformance`] suite checks a game against the promises made here.
+//! no I/O, no floats, no clock, and no randomness but what a [`Seed`] gives. A [`Description`] has
+//! the game's name and how many may play. A game ends in an [`Outcome`], and the rules judge a
+//! bout's outcomes to give a [`Verdict`]. The [`conformance`] suite checks a game against the
+//! promises made here.
+//!
+//! ```
+//! use arena_game::{Seed, rank_by};
+//!
+//! // Each seat has dice of its own, which follow from the position alone.
+//! let position = Seed::from_text("example");
+//! let roll = |seat| position.derive("dice", seat).rng().within(1..=6);
+//! assert_eq!([0, 1, 2].map(roll), [0, 1, 2].map(roll));
+//!
+//! // The highest score ranks first, and level seats share a rank.
+//! assert_eq!(rank_by(&[4, 6, 4]), [2, 1, 2]);
+//! ```
 
 mod assembled;
 mod breakdown;
@@ -118,6 +132,12 @@ pub trait Game {
 
     /// Records that the bots in `seats` had a fault on this tick, before it is played.
     fn forfeit(&mut self, seats: &[usize]);
+
+    /// The score of `seat` so far, in a game that keeps one. A learner's rewards come from it, and
+    /// so does a game program's chart.
+    fn score(&self, _seat: usize) -> Option<Score> {
+        None
+    }
 
     /// The result, once the game is over.
     fn outcome(&self) -> Option<Outcome>;

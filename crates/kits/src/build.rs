@@ -28,7 +28,7 @@ const GO: Tool = Tool {
     probe: "version",
     install: "conda install -c conda-forge go-nocgo   # or from https://go.dev/dl",
 };
-pub(crate) const COMPONENTIZE_PY: Tool = Tool {
+const COMPONENTIZE_PY: Tool = Tool {
     what: "componentize-py, which compiles Python to wasm,",
     spellings: &["componentize-py"],
     probe: "--version",
@@ -135,7 +135,16 @@ pub(crate) fn python(dir: &Path, output: &str) -> Result<(), KitError> {
         let problem = "it lacks the kit's `arena` folder; run `arena new DIR --lang python` and move bot.py there, or for a game `arena game new`";
         return Err(KitError::Folder { dir: dir.to_owned(), problem: problem.to_owned() });
     }
-    componentize(&mut COMPONENTIZE_PY.find()?, "arena.wasm.entry", dir, output)
+    componentize(&mut componentize_py()?, "arena.wasm.entry", dir, output)
+}
+
+/// pip installs it beside the wheel's arena, in a folder that need not be on the path.
+pub(crate) fn componentize_py() -> Result<Command, KitError> {
+    let name = format!("componentize-py{}", std::env::consts::EXE_SUFFIX);
+    match std::env::current_exe().and_then(fs::canonicalize).map(|it| it.with_file_name(name)) {
+        Ok(beside) if beside.is_file() => Ok(Command::new(beside)),
+        _ => COMPONENTIZE_PY.find(),
+    }
 }
 
 pub(crate) fn componentize(

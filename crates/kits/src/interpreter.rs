@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::build::{COMPONENTIZE_PY, componentize};
+use crate::build::{componentize, componentize_py};
 use crate::create::{files_under, write_files};
 use crate::{KitError, OUTPUT, at};
 
@@ -15,7 +15,7 @@ pub fn build_interpreter() -> Result<Vec<u8>, KitError> {
     let packages = dir.join("empty/lib/site-packages");
     fs::create_dir_all(&packages).map_err(at(&packages))?;
     componentize(
-        COMPONENTIZE_PY.find()?.env("VIRTUAL_ENV", dir.join("empty")),
+        componentize_py()?.env("VIRTUAL_ENV", dir.join("empty")),
         "interpreter.entry",
         dir,
         OUTPUT,
@@ -25,7 +25,7 @@ pub fn build_interpreter() -> Result<Vec<u8>, KitError> {
 
 /// Fails, with the line that installs the tool, if [`build_interpreter`] would lack it.
 pub fn check_can_build_interpreter() -> Result<(), KitError> {
-    COMPONENTIZE_PY.find().map(drop)
+    componentize_py().map(drop)
 }
 
 /// A short text that changes whenever the interpreter's sources do.

@@ -1,8 +1,9 @@
 //! A game in progress.
 
-use arena_envelope::{Limits, Params};
-use arena_game::{Description, Game, Outcome, Rules, Seed};
+use arena_envelope::{Limits, Params, Rejection};
+use arena_game::{Description, Game, Outcome, Rules, Score, Seed};
 use arena_player::Player;
+use serde_json::value::RawValue;
 
 use crate::caller::Caller;
 use crate::replay::Recorder;
@@ -31,6 +32,12 @@ pub trait Step {
     /// Gives a caller's answer to its message, as a bot would write it. Without one it answers `{}`.
     fn answer(&mut self, seat: usize, line: &[u8]);
 
+    /// The actions of `seat` that the last step rejected. Its next message lists them too.
+    fn rejected(&self, seat: usize) -> &[Rejection<Box<RawValue>>];
+
+    /// The score of `seat` so far, in a game that keeps one.
+    fn score(&self, seat: usize) -> Option<Score>;
+
     /// The result, once the game is over.
     fn record(&self) -> Option<&GameRecord>;
 
@@ -55,6 +62,7 @@ pub struct Match<'a, G: Game> {
     callers: Vec<Option<Caller>>,
     /// The seats that are sent a message next.
     due: Vec<usize>,
+    /// Those of the last step.
     turns: Vec<Turn>,
     recorder: &'a mut Recorder,
     has_started: bool,
@@ -198,16 +206,16 @@ impl<'a, G: Game> Match<'a, G> {
 
 impl<G: Game> Step for Match<'_, G> {
     fn step(&mut self) -> Result<(), PlayError> {
-        match (&self.record, self.has_started) {
-            (Some(_), _) => return Ok(()),
-            (None, false) => self.play_start()?,
-            (None, true) => self.play_tick()?,
+        if self.record.is_some() {
+            return Ok(());
         }
+        self.turns.clear();
+        if self.has_started { self.play_tick() } else { self.play_start() }?;
         GameError::check(&self.description.name, &self.game)?;
-        for mut turn in self.turns.drain(..) {
-            self.seats[turn.seat].settle(&mut turn);
-            self.recorder.write(&turn);
-            self.states[turn.seat].book(&turn);
+        for turn in &mut self.turns {
+            self.seats[turn.seat].settle(turn);
+            self.recorder.write(turn);
+            self.states[turn.seat].book(turn);
         }
         self.recorder.moment(&mut self.game);
         self.due.clear();
@@ -229,6 +237,17 @@ impl<G: Game> Step for Match<'_, G> {
         {
             caller.set_answer(line);
         }
+    }
+
+    fn rejected(&self, seat: usize) -> &[Rejection<Box<RawValue>>] {
+        self.turns.iter().find(|turn| turn.seat == seat).map_or(&[], |turn| &turn.rejected)
+    }
+
+    fn score(&self, seat: usize) -> Option<Score> {
+        self.record
+            .as_ref()
+            .map(|it| it.seats[seat].placing.score)
+            .or_else(|| self.game.score(seat))
     }
 
     fn record(&self) -> Option<&GameRecord> {

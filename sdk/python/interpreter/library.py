@@ -74,7 +74,7 @@ def load() -> Library:
             lines = path.read_text().splitlines(keepends=True)
             # With no modification time, linecache never looks for the file again.
             linecache.cache[str(path)] = (0, None, lines, str(path))
-            if not name.startswith("arena.wasm"):
+            if not name.startswith(("arena.env", "arena.wasm")):
                 import_module(name)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), library)
     sys.path[:] = ["/"]

@@ -13,6 +13,7 @@ SETUP = {field.name: 4 for field in fields(Settings)} | {
         "tank": {"cost": 200, "radius": 7, "speed": 3, "sight": 8, "range": 112},
         "control_center": {"cost": 600, "width": 62, "height": 62, "sight": 4},
         "barracks": {"cost": 400, "width": 62, "height": 46, "sight": 4},
+        "factory": {"cost": 400, "width": 62, "height": 46, "sight": 4},
         "minerals": {"radius": 6, "amount": 1000},
     },
 }

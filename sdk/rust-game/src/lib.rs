@@ -1,10 +1,29 @@
 //! Write arena games in Rust.
 //!
 //! Implement [`Rules`] and [`Game`], as a built-in game does, and hand them to a [`Program`]. That
-//! speaks the game protocol for you. `arena game new DIR --lang rust` writes a whole example.
+//! speaks the game protocol for you. A [`Pen`] collects the [`Shape`]s that the replay viewer
+//! shows. `arena game new DIR --lang rust` writes a whole example.
 //!
 //! The host judges a bout by its summed ranks, and sends bots whole views. So a program never calls
 //! [`Rules::judge`], [`Rules::explain`] or [`Rules::for_trial`], and never asks for a delta.
+//!
+//! ```
+//! use arena_game_kit::{Pen, Program, Rules, json};
+//!
+//! /// All that a game's `main` does.
+//! fn run<R: Rules>() {
+//!     Program::<R>::default().pictures(|_, _| [8.0, 8.0], |_, pen| draw(pen)).run();
+//! }
+//!
+//! fn draw(pen: &mut Pen) {
+//!     pen.circle(4.0, 4.0, 0.5).seat(1);
+//! }
+//!
+//! let mut pen = Pen::default();
+//! draw(&mut pen);
+//! let circle = json!({"shape": "circle", "x": 4.0, "y": 4.0, "radius": 0.5, "seat": 1});
+//! assert_eq!(json!(pen), json!([circle]));
+//! ```
 
 mod pen;
 mod session;
@@ -23,14 +42,13 @@ pub struct Program<R: Rules> {
     fields: Map<String, Value>,
     stage: Option<Stage<R::Game>>,
     draw: Option<fn(&R::Game, &mut Pen)>,
-    score: Option<fn(&R::Game, usize) -> Score>,
 }
 
 type Stage<G> = fn(&G, &mut Pen) -> [f32; 2];
 
 impl<R: Rules> Default for Program<R> {
     fn default() -> Self {
-        Self { fields: Map::new(), stage: None, draw: None, score: None }
+        Self { fields: Map::new(), stage: None, draw: None }
     }
 }
 
@@ -45,11 +63,6 @@ impl<R: Rules> Program<R> {
     /// rest, after every tick.
     pub fn pictures(self, stage: Stage<R::Game>, draw: fn(&R::Game, &mut Pen)) -> Self {
         Self { stage: Some(stage), draw: Some(draw), ..self }
-    }
-
-    /// `score` gives a seat's score so far, for the chart. Without it there are only the final scores.
-    pub fn scores(self, score: fn(&R::Game, usize) -> Score) -> Self {
-        Self { score: Some(score), ..self }
     }
 
     /// Answers the host until stdin ends.

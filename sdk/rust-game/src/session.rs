@@ -150,10 +150,13 @@ impl<R: Rules> GameSession<R> {
             (outcome.is_none() && game.is_due(seat))
                 .then(|| game.view(seat, &mut Default::default(), false))
         };
-        let scores = match (&outcome, self.program.score) {
-            (Some(outcome), _) => outcome.seats.iter().map(|it| it.score).collect(),
-            (None, Some(score)) => seats.clone().map(|seat| score(game, seat)).collect(),
-            (None, None) => Vec::new(),
+        let scores = match &outcome {
+            Some(outcome) => outcome.seats.iter().map(|it| it.score).collect(),
+            None => seats
+                .clone()
+                .map(|seat| game.score(seat))
+                .collect::<Option<_>>()
+                .unwrap_or_default(),
         };
         let picture = self.program.draw.filter(|_| self.has_pictures).map(|draw| {
             let mut pen = Pen::default();

@@ -5,6 +5,7 @@ mod corewar;
 mod crowd;
 mod delivery;
 mod earlier;
+mod env;
 mod fuel;
 mod kits;
 mod peers;
@@ -47,6 +48,8 @@ pub(crate) enum Table {
     Scripts,
     /// Needs componentize-py and Rust's wasm target, and installs its peer with pip
     Programs,
+    /// Needs Linux and componentize-py, and installs its peer with pip
+    Env,
     /// Builds pMARS, and needs public warriors in ARENA_TEST_DATA
     Corewar,
 }
@@ -69,6 +72,7 @@ pub(crate) fn run(tables: &[Table]) -> Result<()> {
         Table::Fuel => fuel::print(&bench),
         Table::Kits => kits::print(&bench),
         Table::Scripts => scripts::print(&bench),
+        Table::Env => env::print(&bench),
         Table::Programs => programs::print(&bench),
     })
 }

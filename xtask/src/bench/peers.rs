@@ -10,16 +10,21 @@ use crate::{output, root, run, target};
 
 /// Kaggle's package asks for gigabytes that only its other games use, so these are named instead.
 const PACKAGES: [&[&str]; 2] = [
-    &["unswbc==1.2.11", "jsonschema", "numpy", "pydantic", "requests", "termcolor"],
+    &["unswbc==1.2.11", "gymnasium", "jsonschema", "numpy", "pydantic", "requests", "termcolor"],
     &["--no-deps", "kaggle-environments==1.33.2"],
 ];
 
 /// Calls, turns or games a second, by `xtask/peers/measure.py`.
 pub(super) fn python_rate(peer: &str) -> Result<f64> {
+    rate(python("xtask/peers/measure.py")?.arg(peer))
+}
+
+/// Runs a script of the repository, which can import the peers and the Python kit.
+pub(super) fn python(script: &str) -> Result<Command> {
     // Some of the packages are compiled for one version of Python.
     let version = output(Command::new("python3").arg("--version"))?;
     let packages = target().join("peers").join(version.trim());
-    if !packages.join("kaggle_environments").is_dir() {
+    if !["gymnasium", "kaggle_environments"].iter().all(|it| packages.join(it).is_dir()) {
         for arguments in PACKAGES {
             run(Command::new("python3")
                 .args(["-m", "pip", "install", "--quiet", "--root-user-action=ignore", "--target"])
@@ -28,12 +33,17 @@ pub(super) fn python_rate(peer: &str) -> Result<f64> {
         }
     }
     let mut command = Command::new("python3");
-    command.arg(root().join("xtask/peers/measure.py")).arg(peer);
-    let output = command
-        .env("PYTHONPATH", &packages)
-        .env("XDG_CACHE_HOME", target().join("peers/cache"))
-        .output()?;
-    ensure!(output.status.success(), "{peer}: {}", String::from_utf8_lossy(&output.stderr));
+    command
+        .arg(root().join(script))
+        .env("PYTHONPATH", std::env::join_paths([root().join("sdk/python"), packages])?)
+        .env("XDG_CACHE_HOME", target().join("peers/cache"));
+    Ok(command)
+}
+
+/// The number that `command` prints last.
+pub(super) fn rate(command: &mut Command) -> Result<f64> {
+    let output = command.output()?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?.lines().last().context("it printed nothing")?.parse()?)
 }
 

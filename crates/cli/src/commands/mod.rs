@@ -5,6 +5,7 @@ pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod completions;
+pub(crate) mod env;
 pub(crate) mod game;
 pub(crate) mod games;
 pub(crate) mod gauntlet;

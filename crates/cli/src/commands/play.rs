@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use arena_game::{Breakdown, Part, Seed};
-use arena_host::{Bot, NOT_A_BOT};
+use arena_host::{Bot, NOT_A_BOT, Ruleset};
 use arena_referee::replay::{Header, Participant};
 use arena_referee::{GameRecord, PlayError, SeatRecord};
 use arena_runner::report::GameJson;
@@ -65,14 +65,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         &host,
         args.bots.iter().find(|it| !it.starts_with("builtin:")).unwrap_or(&args.bots[0]),
     )?;
-    if !ruleset.possible_seats().contains(&args.bots.len()) {
-        let problem = format!(
-            "it has {}, and you gave {}; `arena games` lists built-in opponents",
-            seats(ruleset.possible_seats()),
-            counted(args.bots.len(), "bot")
-        );
-        return Err(bad_input(&ruleset.game.name, problem));
-    }
+    check_seat_count(&ruleset, args.bots.len())?;
     for (flag, seat) in [("--log=", args.log.flatten()), ("--seat ", args.seat)] {
         if let Some(seat) = seat.filter(|&seat| seat >= args.bots.len()) {
             return Err(bad_input(
@@ -81,13 +74,13 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             ));
         }
     }
-    ruleset.check_seats(args.bots.len()).map_err(|it| bad_input(ruleset.game.argument(), it))?;
+
     let admitted = args.bots.iter().map(|argument| setup::admit(&host, &ruleset, argument));
     let (names, mut bots): (Vec<_>, Vec<_>) = admitted.collect::<Result<_>>()?;
     let profiled = args.seat.unwrap_or(0);
     let profiler = args.profile.attach(&names[profiled], &mut bots[profiled])?;
 
-    let printer = LogPrinter { names: &names, only: args.log.flatten() };
+    let printer = LogPrinter { names: names.clone(), only: args.log.flatten() };
     let seat =
         |(name, bot): (&String, &Bot)| Participant { name: Some(name.clone()), ..bot.identity() };
     let position = match args.position {
@@ -141,6 +134,19 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         summary.iter().try_for_each(|it| terminal::print(format!("\n{it}")))?;
     }
     Ok(())
+}
+
+/// Refuses a game of `count` seats, unless these rules allow one.
+pub(super) fn check_seat_count(ruleset: &Ruleset, count: usize) -> Result<()> {
+    if !ruleset.possible_seats().contains(&count) {
+        let problem = format!(
+            "it has {}, and you gave {}; `arena games` lists built-in opponents",
+            seats(ruleset.possible_seats()),
+            counted(count, "bot")
+        );
+        return Err(bad_input(&ruleset.game.name, problem));
+    }
+    ruleset.check_seats(count).map_err(|it| bad_input(ruleset.game.argument(), it))
 }
 
 /// `tick` is what the game calls one.

@@ -239,8 +239,7 @@ fn rerun(args: &RerunArgs) -> Result<()> {
     let seat = seat.or(same_seat).or(own_seat).unwrap_or(0);
     check_seat(&replay, seat)?;
     let profiler = profile.attach(&name, &mut bot)?;
-    let names = vec![name.clone(); seat + 1];
-    let printer = LogPrinter { names: &names, only: None };
+    let printer = LogPrinter { names: vec![name.clone(); seat + 1], only: None };
     let observer: &dyn Observer = if shows_log { &printer } else { &() };
     let finding =
         replay.rerun(&ruleset, &bot, seat, observer).map_err(|error| anyhow!("{name}: {error}"))?;

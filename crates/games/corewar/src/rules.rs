@@ -19,7 +19,7 @@ pub struct Corewar {
     pub length: u32,
     /// The least distance between the warriors' first instructions.
     pub distance: u32,
-    /// Cells in each warrior's p-space; by default a 16th of the core.
+    /// Cells in each warrior's p-space; by default the core's size over its largest divisor up to 16.
     pub pspace_size: Option<u32>,
     /// The most processes of one warrior. By default it follows from the warriors' classes.
     pub processes: Option<u32>,

@@ -156,6 +156,10 @@ impl Game for DeliveryGame {
         seats.iter().for_each(|&seat| self.robots[seat].has_fault = true);
     }
 
+    fn score(&self, seat: usize) -> Option<Score> {
+        Some(Score::ratio(self.robots[seat].score as i64, 1))
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         self.ending()?;
         let score = |it: &Robot| if it.has_fault && self.robots.len() == 1 { 0 } else { it.score };

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use arena_game::{Checksum, Checksummer, Game, IllegalAction, Outcome, Rng, Seed};
+use arena_game::{Checksum, Checksummer, Game, IllegalAction, Outcome, Rng, Score, Seed};
 use arena_protocol::orts::{Action, Event, Settings, Setup, View, compact};
 
 use crate::agenda::Agenda;
@@ -127,6 +127,10 @@ impl Game for OrtsGame {
 
     fn forfeit(&mut self, seats: &[usize]) {
         seats.iter().for_each(|&seat| self.players[seat].faulted = true);
+    }
+
+    fn score(&self, seat: usize) -> Option<Score> {
+        Some(self.points(seat))
     }
 
     fn outcome(&self) -> Option<Outcome> {

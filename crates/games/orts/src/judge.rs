@@ -18,7 +18,7 @@ impl OrtsGame {
             || wiped_out_enemy.contains(&true)
             || self.tick >= self.settings.max_ticks;
         is_over.then(|| {
-            let merits = [0, 1].map(|seat| (wiped_out_enemy[seat], self.score(seat)));
+            let merits = [0, 1].map(|seat| (wiped_out_enemy[seat], self.points(seat)));
             let placing = |(rank, (outright, score))| Placing { rank, score, outright };
             Outcome {
                 ticks: self.tick,
@@ -49,7 +49,7 @@ impl OrtsGame {
     }
 
     /// Half the stock, plus the cost of all that the seat has standing and all that it destroyed.
-    pub(crate) fn score(&self, seat: usize) -> Score {
+    pub(crate) fn points(&self, seat: usize) -> Score {
         let cost = |kind| i64::from(self.settings.stats.cost(kind));
         let standing: i64 = self.world.owned_by(seat).map(|entity| cost(entity.kind)).sum();
         let player = &self.players[seat];

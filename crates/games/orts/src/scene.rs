@@ -171,7 +171,7 @@ impl Viewable for OrtsGame {
             self.world.owned_by(seat).filter(|it| matches!(it.kind, Kind::Marine | Kind::Tank));
         let army = fighters.map(|unit| i64::from(self.settings.stats.cost(unit.kind))).sum();
         let minerals = self.players[seat].minerals.into();
-        vec![Score::ratio(minerals, 1), Score::ratio(army, 1), self.score(seat)]
+        vec![Score::ratio(minerals, 1), Score::ratio(army, 1), self.points(seat)]
     }
 }
 

@@ -162,11 +162,14 @@ impl Game for RestockerGame {
         self.has_fault = true;
     }
 
+    fn score(&self, _seat: usize) -> Option<Score> {
+        Some(self.points())
+    }
+
     fn outcome(&self) -> Option<Outcome> {
-        let score = || Score::ratio(if self.has_fault { 0 } else { self.grade().score }, 1000);
         self.is_over().then(|| Outcome {
             ticks: self.tick,
-            seats: vec![Placing { rank: 1, score: score(), outright: self.has_left }],
+            seats: vec![Placing { rank: 1, score: self.points(), outright: self.has_left }],
         })
     }
 

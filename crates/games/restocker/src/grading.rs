@@ -25,6 +25,10 @@ impl RestockerGame {
         measures.with_heat(cells).grade()
     }
 
+    pub(crate) fn points(&self) -> Score {
+        Score::ratio(if self.has_fault { 0 } else { self.grade().score }, 1000)
+    }
+
     pub(crate) fn explain(&self) -> Breakdown {
         let grade @ Grade { measures: it, .. } = self.grade();
         let verdict = match grade.verdict {

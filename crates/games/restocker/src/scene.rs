@@ -51,6 +51,6 @@ impl Viewable for RestockerGame {
     }
 
     fn gauges(&self, _seat: usize) -> Vec<Score> {
-        vec![Score::ratio(if self.has_fault { 0 } else { self.grade().score }, 1000)]
+        vec![self.points()]
     }
 }

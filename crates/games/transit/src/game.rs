@@ -167,6 +167,11 @@ impl Game for TransitGame {
         seats.iter().for_each(|&seat| self.couriers[seat].has_fault = true);
     }
 
+    fn score(&self, seat: usize) -> Option<Score> {
+        let is_bankrupt = self.couriers[seat].public.is_bankrupt;
+        Some(Score::ratio(if is_bankrupt { 0 } else { self.worth(seat).into() }, 1))
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         if !self.is_over {
             return None;

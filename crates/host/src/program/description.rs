@@ -56,9 +56,6 @@ struct Answer {
 
 impl Declaration {
     pub(super) fn ask(mut channel: Channel) -> Result<Self, AdmissionError> {
-        let broken = |cause| {
-            AdmissionError::BrokenGame(format!("the game failed to describe itself: {cause}"))
-        };
         let line = channel
             .ask(0, FUEL_AT_START, &Message::Describe { protocol: PROTOCOL })
             .map_err(|silence| match silence {
@@ -69,7 +66,11 @@ impl Declaration {
                     broken(format!("{cause}\nIt may also be that this is a bot, and not a game."))
                 }
             })?;
-        match parse(&line).map_err(broken)? {
+        Self::read(&line)
+    }
+
+    pub(super) fn read(line: &str) -> Result<Self, AdmissionError> {
+        match parse(line).map_err(broken)? {
             Answer { name: None, summary: None, seats: None, .. } => {
                 Err(AdmissionError::Refused(NOT_A_GAME.to_owned()))
             }
@@ -122,6 +123,10 @@ impl Declaration {
         }
         Ok(it)
     }
+}
+
+fn broken(cause: String) -> AdmissionError {
+    AdmissionError::BrokenGame(format!("the game failed to describe itself: {cause}"))
 }
 
 /// A game suggests only the limits that bots are told. Those that guard the host are not its own.

@@ -236,6 +236,10 @@ impl Game for ProgramGame<'_> {
         self.new_faults.sort_unstable();
     }
 
+    fn score(&self, seat: usize) -> Option<Score> {
+        Some(self.seats[seat].score)
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         let ending = match self.end.as_ref()? {
             End::Result(ending) | End::Faults(Some(ending)) => Some(ending),

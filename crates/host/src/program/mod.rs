@@ -14,6 +14,8 @@ mod message;
 mod moments;
 mod rules;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

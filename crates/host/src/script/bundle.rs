@@ -218,3 +218,48 @@ impl Room {
         format!("takes the script over the limit, module_mb, of {} MiB", self.module_mb)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use arena_test_bots::mangling::{config, mangled};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// The name and the size are written as they are, under a checksum that fits them.
+    fn archive(name: &[u8], size: &[u8], kind: u8) -> Bytes {
+        let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+        header.set_size(2);
+        archive.append_data(&mut header, "bot.py", &b"1\n"[..]).unwrap();
+        let fields = header.as_old_mut();
+        (fields.name, fields.size, fields.linkflag) = ([0; 100], [0; 12], [kind]);
+        fields
+            .name
+            .iter_mut()
+            .zip(name)
+            .chain(fields.size.iter_mut().zip(size))
+            .for_each(|(to, from)| *to = *from);
+        header.set_cksum();
+        archive.append(&header, &b"lib/a.py"[..]).unwrap();
+        let mut last = tar::Header::new_gnu();
+        last.set_size(0);
+        archive.append_data(&mut last, "last.py", io::empty()).unwrap();
+        archive.into_inner().unwrap().into()
+    }
+
+    proptest! {
+        #![proptest_config(config(2000))]
+
+        #[test]
+        fn a_damaged_archive_is_refused_or_stays_inside_its_folder(
+            name in mangled(&["lib/a.py", "./data/b.txt"]),
+            size in prop_oneof![Just(b"10".to_vec()), mangled(&["00000000010"])],
+            kind in prop::sample::select(&b"000125LKxgS"[..]),
+        ) {
+            if let Ok(files) = unpack(archive(&name, &size, kind), "bot.py") {
+                prop_assert!(files.contains_key("bot.py"));
+                prop_assert!(files.keys().flat_map(|it| it.split('/')).all(|it| !["", ".", ".."].contains(&it)));
+            }
+        }
+    }
+}

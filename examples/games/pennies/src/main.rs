@@ -11,7 +11,6 @@ fn main() {
         .describe("rules", include_str!("rules.md"))
         .describe("ticks_per_second", 1)
         .pictures(stage, draw)
-        .scores(Auction::score)
         .run();
 }
 
@@ -156,9 +155,13 @@ impl Game for Auction {
         seats.iter().for_each(|&seat| self.bidders[seat].has_fault = true);
     }
 
+    fn score(&self, seat: usize) -> Option<Score> {
+        Some(self.winnings(seat))
+    }
+
     fn outcome(&self) -> Option<Outcome> {
         let merits: Vec<_> = self.bidders.iter().map(|it| (!it.has_fault, it.winnings)).collect();
-        let placing = |(seat, rank)| Placing { rank, score: self.score(seat), outright: false };
+        let placing = |(seat, rank)| Placing { rank, score: self.winnings(seat), outright: false };
         let seats = rank_by(&merits).into_iter().enumerate().map(placing).collect();
         (self.takers.len() == self.prizes.len()).then(|| Outcome { ticks: self.tick(), seats })
     }
@@ -177,7 +180,7 @@ impl Game for Auction {
 }
 
 impl Auction {
-    fn score(&self, seat: usize) -> Score {
+    fn winnings(&self, seat: usize) -> Score {
         Score::ratio(self.bidders[seat].winnings.into(), 1)
     }
 

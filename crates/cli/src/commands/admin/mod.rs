@@ -103,7 +103,7 @@ enum Task {
     Deadline {
         /// Such as 2027-03-01T17:00:00+01:00, or `now`, or `none`
         when: String,
-        /// Give only this contestant more time. With `none`, take that away
+        /// Give only this contestant a later deadline. `now` closes their entries, and `none` puts them back on the common deadline
         #[arg(long = "for", value_name = "NAME")]
         contestant: Option<String>,
     },

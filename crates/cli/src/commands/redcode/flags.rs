@@ -43,7 +43,7 @@ pub(crate) struct Flags {
     /// The least distance between the warriors [default: the length]
     #[arg(short = 'd', long, value_name = "N")]
     distance: Option<u32>,
-    /// Cells of p-space [default: a 16th of the core]
+    /// Cells of p-space [default: the core's size over its largest divisor up to 16]
     #[arg(short = 'S', long, value_name = "N")]
     pspace_size: Option<u32>,
     /// Where the second warrior is in the first round, and the seed of the rest. Any other text is a seed too [default: random]

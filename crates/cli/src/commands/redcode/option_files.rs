@@ -67,7 +67,11 @@ fn read(file: &Path) -> Result<Vec<OsString>> {
             format!("it is over {} KiB, which is the limit for options", MAX_FILE_BYTES >> 10);
         return Err(bad_input(file.display(), problem));
     }
-    let text = arena_text::decode(&bytes).map_err(|error| bad_input(file.display(), error))?;
+    words_in(file, &bytes)
+}
+
+fn words_in(file: &Path, bytes: &[u8]) -> Result<Vec<OsString>> {
+    let text = arena_text::decode(bytes).map_err(|error| bad_input(file.display(), error))?;
     let mut words = Vec::new();
     for (line, number) in arena_text::with_unix_newlines(&text).lines().zip(1..) {
         let unclosed =
@@ -103,5 +107,31 @@ fn words_of(mut line: &str) -> Option<Vec<&str>> {
             ),
         };
         words.push(word);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use arena_test_bots::mangling::{config, mangled};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(config(2000))]
+
+        #[test]
+        fn a_damaged_file_gives_words_of_its_own_or_an_error_that_names_it(
+            bytes in mangled(&["-s 8000 ; the core\r\n-= \"(W*W-1)/S\" -bk\n$\nMOV 0, 1"]),
+        ) {
+            let bytes = read_up_to_end(&bytes[..]).unwrap();
+            match words_in(Path::new("a.opt"), &bytes) {
+                Ok(words) => {
+                    let text = arena_text::decode(&bytes).unwrap();
+                    prop_assert!(words.iter().all(|it| text.contains(it.to_str().unwrap())));
+                }
+                Err(error) => prop_assert!(error.to_string().starts_with("a.opt")),
+            }
+        }
     }
 }

@@ -70,7 +70,7 @@ fn a_fault_is_a_wipeout_by_the_opponent_unless_both_fault() {
 fn given_score_is_half_the_stock_plus_all_standing_plus_all_destroyed() {
     let mut scene = last_shots([true, false]);
     scene.game.players[0].minerals = 101;
-    assert_eq!(f64::from(scene.game.score(0)), 50.5 + (600.0 + 200.0) + 600.0);
+    assert_eq!(f64::from(scene.game.points(0)), 50.5 + (600.0 + 200.0) + 600.0);
 }
 
 /// Each game is its length and, for entrants A and B, whether they wiped out and their score.

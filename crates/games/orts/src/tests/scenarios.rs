@@ -1,10 +1,13 @@
 use arena_game::{Game, Rules, Seed, TextFile, Viewable};
 use arena_protocol::orts::{Kind, Owner, Settings};
+use arena_test_bots::mangling::mangled;
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::properties::config;
 use crate::{Orts, Sent};
+
+const BASES: &str = "w.........\n..........\n..c....B..\n..........\n.........W";
 
 fn drawn(maps: &[&str]) -> Orts {
     let map = maps.iter().map(|&text| TextFile { text: text.to_owned() }).collect();
@@ -82,6 +85,15 @@ proptest! {
         match rules.validate() {
             Ok(()) => prop_assert!(rules.start(Seed::from_text(""), 2).outcome().is_none()),
             Err(error) => prop_assert!(error.problem.starts_with("line ")),
+        }
+    }
+
+    #[test]
+    fn a_damaged_map_is_refused_or_can_be_played(bytes in mangled(&[BASES, "t..#..MM ; a fight\nt.*o..MM"])) {
+        let rules = drawn(&[&String::from_utf8_lossy(&bytes)]);
+        if rules.validate().is_ok() {
+            let mut game = rules.start(Seed::from_text(""), 2);
+            prop_assert!(game.advance(&[vec![], vec![]]).is_empty() && game.outcome().is_none());
         }
     }
 }

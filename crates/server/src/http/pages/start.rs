@@ -103,7 +103,7 @@ fn builds(app: &App) -> Markup {
     html! {
         p {
             "This needs the program " code { "arena" } ". "
-            @if builds.is_empty() { "Ask the organiser for it." } @else { "Download the build for your system, unpack it if it is an archive, and put it on your path." }
+            @if builds.is_empty() { "Ask the organiser for it." } @else { "Download the build for your system. Install a .whl file with " code { "pip install FILE" } ". Unpack an archive, and put the program on your path." }
             " In the commands below, put your own token in place of " code { "TOKEN" } "."
         }
         ul.downloads { @for (name, path) in &builds {
