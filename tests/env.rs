@@ -112,7 +112,7 @@ fn every_built_in_games_scores_so_far_lead_to_its_final_ones() {
         let mut env = Env::new(&Folder::new(), &format!("--game {game}"));
         env.ask(json!({"type": "start", "seats": vec![Value::Null; seats]}));
         let before = env.step(0, json!([]));
-        let last = env.step(0, json!(vec![json!({"sleep": 100_000}); seats]));
+        let last = env.play_out(0);
         assert_eq!(last["scores"][0], last["result"]["seats"][0]["score"], "{game}");
         assert_eq!(before["scores"][0] == 0.0, game == "delivery", "{game}");
     }

@@ -30,7 +30,7 @@ pub(crate) struct TestArgs {
 
 /// Where a test stands.
 #[derive(Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct TestState {
     pub test: Sprt,
     pub record: Record,
     pub decision: Option<Decision>,
@@ -45,7 +45,7 @@ impl TestArgs {
     }
 }
 
-impl Verdict {
+impl TestState {
     /// As it is before the test has ended.
     pub(crate) fn so_far(test: Sprt, record: Record) -> Self {
         Self { test, record, decision: None, is_interrupted: true }

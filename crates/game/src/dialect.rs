@@ -3,12 +3,12 @@
 pub struct Dialect {
     /// The seat `SCHEME:PORT` listens for such a client.
     pub scheme: &'static str,
-    /// Gives the interpreter for one seat of one game.
-    pub interpreter: fn() -> Box<dyn Interpreter>,
+    /// Gives the translator for one seat of one game.
+    pub translator: fn() -> Box<dyn Translator>,
 }
 
 /// Stands between the referee and a client.
-pub trait Interpreter {
+pub trait Translator {
     /// Tells `client` what a JSON `message` says, and gives the JSON answer if that needs one.
     fn relay(&mut self, message: &[u8], client: &mut dyn Client) -> Option<String>;
 }

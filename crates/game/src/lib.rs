@@ -37,7 +37,7 @@ pub use assembled::{Assembled, AssembledBot};
 pub use breakdown::{Breakdown, Part};
 pub use checksum::{Checksum, Checksummer};
 pub use description::Description;
-pub use dialect::{Client, Dialect, Interpreter};
+pub use dialect::{Client, Dialect, Translator};
 pub use outcome::{Outcome, Placing, Score, Verdict, entrant_in, explain_summed_ranks, rank_by};
 pub use random::{Rng, Seed};
 pub use setting::{LineError, SettingError, TextFile, check_range};

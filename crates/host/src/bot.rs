@@ -189,7 +189,7 @@ impl Bot {
             }
             Runner::Assembled(entry, _) => Box::new(AssembledPlayer::new(&entry.action)),
             Runner::Socket(listener, dialect) => {
-                Box::new(Socket::accept(listener, (dialect.interpreter)(), limits.watchdog)?)
+                Box::new(Socket::accept(listener, (dialect.translator)(), limits.watchdog)?)
             }
             Runner::Native { command, dir } => Box::new(
                 Process::spawn(command, dir)

@@ -3,6 +3,9 @@
 use std::fs::{self, File};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
 
 use arena_game::{Seed, entrant_in};
 use arena_player::HostError;
@@ -24,7 +27,38 @@ pub trait Executor: Send + Sync {
     fn play(&self, bout: &BoutSpec) -> Result<Vec<GameRecord>, Interruption>;
 
     /// Makes `count` attempts, [`width`](Executor::width) at a time, until one breaks.
-    fn spread(&self, count: usize, attempt: &Attempt);
+    fn spread(&self, count: usize, attempt: &Attempt) {
+        spread_over_threads(|| self.width(), count, attempt);
+    }
+}
+
+/// How soon more attempts are made once the width has grown.
+const GROWTH_INTERVAL: Duration = Duration::from_millis(20);
+
+/// What [`Executor::spread`] does by default, with a thread of its own for each attempt under way.
+pub fn spread_over_threads(width: impl Fn() -> usize, count: usize, attempt: &Attempt) {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && index < count
+        {
+            if attempt(index).is_break() {
+                next.store(count, Ordering::Relaxed);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        let mut threads = 0;
+        while next.load(Ordering::Relaxed) < count {
+            if threads >= width() {
+                thread::sleep(GROWTH_INTERVAL);
+            } else if thread::Builder::new().spawn_scoped(scope, work).is_ok() {
+                threads += 1;
+            } else {
+                work();
+            }
+        }
+    });
 }
 
 /// Plays the bout with this index.

@@ -52,7 +52,9 @@ pub use bot_cache::BotCache;
 pub use bout::{BoutError, PlayedBout, play_bout};
 pub use capacity::{cores, usable_mb};
 pub use check::{Check, CheckError};
-pub use executor::{Attempt, BoutSpec, Executor, GameFiles, Interruption, LocalExecutor};
+pub use executor::{
+    Attempt, BoutSpec, Executor, GameFiles, Interruption, LocalExecutor, spread_over_threads,
+};
 pub use game_info::{Builtin, BuiltinMap, GameInfo, Schemas, SourceKind};
 pub use process::exit_with_children;
 pub use program::{

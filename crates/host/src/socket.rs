@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use arena_game::{Client, Interpreter};
+use arena_game::{Client, Translator};
 use arena_player::{HostError, Output, Player, RunState};
 
 const MAX_LINE_BYTES: u64 = 128 << 10;
@@ -17,7 +17,7 @@ pub(crate) fn listen(port: u16) -> io::Result<TcpListener> {
 }
 
 pub(crate) struct Socket {
-    interpreter: Box<dyn Interpreter>,
+    translator: Box<dyn Translator>,
     connection: Connection,
     message: Option<Vec<u8>>,
 }
@@ -34,7 +34,7 @@ impl Socket {
     /// Waits for a client, as it later does for each line, for `patience` at most.
     pub(crate) fn accept(
         listener: &TcpListener,
-        interpreter: Box<dyn Interpreter>,
+        translator: Box<dyn Translator>,
         patience: Duration,
     ) -> Result<Self, HostError> {
         let accept = || {
@@ -66,7 +66,7 @@ impl Socket {
             has_timed_out: false,
             patience,
         };
-        Ok(Self { interpreter, connection, message: None })
+        Ok(Self { translator, connection, message: None })
     }
 }
 
@@ -77,7 +77,7 @@ impl Player for Socket {
 
     fn run(&mut self, output: &mut Output) -> Result<RunState, HostError> {
         let answer =
-            self.message.take().and_then(|it| self.interpreter.relay(&it, &mut self.connection));
+            self.message.take().and_then(|it| self.translator.relay(&it, &mut self.connection));
         self.connection.flush();
         output.stdout.extend(answer.iter().flat_map(|it| it.bytes().chain([b'\n'])));
         output.stderr.append(&mut self.connection.log);

@@ -110,9 +110,3 @@ pub(crate) fn bounded_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 
     deserializer.deserialize_seq(Bounded(PhantomData))
 }
-
-/// Serde's message without the position, which would count from the start of the action.
-pub(crate) fn describe_error(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    arena_text::excerpt(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause), 200)
-}

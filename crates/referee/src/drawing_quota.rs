@@ -4,7 +4,6 @@ use arena_envelope::Shape;
 use serde_json::value::RawValue;
 
 use crate::Incident;
-use crate::answer::describe_error;
 use crate::log::Log;
 
 /// Bytes of `draw` that are read from one seat in one game.
@@ -46,7 +45,7 @@ impl DrawingQuota {
             if let Err(error) = &drawing
                 && !std::mem::replace(&mut has_warned, true)
             {
-                let problem = format!("ignored a drawing ({})", describe_error(error));
+                let problem = format!("ignored a drawing ({})", arena_text::json_cause(error));
                 log.warn(&problem, shape.get().as_bytes());
             }
             drawing.ok()

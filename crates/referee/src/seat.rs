@@ -3,10 +3,10 @@
 use arena_envelope::{Limits, Rejection};
 use arena_game::{Game, IllegalAction};
 use arena_player::{FaultKind, Player};
-use arena_text::excerpt;
+use arena_text::{excerpt, json_cause};
 use serde_json::value::RawValue;
 
-use crate::answer::{Answer, describe_error, read_action};
+use crate::answer::{Answer, read_action};
 use crate::conversation::{Conversation, Reply};
 use crate::incident::Reporter;
 use crate::log::Log;
@@ -155,7 +155,7 @@ impl<'a> Seat<'a> {
                     actions.push(action);
                     self.submitted.push(index);
                 }
-                Err(error) => self.reject(turn, text.clone(), describe_error(&error)),
+                Err(error) => self.reject(turn, text.clone(), json_cause(&error)),
             }
         }
         if let Some((text, reason)) = answer.unusable {

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena_disk::Durability;
 use arena_host::{Builtin, GameInfo};
-use arena_store::{BUILTIN_FOLDER, hash_file};
+use arena_store::BUILTIN_FOLDER;
 
 use crate::Error;
+use crate::keeping::keep_file;
 
 /// Far more than any built-in bot takes. The folder may come from anyone.
 const MAX_BYTES: u64 = 64 << 20;
@@ -40,12 +40,7 @@ impl KeptBuiltins {
     /// Writes `builtin` into the folder, unless it is there.
     pub fn keep(&self, builtin: &Builtin) -> Result<(), Error> {
         let path = self.dir.join(self.file_name(builtin));
-        if hash_file(&path).is_ok_and(|hash| hash == builtin.hash()) {
-            return Ok(());
-        }
-        fs::create_dir_all(self.dir.join(BUILTIN_FOLDER))
-            .and_then(|()| arena_disk::write(&path, &builtin.module, Durability::Synced))
-            .map_err(|error| Error::Host(format!("{}: {error}", path.display())))
+        keep_file(&path, &builtin.hash(), &builtin.module).map_err(Error::Host)
     }
 
     /// From the folder, with `/` between the parts.

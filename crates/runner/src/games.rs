@@ -1,12 +1,11 @@
 //! Keeps the game program that a contest plays, so that anyone can check its results later.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_disk::Durability;
 use arena_host::{GameFile, GameInfo, Host, Interpreter, StoredFiles};
-use arena_store::{GAME_FOLDER, INTERPRETER_FOLDER, hash_file};
+use arena_store::{GAME_FOLDER, INTERPRETER_FOLDER};
 
+use crate::keeping::keep_file;
 use crate::{Error, KeptInterpreters};
 
 /// The game programs of a results folder, a site or a data folder: `game/HASH.EXTENSION`.
@@ -22,7 +21,7 @@ impl KeptGames {
     }
 
     /// With a `chosen` file, results that were played with any other game cannot be opened.
-    pub fn insisting_on(self, chosen: Option<GameFile>) -> Self {
+    pub(crate) fn insisting_on(self, chosen: Option<GameFile>) -> Self {
         Self { chosen, ..self }
     }
 
@@ -44,12 +43,7 @@ impl KeptGames {
             KeptInterpreters::new(&self.dir).keep(interpreter).map_err(Error::Host)?;
         }
         let path = self.dir.join(Self::file_name(file));
-        if hash_file(&path).is_ok_and(|hash| hash == file.hash) {
-            return Ok(());
-        }
-        fs::create_dir_all(self.dir.join(GAME_FOLDER))
-            .and_then(|()| arena_disk::write(&path, &file.contents, Durability::Synced))
-            .map_err(|error| Error::Host(format!("{}: {error}", path.display())))
+        keep_file(&path, &file.hash, &file.contents).map_err(Error::Host)
     }
 }
 

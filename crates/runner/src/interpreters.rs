@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use arena_disk::Durability;
 use arena_host::{Host, Interpreter, InterpreterSource};
 use arena_store::{INTERPRETER_FOLDER, Store, StoreError};
+
+use crate::keeping::keep_file;
 
 /// The interpreters of a results folder, a site, a data folder or the cache: `python/HASH.wasm`.
 #[derive(Clone)]
@@ -75,12 +76,11 @@ impl KeptInterpreters {
 
     /// Writes `interpreter` into the folder, unless it is there.
     pub fn keep(&self, interpreter: &Interpreter) -> Result<(), String> {
-        if self.find(&interpreter.hash()).is_some() {
-            return Ok(());
-        }
-        let path = self.0.join(Self::file_name(&interpreter.hash()).expect("it is a hash"));
-        fs::create_dir_all(self.0.join(INTERPRETER_FOLDER))
-            .and_then(|()| arena_disk::write(&path, interpreter.module(), Durability::Synced))
-            .map_err(|error| format!("{}: {error}", path.display()))
+        let hash = interpreter.hash();
+        keep_file(
+            &self.0.join(Self::file_name(&hash).expect("it is a hash")),
+            &hash,
+            interpreter.module(),
+        )
     }
 }

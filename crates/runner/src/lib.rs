@@ -34,6 +34,7 @@ pub mod game_check;
 mod games;
 mod history;
 mod interpreters;
+mod keeping;
 mod plan;
 pub mod report;
 mod results;

@@ -40,16 +40,16 @@ mod welcome;
 
 pub use contest::accounts::{Credentials, Whom};
 pub use contest::checkpoints::CheckpointOptions;
+pub use contest::circumstances::FinalState;
 pub use contest::clock::Phase;
 pub use contest::deadline::Moved;
 pub use contest::directory::Details;
 pub use contest::reveal::{Extent, Revealed};
-pub use contest::stage::FinalState;
 pub use error::Error;
 pub use http::route_names;
 pub use organiser::{
     CheckpointReport, CheckpointSummary, ColumnChoice, ColumnsUsed, Destination, FinalOptions,
-    FinalReport, Imported, Marks, Means, Newcomer, Organiser, Overview, Participant, PassedOver,
-    PendingCheckpoint,
+    FinalReport, Imported, Marks, Newcomer, Organiser, Overview, Participant, PassedOver,
+    PendingCheckpoint, PlayContext,
 };
 pub use server::Server;

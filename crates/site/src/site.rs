@@ -258,7 +258,7 @@ impl Site {
     }
 
     /// The meeting that a bout is part of.
-    pub fn meeting_of(&self, bout: usize) -> Option<&MeetingResult> {
+    pub(crate) fn meeting_of(&self, bout: usize) -> Option<&MeetingResult> {
         let meetings = &self.results.meetings;
         meetings
             .get(meetings.partition_point(|it| it.bouts.end <= bout))

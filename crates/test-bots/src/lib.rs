@@ -3,7 +3,8 @@
 //! [`wat`] writes bots in the WebAssembly text format, and [`games`] writes game programs that give
 //! canned answers. A [`Hog`](hogs::Hog) is a bot that tries to get the most host time out of its
 //! fuel, and [`searchers`] has a bot for each kit that searches until its fuel runs low.
-//! [`Tally`](tally::Tally) is a toy game in Rust, with two versions of its rules.
+//! [`Tally`](tally::Tally) is a toy game in Rust, with two versions of its rules. [`mangling`]
+//! damages files for property tests.
 //!
 //! ```
 //! use arena_game::{Game, Rules, Seed};

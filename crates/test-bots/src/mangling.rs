@@ -33,6 +33,9 @@ const WORDS: &[&str] = &[
     "\u{2028}",
 ];
 
+/// Where a run begins, its length, and what takes its place.
+type Edit = (Index, usize, Vec<u8>);
+
 /// The same cases on every run. `PROPTEST_CASES` sets another number of them, for a long search.
 pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -54,7 +57,7 @@ pub fn mangled(samples: &[impl AsRef<[u8]>]) -> BoxedStrategy<Vec<u8>> {
     );
     let patch = prop_oneof![word, run, any::<u8>().prop_map(|it| vec![it])];
     let edits = prop::collection::vec((any::<Index>(), 0..5usize, patch), 1..4);
-    let apply = |(mut bytes, edits): (Vec<u8>, Vec<(Index, usize, Vec<u8>)>)| {
+    let apply = |(mut bytes, edits): (Vec<u8>, Vec<Edit>)| {
         for (start, length, patch) in edits {
             let start = start.index(bytes.len() + 1);
             bytes.splice(start..bytes.len().min(start + length), patch);

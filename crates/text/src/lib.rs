@@ -11,5 +11,5 @@ mod safe;
 mod words;
 
 pub use encoding::{NotText, decode, decode_windows_1252, with_unix_newlines, without_bom};
-pub use safe::{excerpt, printable};
+pub use safe::{excerpt, json_cause, printable};
 pub use words::{counted, counted_in_groups, grouped, rounded};

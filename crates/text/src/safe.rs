@@ -29,6 +29,13 @@ pub fn excerpt(bytes: impl AsRef<[u8]>, limit: usize) -> String {
     }
 }
 
+/// An [`excerpt`] of a JSON reader's error without its line and column, which would count from the
+/// start of a part that nobody sees alone.
+pub fn json_cause(error: &impl ToString) -> String {
+    let message = error.to_string();
+    excerpt(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause), 200)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -116,7 +116,7 @@ impl Format {
         self.scheduler().max_entrants
     }
 
-    pub fn needs_two_seats(self) -> bool {
+    pub(crate) fn needs_two_seats(self) -> bool {
         self.scheduler().needs_two_seats
     }
 

@@ -4,7 +4,7 @@ use arena_runner::Comparison;
 use crate::duels::{self, OutArg};
 use crate::interruption::SoFar;
 use crate::setup::{JobsArg, RulesetArgs};
-use crate::verdict::{TestArgs, Verdict};
+use crate::verdict::{TestArgs, TestState};
 use crate::{json, terminal};
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 
     let (bots, as_json) = ([args.new, args.old], args.json);
     let on_batch = |record| {
-        let (verdict, bots) = (Verdict::so_far(test, record), bots.clone());
+        let (verdict, bots) = (TestState::so_far(test, record), bots.clone());
         so_far.progress.set_message(verdict.evidence());
         so_far.set(move || print(verdict, &bots, Vec::new(), as_json));
     };
@@ -51,7 +51,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     let notes =
         lost.into_iter().chain(args.out.note()).chain(duels::fault_notes(&duels.names, &bouts));
     print(
-        Verdict { test, record, decision, is_interrupted: false },
+        TestState { test, record, decision, is_interrupted: false },
         &bots,
         notes.collect(),
         as_json,
@@ -59,7 +59,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 }
 
 fn print(
-    verdict: Verdict,
+    verdict: TestState,
     [new, old]: &[String; 2],
     mut notes: Vec<String>,
     as_json: bool,

@@ -8,7 +8,7 @@ use crate::failure::bad_input;
 use crate::interruption::SoFar;
 use crate::setup::{JobsArg, RulesetArgs};
 use crate::terminal::{self, counted};
-use crate::verdict::{TestArgs, Verdict};
+use crate::verdict::{TestArgs, TestState};
 use crate::{duels, json};
 
 const MAX_PARAMS: usize = 64;
@@ -76,7 +76,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             _ => format!(
                 "testing {}: {}",
                 &spelt(tuning)[1..],
-                Verdict::so_far(test, tuning.test).evidence()
+                TestState::so_far(test, tuning.test).evidence()
             ),
         });
         let (report, tuning) = (report.clone(), tuning.clone());
@@ -117,7 +117,7 @@ fn spelt(tuning: &Tuning) -> String {
 
 impl Report {
     fn print(&self, tuning: &Tuning, is_interrupted: bool, faults: Vec<String>) -> Result<()> {
-        let verdict = Verdict {
+        let verdict = TestState {
             test: self.test,
             record: tuning.test,
             decision: tuning.decision,

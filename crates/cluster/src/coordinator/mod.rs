@@ -10,10 +10,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
 
-use arena_host::{Attempt, BoutSpec, Executor, Interruption};
+use arena_host::{Attempt, BoutSpec, Executor, Interruption, spread_over_threads};
 use arena_referee::GameRecord;
 
 use tokio::task::JoinHandle;
@@ -30,8 +29,7 @@ use crate::{Broker, Error, Fallible};
 const MAX_WIDTH: usize = 4096;
 /// When so many bouts in a row have failed, the fault is not theirs.
 const MAX_FAILURES_IN_A_ROW: u32 = 10;
-/// How soon more bouts are posted once more workers have joined.
-const GROWTH_INTERVAL: Duration = Duration::from_millis(20);
+
 const CLEAN_UP_TIME: Duration = Duration::from_secs(5);
 
 /// Has bouts played by whichever workers are on the broker.
@@ -180,28 +178,10 @@ impl Executor for Coordinator {
     }
 
     fn spread(&self, count: usize, attempt: &Attempt) {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            while let index = next.fetch_add(1, Ordering::Relaxed)
-                && index < count
-            {
-                if attempt(index).is_break() {
-                    next.store(count, Ordering::Relaxed);
-                    self.is_called_off.store(true, Ordering::Relaxed);
-                }
-            }
-        };
-        thread::scope(|scope| {
-            let mut threads = 0;
-            while next.load(Ordering::Relaxed) < count {
-                if threads >= self.width() {
-                    thread::sleep(GROWTH_INTERVAL);
-                } else if thread::Builder::new().spawn_scoped(scope, work).is_ok() {
-                    threads += 1;
-                } else {
-                    work();
-                }
-            }
+        spread_over_threads(|| self.width(), count, &|index| {
+            let flow = attempt(index);
+            self.is_called_off.fetch_or(flow.is_break(), Ordering::Relaxed);
+            flow
         });
     }
 }

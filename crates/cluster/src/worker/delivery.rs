@@ -13,7 +13,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::spawn_blocking;
 
 use super::runner::JobError;
-use super::{Shared, Stage};
+use super::{Shared, WorkerState};
 use crate::job::{self, Job, OBJECT, TICKET};
 use crate::layout::{self, ACK_WAIT};
 use crate::report::{Failure, Report};
@@ -44,7 +44,7 @@ pub(super) async fn work(shared: Arc<Shared>, message: Message, slot: OwnedSemap
         settled = settle(&shared, &message, job, slot) => {
             settled.inspect_err(|error| tracing::warn!(%error, "handing back a bout that failed")).is_ok()
         }
-        () = shared.reaches(Stage::HandingBack) => {
+        () = shared.reaches(WorkerState::HandingBack) => {
             tracing::info!("handing back a bout");
             false
         }

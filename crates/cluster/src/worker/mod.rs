@@ -40,11 +40,11 @@ struct Shared {
     runner: JobRunner,
     is_rest_due: AtomicBool,
     rests_in_a_row: AtomicU32,
-    stage: watch::Sender<Stage>,
+    state: watch::Sender<WorkerState>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+enum WorkerState {
     Working,
     Finishing,
     HandingBack,
@@ -62,18 +62,21 @@ impl Worker {
             runner: JobRunner::new(host, broker.jetstream.clone(), memory_mb),
             is_rest_due: AtomicBool::new(false),
             rests_in_a_row: AtomicU32::new(0),
-            stage: watch::Sender::new(Stage::Working),
+            state: watch::Sender::new(WorkerState::Working),
         };
         Self { broker, presence, shared: shared.into() }
     }
 
     /// Gives a function that makes it stop. Called twice, it waits for no bout.
     pub fn stopper(&self) -> impl Fn() + Send + use<> {
-        let stage = self.shared.stage.clone();
+        let state = self.shared.state.clone();
         move || {
-            stage.send_modify(|stage| {
-                *stage =
-                    if *stage == Stage::Working { Stage::Finishing } else { Stage::HandingBack };
+            state.send_modify(|state| {
+                *state = if *state == WorkerState::Working {
+                    WorkerState::Finishing
+                } else {
+                    WorkerState::HandingBack
+                };
             });
         }
     }
@@ -95,7 +98,7 @@ impl Worker {
 
             let mut deliveries = JoinSet::new();
             let slots = Arc::new(Semaphore::new(presence.threads.into()));
-            while *shared.stage.borrow() == Stage::Working {
+            while *shared.state.borrow() == WorkerState::Working {
                 if let Err(error) = take_jobs(&shared, &slots, &mut deliveries).await {
                     tracing::warn!(%error, "cannot take jobs, and will try again");
                     sleep(PATIENCE).await;
@@ -105,7 +108,7 @@ impl Worker {
             tracing::info!("stopping");
             let mut drain = async || while deliveries.join_next().await.is_some() {};
             let _ = timeout(GRACE, drain()).await;
-            shared.stage.send_replace(Stage::HandingBack);
+            shared.state.send_replace(WorkerState::HandingBack);
             let _ = timeout(PATIENCE, async { (drain().await, client.flush().await) }).await;
             Fallible::Ok(())
         });
@@ -118,8 +121,8 @@ impl Worker {
 }
 
 impl Shared {
-    async fn reaches(&self, stage: Stage) {
-        let _ = self.stage.subscribe().wait_for(|now| *now >= stage).await;
+    async fn reaches(&self, state: WorkerState) {
+        let _ = self.state.subscribe().wait_for(|now| *now >= state).await;
     }
 }
 
@@ -140,7 +143,7 @@ async fn take_jobs(
         };
         tokio::select! {
             biased;
-            () = shared.reaches(Stage::Finishing) => return Ok(()),
+            () = shared.reaches(WorkerState::Finishing) => return Ok(()),
             () = is_ready => {}
         }
         while deliveries.try_join_next().is_some() {}

@@ -1,10 +1,10 @@
 //! The wire protocol of the 2002 contest, in which a robot's id is its seat plus one.
 
-use arena_game::{Client, Dialect, Interpreter};
+use arena_game::{Client, Dialect, Translator};
 use arena_protocol::delivery::{Action, Command, Direction, Event, Setup, View};
 use arena_protocol::{Answer, Message, Start};
 
-pub(crate) const ICFP: Dialect = Dialect { scheme: "icfp", interpreter: || Box::<Icfp>::default() };
+pub(crate) const ICFP: Dialect = Dialect { scheme: "icfp", translator: || Box::<Icfp>::default() };
 
 #[derive(Default)]
 struct Icfp {
@@ -14,7 +14,7 @@ struct Icfp {
     offence: Option<String>,
 }
 
-impl Interpreter for Icfp {
+impl Translator for Icfp {
     fn relay(&mut self, message: &[u8], client: &mut dyn Client) -> Option<String> {
         let mut answer = Answer::default();
         match serde_json::from_slice::<Message<Setup, View, Event>>(message).ok()? {

@@ -144,8 +144,7 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, String> 
             serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(line));
         let path = again.err().map(|it| it.path().to_string()).filter(|it| it != "." && it != "?");
         let place = path.map_or(String::new(), |it| format!(" at `{}`", excerpt(it, 100)));
-        let cause = error.to_string();
-        let cause = excerpt(cause.rsplit_once(" at line ").map_or(&*cause, |it| it.0), 200);
+        let cause = arena_text::json_cause(&error);
         format!("its answer is wrong{place}: {cause}; it begins {}", excerpt(line, 200))
     })
 }

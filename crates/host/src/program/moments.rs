@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use arena_envelope::{Geometry, Shape};
 use arena_game::Score;
 use arena_referee::replay::{Change, Moment, MomentLine, Stage};
-use arena_text::{excerpt, grouped};
+use arena_text::{excerpt, grouped, json_cause};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::answer::Answer;
@@ -133,13 +133,8 @@ fn check_shape(
     if text.get().len() > MAX_SHAPE_BYTES {
         return Err(format!("is over the limit of {} KiB", MAX_SHAPE_BYTES >> 10));
     }
-    let shape: Shape = serde_json::from_str(text.get()).map_err(|error| {
-        let cause = error.to_string();
-        format!(
-            "is ill-formed ({})",
-            excerpt(cause.split(" at line ").next().unwrap_or_default(), 200)
-        )
-    })?;
+    let shape: Shape = serde_json::from_str(text.get())
+        .map_err(|error| format!("is ill-formed ({})", json_cause(&error)))?;
     if shape.seat.iter().chain(shape.seen_by.iter().flatten()).any(|&it| it >= seats) {
         return Err("names a seat that is not there".to_owned());
     } else if !shape.geometry.extremes().as_flattened().iter().all(|it| it.is_finite()) {

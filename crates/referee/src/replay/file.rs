@@ -9,8 +9,7 @@ use flate2::write::GzEncoder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{CHECKPOINT_TICKS, Checkpoint, Header, ReplayError, VERSION};
-use crate::answer::describe_error;
+use super::{CHECKPOINT_TICKS, ChecksumLine, Header, ReplayError, VERSION};
 use crate::seat::{GAME_ACTION_BYTES, OVERSHOOT_PARTS};
 
 /// The most that a replay's file may hold. Bots can put 640 MiB there that do not compress.
@@ -82,7 +81,7 @@ impl Recorder {
 
     pub(crate) fn checkpoint(&mut self, game: &impl Game) {
         if self.is_on() && game.tick().is_multiple_of(CHECKPOINT_TICKS) {
-            self.write(&Checkpoint { tick: game.tick(), checksum: game.checksum() });
+            self.write(&ChecksumLine { tick: game.tick(), checksum: game.checksum() });
         }
     }
 }
@@ -188,7 +187,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, ReplayError> {
         let line = arena_text::without_bom(&self.line);
-        serde_json::from_slice(line).map_err(|error| self.damage(describe_error(&error)))
+        serde_json::from_slice(line).map_err(|error| self.damage(arena_text::json_cause(&error)))
     }
 
     /// Blames the line that was last read.

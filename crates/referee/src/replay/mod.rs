@@ -69,7 +69,7 @@ pub struct Participant {
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Checkpoint {
+struct ChecksumLine {
     tick: u32,
     checksum: Checksum,
 }

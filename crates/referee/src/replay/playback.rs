@@ -4,7 +4,7 @@ use arena_envelope::MAX_ACTIONS;
 use arena_game::{Description, Game, IllegalAction, Outcome, Rules, Seed};
 use serde_json::value::RawValue;
 
-use super::{CHECKPOINT_TICKS, Checkpoint, Header, Reader, ReplayError};
+use super::{CHECKPOINT_TICKS, ChecksumLine, Header, Reader, ReplayError};
 use crate::answer::read_action;
 use crate::seat_state::{SeatState, Turn};
 use crate::{Fault, GameError, GameRecord, faulted_seats, forfeit, world_seed};
@@ -115,7 +115,7 @@ impl<'a, G: Game> Playback<'a, G> {
         let tick = game.tick();
         if tick.is_multiple_of(CHECKPOINT_TICKS) {
             let is_same =
-                reader.next::<Checkpoint>()? == Checkpoint { tick, checksum: game.checksum() };
+                reader.next::<ChecksumLine>()? == ChecksumLine { tick, checksum: game.checksum() };
             ensure(is_same, tick, "the state differs from its checksum")?;
         }
         let mut turns = Vec::new();

@@ -46,7 +46,7 @@ pub(crate) fn called(tables: &Tables, name: &str) -> Result<Checkpoint> {
 }
 
 /// The checkpoint as `options` would have it, and the versions that it would newly take.
-pub(crate) struct Draft {
+pub(crate) struct CheckpointPlan {
     checkpoint: Checkpoint,
     /// `None` if it keeps those that it has.
     versions: Option<Vec<Competitor>>,
@@ -54,7 +54,7 @@ pub(crate) struct Draft {
     only: Option<u32>,
 }
 
-impl Draft {
+impl CheckpointPlan {
     pub(crate) fn new(
         tables: &Tables,
         setup: &Setup,

@@ -2,6 +2,7 @@
 
 pub(crate) mod accounts;
 pub(crate) mod checkpoints;
+pub(crate) mod circumstances;
 pub(crate) mod clock;
 pub(crate) mod deadline;
 mod differences;
@@ -14,6 +15,5 @@ pub(crate) mod opening;
 pub(crate) mod opponents;
 pub(crate) mod reveal;
 pub(crate) mod secrets;
-pub(crate) mod stage;
 pub(crate) mod submissions;
 pub(crate) mod unrated;

@@ -5,7 +5,7 @@ use arena_store::data::{Data, Reveal, State, Tables};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::stage::{FinalState, Stage};
+use super::circumstances::{Circumstances, FinalState};
 use crate::error::{Error, Result};
 
 /// How far to go.
@@ -27,9 +27,10 @@ pub struct Revealed {
 
 /// Nothing is ever taken back, and the last meeting reveals the secret too.
 pub(crate) fn advance(data: &Data, tables: &Tables, extent: Extent) -> Result<Revealed> {
-    let (state, stage) = (tables.state()?, Stage::read(data, tables)?);
-    if stage.final_state != FinalState::Played {
-        let problem = stage.final_state.advice().unwrap_or("The final has not been played.");
+    let (state, circumstances) = (tables.state()?, Circumstances::read(data, tables)?);
+    if circumstances.final_state != FinalState::Played {
+        let problem =
+            circumstances.final_state.advice().unwrap_or("The final has not been played.");
         return Err(Error::Conflict(format!(
             "nothing can be revealed now. {problem} `arena admin final` plays it"
         )));
@@ -40,7 +41,7 @@ pub(crate) fn advance(data: &Data, tables: &Tables, extent: Extent) -> Result<Re
         .and_then(|it| Some(it.round.stages()?.bracket.as_ref()?.meetings_by_round()))
         .unwrap_or_default();
     let meetings = by_round.last().copied().unwrap_or(0);
-    let so_far = stage.revealed.unwrap_or(meetings);
+    let so_far = circumstances.revealed.unwrap_or(meetings);
     let wanted = match extent {
         Extent::NextMeeting => so_far + 1,
         Extent::RestOfRound => by_round.into_iter().find(|&it| it > so_far).unwrap_or(meetings),

@@ -13,7 +13,7 @@ use super::{accounts, clock};
 use crate::error::{Error, Result};
 
 /// What a contestant sent.
-pub(crate) struct Arrival {
+pub(crate) struct NewSubmission {
     pub received: Timestamp,
     pub module: Upload,
     pub source: Option<Upload>,
@@ -62,9 +62,9 @@ pub(crate) fn receive(
     tables: &Tables,
     setup: &Setup,
     owner: u32,
-    arrival: Arrival,
+    arrival: NewSubmission,
 ) -> Result<Submission> {
-    let Arrival { received, module, source, name, form } = arrival;
+    let NewSubmission { received, module, source, name, form } = arrival;
     let wanted_name = name.as_deref().map(names::tidy).transpose().map_err(Error::Invalid)?;
     let is_repeated = |it: &Submission| {
         form.is_some()

@@ -25,11 +25,11 @@ pub(super) enum Access {
     Contestant,
     Organiser,
     /// The organiser, or whoever owns what the path names.
-    Owner(Thing),
+    Owner(Resource),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Thing {
+pub(super) enum Resource {
     Account,
     Submission,
     /// It belongs to all who had a bot in it.
@@ -70,7 +70,7 @@ impl Access {
     }
 }
 
-impl Thing {
+impl Resource {
     fn belongs_to(self, tables: &Tables, id: &str, user: &User, person: &Person) -> Result<bool> {
         let number = id.parse().unwrap_or(0);
         Ok(match self {

@@ -17,7 +17,7 @@ use super::sections::Narrowing;
 use super::shapes::{self, Account, LISTED_BOUTS, Submission};
 use super::visitor::Visitor;
 use super::{Shared, upload};
-use crate::contest::stage::FinalState;
+use crate::contest::circumstances::FinalState;
 use crate::contest::{accounts, submissions, unrated};
 use crate::error::{Error, Result};
 use crate::{Credentials, Extent, Overview, Revealed};
@@ -82,7 +82,7 @@ pub(super) async fn finale(
         commitment: commitment(&app.setup.secret),
         numbers: manifest.round.numbers.clone(),
         public_value: manifest.public_value.clone(),
-        outdated: finale.stage().final_state == FinalState::Outdated,
+        outdated: finale.circumstances().final_state == FinalState::Outdated,
     }))
 }
 

@@ -23,7 +23,7 @@ use super::sections::Narrowing;
 use super::visitor::Visitor;
 use super::{Shared, files, pages};
 use crate::app::App;
-use crate::contest::stage::{FinalState, Stage};
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::error::{Error, Result};
 
 /// The final, as it was last read. That is done again after any change to the tables.
@@ -31,11 +31,11 @@ use crate::error::{Error, Result};
 pub(crate) struct FinalCache(Mutex<Option<Arc<Final>>>);
 
 pub(super) struct Final {
-    made_from: (u64, Stage),
+    made_from: (u64, Circumstances),
     /// All that is public.
     pub site: Site,
     /// `None` once all is public.
-    pub withheld: Option<Arc<Whole>>,
+    pub withheld: Option<Arc<StoredFinal>>,
     /// By entrant; `None` for a house bot.
     pub owners: Vec<Option<u32>>,
     /// By path.
@@ -45,7 +45,7 @@ pub(super) struct Final {
 }
 
 /// A final as it is stored. The public bouts and meetings are its first.
-pub(super) struct Whole {
+pub(super) struct StoredFinal {
     pub archive: Archive,
     pub results: Results,
 }
@@ -53,10 +53,10 @@ pub(super) struct Whole {
 impl Final {
     /// Until it has been played to the end, the error says how far it is.
     pub(super) fn of(app: &App) -> Result<Arc<Self>> {
-        let made_from @ (_, stage) =
-            app.read(|tables| Ok((tables.revision()?, Stage::read(&app.data, tables)?)))?;
-        if !stage.final_state.has_results() {
-            return Err(Error::no(match stage.final_state {
+        let made_from @ (_, circumstances) =
+            app.read(|tables| Ok((tables.revision()?, Circumstances::read(&app.data, tables)?)))?;
+        if !circumstances.final_state.has_results() {
+            return Err(Error::no(match circumstances.final_state {
                 FinalState::UnderWay => "result yet: the final is being played",
                 FinalState::Interrupted => "result yet: the final was interrupted",
                 _ => "result yet: the final has not been played",
@@ -72,19 +72,19 @@ impl Final {
         })
     }
 
-    pub(super) fn stage(&self) -> Stage {
+    pub(super) fn circumstances(&self) -> Circumstances {
         self.made_from.1
     }
 
     /// `earlier` saves reading every bout again for each meeting that is revealed.
     fn load(
         app: &App,
-        made_from @ (_, stage): (u64, Stage),
-        earlier: Option<Arc<Whole>>,
+        made_from @ (_, circumstances): (u64, Circumstances),
+        earlier: Option<Arc<StoredFinal>>,
     ) -> Result<Self> {
         let stored =
             Store::read(&app.data.final_results())?.map(|it| it.manifest()).transpose()?.flatten();
-        let is_current = |it: &Arc<Whole>| {
+        let is_current = |it: &Arc<StoredFinal>| {
             stored.as_ref().is_some_and(|stored| {
                 (&stored.round, &stored.entrants, &stored.standings)
                     == (
@@ -95,10 +95,10 @@ impl Final {
             })
         };
         let whole =
-            earlier.filter(is_current).map_or_else(|| Whole::read(app).map(Arc::new), Ok)?;
+            earlier.filter(is_current).map_or_else(|| StoredFinal::read(app).map(Arc::new), Ok)?;
         let (mut manifest, archive) = (whole.archive.manifest.clone(), &whole.archive);
         if let (Some(count), Pairing::Stages(stages)) =
-            (stage.revealed, &mut manifest.round.pairing)
+            (circumstances.revealed, &mut manifest.round.pairing)
         {
             stages.bracket.iter_mut().for_each(|it| it.truncate(count));
             manifest.standings = None;
@@ -110,7 +110,8 @@ impl Final {
             let active = tables.active_submissions()?;
             let entries = entries_of(&site.manifest, &active);
             let owners = Vec::from_iter(entries.iter().map(|it| it.and_then(|it| it.owner)));
-            let mut served = pages::surroundings(tables, &app.setup, &site, &owners, stage)?;
+            let mut served =
+                pages::surroundings(tables, &app.setup, &site, &owners, circumstances)?;
             let named = || {
                 site.results
                     .names
@@ -136,7 +137,7 @@ impl Final {
         site.served = Some(Served { root: "/final/".to_owned(), title, ..served });
         Ok(Self {
             made_from,
-            withheld: stage.revealed.map(|_| whole),
+            withheld: circumstances.revealed.map(|_| whole),
             games: site.games().collect(),
             owners,
             pages: site.pages().into_iter().map(|page| (site.path(page), page)).collect(),
@@ -191,7 +192,7 @@ fn entries_of<'a>(manifest: &Manifest, active: &'a [Submission]) -> Vec<Option<&
         .collect()
 }
 
-impl Whole {
+impl StoredFinal {
     fn read(app: &App) -> Result<Self> {
         let mut archive = open_archive(&app.data.final_results())?;
         if archive.manifest.standings.is_none() {

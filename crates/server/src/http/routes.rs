@@ -13,7 +13,7 @@ use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Pr
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use super::access::Access::{self, Anyone, Contestant, Organiser, Owner, SignedIn, Spectator};
-use super::access::Thing::{Account, Assessment, Game, Submission};
+use super::access::Resource::{Account, Assessment, Game, Submission};
 use super::{
     access, api, assessments, files, finale, forms, once, openapi, pages, proxy, reply, shapes,
     starters, tasks, tries,
@@ -67,7 +67,7 @@ pub(super) fn routes() -> Vec<Route> {
         get("/api/v1/me", SignedIn, api::me).about("Your account, versions and latest bouts").gives::<shapes::Account>(),
         put("/api/v1/me/number", Contestant, api::set_number).about("Gives your number for the draw").takes::<shapes::Number>().gives::<shapes::Account>(),
         post("/api/v1/me/withdraw", Contestant, api::withdraw).about("Takes all your bots out of play").gives::<shapes::Account>(),
-        post("/api/v1/me/try", SignedIn, tries::play).about("Plays one private game with a bot's source").takes_source::<tries::Draft>().gives::<tries::Tried>(),
+        post("/api/v1/me/try", SignedIn, tries::play).about("Plays one private game with a bot's source").takes_source::<tries::TryBody>().gives::<tries::Tried>(),
         get("/api/v1/me/try/replay", SignedIn, tries::replay).about("The replay of your last try"),
         get("/api/v1/me/try/notes", SignedIn, tries::notes).about("Your bot's logs and drawings in your last try"),
         post("/api/v1/submissions", Contestant, api::upload).about("Uploads a bot, which is then checked").takes_upload().gives::<shapes::Submission>(),

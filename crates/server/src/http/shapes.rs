@@ -16,8 +16,8 @@ use serde_json::Value;
 
 use super::assessments::Mark;
 use crate::app::App;
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::clock::Phase;
-use crate::contest::stage::{FinalState, Stage};
 use crate::contest::{accounts, clock, submissions};
 use crate::error::Result;
 use arena_audit::commitment;
@@ -88,7 +88,7 @@ impl ContestJson {
     pub(super) fn new(app: &App, tables: &Tables) -> Result<Self> {
         let Setup { name, format, terms, guards, schedule, settings, secret, .. } =
             app.setup.clone();
-        let (state, stage) = (tables.state()?, Stage::read(&app.data, tables)?);
+        let (state, circumstances) = (tables.state()?, Circumstances::read(&app.data, tables)?);
         Ok(Self {
             name,
             game: terms.game,
@@ -107,10 +107,10 @@ impl ContestJson {
                 deadline: state.deadline.map(|it| it.to_string()),
                 ..settings
             },
-            phase: stage.phase,
-            final_state: stage.final_state,
+            phase: circumstances.phase,
+            final_state: circumstances.final_state,
             final_progress: app.data.progress(Lock::Playing)?,
-            revealed: stage.revealed.filter(|_| stage.is_revealing()),
+            revealed: circumstances.revealed.filter(|_| circumstances.is_revealing()),
             deadline: state.deadline,
             paused: state.is_paused,
             sign_up_open: state.invitation.is_some(),

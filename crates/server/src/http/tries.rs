@@ -13,14 +13,13 @@ use serde_json::{Value, json};
 
 use super::visitor::Visitor;
 use super::{Shared, api, files, pages};
+use crate::contest::circumstances::Circumstances;
 use crate::contest::opponents;
-use crate::contest::stage::Stage;
 use crate::error::{Error, Result};
-use crate::play::tries::{self, Outcome, Wish};
+use crate::play::tries::{self, TryRequest, TryResult};
 
 #[derive(Deserialize, JsonSchema)]
-#[schemars(rename = "Draft")]
-pub(super) struct Draft {
+pub(super) struct TryBody {
     /// A Python script, or in `corewar` a warrior.
     source: String,
     /// The submission's id of a house bot or of one of your versions, or `builtin:NAME`. By default the first house bot.
@@ -47,10 +46,10 @@ pub(super) async fn play(
     Extension(visitor): Extension<Visitor>,
     body: Bytes,
 ) -> Result<Json<Tried>> {
-    let (user, Draft { source, opponent, position }) = (visitor.user()?, api::parse(&body)?);
+    let (user, TryBody { source, opponent, position }) = (visitor.user()?, api::parse(&body)?);
 
     let choices = app.read(|tables| {
-        Stage::read(&app.data, tables)?.check_may_try(&app.setup, Some(user))?;
+        Circumstances::read(&app.data, tables)?.check_may_try(&app.setup, Some(user))?;
         opponents::for_tries(tables, &app.ruleset.game, user.id)
     })?;
     let chosen = choices
@@ -64,12 +63,15 @@ pub(super) async fn play(
 
     let unplayed = |status, reason| Tried { status, reason: Some(reason), seat: None, game: None };
     Ok(Json(
-        match tries::play(app, Wish { person: visitor.person()?.id, source, opponent, position })
-            .await?
+        match tries::play(
+            app,
+            TryRequest { person: visitor.person()?.id, source, opponent, position },
+        )
+        .await?
         {
-            Outcome::Refused(reason) => unplayed("refused", reason),
-            Outcome::Stopped(reason) => unplayed("stopped", reason),
-            Outcome::Played(record, kept) => {
+            TryResult::Refused(reason) => unplayed("refused", reason),
+            TryResult::Stopped(reason) => unplayed("stopped", reason),
+            TryResult::Played(record, kept) => {
                 // A house bot's log is the organiser's.
                 let mut shown = record.public();
                 shown.seats[kept.seat].clone_from(&record.seats[kept.seat]);

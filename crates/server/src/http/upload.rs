@@ -18,7 +18,7 @@ use tokio::time::{Instant, timeout_at};
 use super::visitor::Visitor;
 use crate::app::App;
 use crate::contest::secrets;
-use crate::contest::submissions::{self, Arrival};
+use crate::contest::submissions::{self, NewSubmission};
 use crate::error::{Error, Result};
 
 /// An upload may stall for this long, and each byte then buys back a little time.
@@ -64,7 +64,7 @@ pub(super) async fn receive(app: &App, visitor: &Visitor, request: Request) -> R
             tables,
             &app.setup,
             owner,
-            Arrival {
+            NewSubmission {
                 received,
                 module,
                 source,

@@ -12,7 +12,7 @@ use arena_tournament::ladder::fair_share;
 use arena_tournament::{Lineup, Pairing, PastRound, Round};
 use jiff::Timestamp;
 
-use super::hill_run::Progress;
+use super::hill_run::LiveRun;
 use super::shares::Shares;
 use super::{Ladder, Outlook, PendingBout, PendingSnapshot, Snapshot, by_name, manifest};
 use crate::contest::{accounts, secrets, submissions};
@@ -26,14 +26,14 @@ pub(super) struct Hill {
     seats_are_equal: bool,
     /// Who is entered, in order of arrival.
     field: Vec<Competitor>,
-    last: Option<Progress>,
-    current: Option<Progress>,
+    last: Option<LiveRun>,
+    current: Option<LiveRun>,
     /// `None` in a game that runs its entries itself, since its rules bound what they cost.
     shares: Option<Shares>,
     /// Since when the current run has lacked only the meetings of entries that are over their share.
     waiting_since: Option<Instant>,
     history: Vec<PastRun>,
-    edition: u64,
+    generation: u64,
 }
 
 impl Hill {
@@ -42,7 +42,7 @@ impl Hill {
             tables.runs()?.into_iter().partition(|it| it.ending.is_some());
         let history = finished.iter().take(KEPT_RUNS).rev().map(in_brief).collect();
         let load = |runs: Vec<HillRun>| {
-            runs.into_iter().next().map(|it| Progress::load(tables, setup, it)).transpose()
+            runs.into_iter().next().map(|it| LiveRun::load(tables, setup, it)).transpose()
         };
         let (last, current) = (load(finished)?, load(unfinished)?);
         Ok(Self {
@@ -54,7 +54,7 @@ impl Hill {
             shares: game.source.is_none().then(Shares::new),
             waiting_since: None,
             history,
-            edition: 0,
+            generation: 0,
         })
     }
 
@@ -106,7 +106,7 @@ impl Hill {
         let record =
             HillRun { run, seed, terms, positions: schedule.positions, competitors, ending: None };
         data.write(|tables| tables.save_run(&record, KEPT_RUNS as u32))?;
-        (self.current, self.waiting_since) = (Some(Progress::new(&self.setup, record)), None);
+        (self.current, self.waiting_since) = (Some(LiveRun::new(&self.setup, record)), None);
         Ok(())
     }
 
@@ -153,7 +153,7 @@ impl Hill {
         );
         self.history.push(in_brief(&run.record));
         self.history.drain(..self.history.len().saturating_sub(KEPT_RUNS));
-        (self.last, self.edition) = (self.current.take(), self.edition + 1);
+        (self.last, self.generation) = (self.current.take(), self.generation + 1);
         Ok(())
     }
 }
@@ -162,7 +162,7 @@ impl Ladder for Hill {
     fn refresh(&mut self, tables: &Tables) -> Result<()> {
         let field = submissions::field(tables)?;
         // The pages mark those of the last run who have left since.
-        self.edition += u64::from(field != self.field);
+        self.generation += u64::from(field != self.field);
         self.field = field;
         // A retirement waits for the run to end. Without an entry that may not play, it starts again.
         let mut may_go_on = true;
@@ -201,8 +201,8 @@ impl Ladder for Hill {
         self.current.iter_mut().for_each(|run| run.drop_meeting(bout.position));
     }
 
-    fn edition(&self) -> u64 {
-        self.edition
+    fn generation(&self) -> u64 {
+        self.generation
     }
 
     fn snapshot(&self) -> PendingSnapshot {
@@ -216,7 +216,7 @@ impl Ladder for Hill {
         let newcomers = self.field.iter().filter(|it| !placed.contains(&it.submission));
         Outlook {
             waiting: newcomers.map(|it| it.entrant.name.clone()).collect(),
-            bouts_left: self.current.as_ref().map(Progress::bouts_left),
+            bouts_left: self.current.as_ref().map(LiveRun::bouts_left),
             resting_until: self.next_run().filter(|_| self.current.is_none()),
         }
     }
@@ -225,7 +225,7 @@ impl Ladder for Hill {
         self.last
             .iter()
             .chain(&self.current)
-            .flat_map(Progress::played)
+            .flat_map(LiveRun::played)
             .map(|it| it.number)
             .collect()
     }

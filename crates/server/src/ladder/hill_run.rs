@@ -11,7 +11,7 @@ use arena_tournament::{Bout, Fixture, Pairing, Round, Schedule};
 use super::{PendingBout, manifest};
 use crate::error::Result;
 
-pub(super) struct Progress {
+pub(super) struct LiveRun {
     pub record: HillRun,
     pub manifest: Manifest,
     /// Each bout, in order of position. Those of one meeting follow each other.
@@ -21,7 +21,7 @@ pub(super) struct Progress {
     played: BTreeMap<usize, LiveBout>,
 }
 
-impl Progress {
+impl LiveRun {
     pub(super) fn new(setup: &Setup, record: HillRun) -> Self {
         let schedule = Schedule { positions: record.positions, ..setup.schedule };
         let manifest = Manifest {

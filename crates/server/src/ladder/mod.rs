@@ -66,7 +66,7 @@ pub(crate) trait Ladder: Send {
     fn give_up(&mut self, bout: &PendingBout, time: Duration);
 
     /// Rises whenever the [snapshot](Ladder::snapshot) changes.
-    fn edition(&self) -> u64;
+    fn generation(&self) -> u64;
 
     fn snapshot(&self) -> PendingSnapshot;
 

@@ -28,7 +28,7 @@ pub(super) struct RoundRobin {
     given_up: Vec<(Instant, Vec<Competitor>)>,
     shares: Shares,
     last_bout: Timestamp,
-    edition: u64,
+    generation: u64,
 }
 
 /// A bout that counts. It is cheap to copy.
@@ -49,7 +49,7 @@ impl RoundRobin {
             given_up: Vec::new(),
             shares: Shares::new(),
             last_bout: Timestamp::now(),
-            edition: 0,
+            generation: 0,
         }
     }
 
@@ -128,7 +128,7 @@ impl Ladder for RoundRobin {
                 counted.extend(result.map(|result| Counted { number, entrants, result }));
             }
         }
-        (self.field, self.counted, self.edition) = (field, counted, self.edition + 1);
+        (self.field, self.counted, self.generation) = (field, counted, self.generation + 1);
         Ok(())
     }
 
@@ -168,7 +168,7 @@ impl Ladder for RoundRobin {
             );
         }
         self.counted.retain(|it| window.counts(&it.entrants));
-        self.edition += 1;
+        self.generation += 1;
     }
 
     fn give_up(&mut self, bout: &PendingBout, time: Duration) {
@@ -177,8 +177,8 @@ impl Ladder for RoundRobin {
         self.given_up.push((Instant::now(), bout.competitors.clone()));
     }
 
-    fn edition(&self) -> u64 {
-        self.edition
+    fn generation(&self) -> u64 {
+        self.generation
     }
 
     fn snapshot(&self) -> PendingSnapshot {

@@ -12,8 +12,8 @@ use arena_store::data::{AssessmentResult, Checkpoint, Lock, Progress, Setup, Tab
 use arena_tournament::{Format, Record};
 use jiff::Timestamp;
 
-use super::{Means, Organiser};
-use crate::contest::checkpoints::{CheckpointOptions, Draft};
+use super::{Organiser, PlayContext};
+use crate::contest::checkpoints::{CheckpointOptions, CheckpointPlan};
 use crate::contest::opening;
 use crate::error::{Error, Result};
 use crate::ladder::by_name;
@@ -45,8 +45,10 @@ impl Organiser {
             Lock::Checkpoint,
             &Progress { part: options.name.clone(), ..Progress::default() },
         );
-        let is_repeat =
-            self.data.read(|tables| Draft::new(tables, &setup, game, &options))?.is_repeat();
+        let is_repeat = self
+            .data
+            .read(|tables| CheckpointPlan::new(tables, &setup, game, &options))?
+            .is_repeat();
         Ok(PendingCheckpoint { options, is_repeat, _lock: lock })
     }
 
@@ -54,18 +56,18 @@ impl Organiser {
     pub fn play_checkpoint(
         &self,
         pending: PendingCheckpoint,
-        means: Means,
+        context: PlayContext,
     ) -> Result<CheckpointReport> {
         let setup = self.setup()?;
-        let ruleset = opening::ruleset_in(means.host, &self.data, &setup)?;
+        let ruleset = opening::ruleset_in(context.host, &self.data, &setup)?;
         if !pending.is_repeat {
-            self.admit_pending(means.host, &ruleset)?;
+            self.admit_pending(context.host, &ruleset)?;
         }
         let mut checkpoint = self.data.write(|tables| {
-            Draft::new(tables, &setup, &ruleset.game, &pending.options)?.save(tables)
+            CheckpointPlan::new(tables, &setup, &ruleset.game, &pending.options)?.save(tables)
         })?;
         let folder = self.data.checkpoint_results(&checkpoint.name);
-        let played = self.play_assessments(&checkpoint, setup, means);
+        let played = self.play_assessments(&checkpoint, setup, context);
 
         checkpoint.error = match &played {
             Ok(round) => round.unplayed.iter().find_map(|it| it.explain(&round.results.names)),
@@ -91,10 +93,10 @@ impl Organiser {
         &self,
         checkpoint: &Checkpoint,
         setup: Setup,
-        means: Means,
+        context: PlayContext,
     ) -> Result<RoundReport> {
         let setup = Setup { terms: checkpoint.terms.clone(), ..setup };
-        let ruleset = opening::ruleset_in(means.host, &self.data, &setup)?;
+        let ruleset = opening::ruleset_in(context.host, &self.data, &setup)?;
         let (assessments, suspended) = self.data.read(|tables| {
             Ok::<_, Error>((tables.assessments_in(checkpoint.id)?, tables.suspended_submissions()?))
         })?;
@@ -120,7 +122,7 @@ impl Organiser {
         let tournament = Tournament {
             name: format!("{}: {}", setup.name, checkpoint.name),
             structure: Format::Gauntlet.into(),
-            entries: self.load(means.host, &ruleset, &competitors)?,
+            entries: self.load(context.host, &ruleset, &competitors)?,
             ruleset,
             // A hash, which leads neither to the secret nor to another checkpoint's positions.
             seed: Seed::from_text(&setup.secret)
@@ -134,7 +136,7 @@ impl Organiser {
             refused,
         };
         let folder = self.data.checkpoint_results(&checkpoint.name);
-        self.play(&tournament, &competitors, &folder, (Lock::Checkpoint, &checkpoint.name), means)
+        self.play(&tournament, &competitors, &folder, (Lock::Checkpoint, &checkpoint.name), context)
     }
 
     pub(super) fn lock_checkpoints(&self) -> Result<File> {

@@ -10,7 +10,7 @@ use arena_store::{Entrant, PublicValue, Refused, Store};
 use arena_tournament::Draw;
 use jiff::Timestamp;
 
-use super::{Means, Organiser};
+use super::{Organiser, PlayContext};
 use crate::contest::reveal::{self, Extent, Revealed};
 
 use crate::contest::{clock, final_size, opening, submissions};
@@ -37,7 +37,7 @@ pub struct FinalReport {
 }
 
 /// All that the final is played from, apart from the contest's settings.
-struct Frozen {
+struct FinalInputs {
     /// In order of name.
     entries: Vec<Competitor>,
     refused: Vec<Refused>,
@@ -48,15 +48,15 @@ struct Frozen {
 impl Organiser {
     /// Plays what the final lacks. Once it is whole it is published, and the secret is revealed,
     /// unless it has a knock-out to [reveal](Organiser::reveal) first.
-    pub fn play_final(&self, options: FinalOptions, means: Means) -> Result<FinalReport> {
+    pub fn play_final(&self, options: FinalOptions, context: PlayContext) -> Result<FinalReport> {
         let _lock = self.lock_final()?;
-        let (setup, host) = (self.setup()?, means.host);
+        let (setup, host) = (self.setup()?, context.host);
         self.check_closed()?;
         self.withhold_if_outdated()?;
         self.data.set_progress(Lock::Playing, &Progress::default());
         let playing = self.data.lock(Lock::Playing)?;
         let ruleset = opening::ruleset_in(host, &self.data, &setup)?;
-        let Frozen { entries, refused, numbers, public_value } = loop {
+        let FinalInputs { entries, refused, numbers, public_value } = loop {
             self.admit_pending(host, &ruleset)?;
             if let Some(frozen) = self.data.write(|tables| freeze(tables, &setup, options))? {
                 break frozen;
@@ -81,7 +81,7 @@ impl Organiser {
         };
         let folder = self.data.final_results();
         let round =
-            self.play(&tournament, &entries, &folder, (Lock::Playing, "the round robin"), means)?;
+            self.play(&tournament, &entries, &folder, (Lock::Playing, "the round robin"), context)?;
 
         if round.unplayed.is_empty() {
             let archive = open_archive(&folder)?;
@@ -95,8 +95,12 @@ impl Organiser {
             })?;
         }
         drop(playing);
-        let stage = self.stage()?;
-        Ok(FinalReport { round, folder, revealed: stage.revealed.filter(|_| stage.is_revealing()) })
+        let circumstances = self.circumstances()?;
+        Ok(FinalReport {
+            round,
+            folder,
+            revealed: circumstances.revealed.filter(|_| circumstances.is_revealing()),
+        })
     }
 
     /// Makes more of the final's knock-out public.
@@ -106,7 +110,7 @@ impl Organiser {
 
     /// With other bots, the first meetings of the knock-out are others than were revealed.
     fn withhold_if_outdated(&self) -> Result<()> {
-        if self.stage()?.revealed.is_none_or(|it| it == 0) {
+        if self.circumstances()?.revealed.is_none_or(|it| it == 0) {
             return Ok(());
         }
         let played =
@@ -172,7 +176,7 @@ fn field_with_copies(tables: &Tables) -> Result<Vec<Competitor>> {
 }
 
 /// Begins the final. `None` while an upload lacks a verdict.
-fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Option<Frozen>> {
+fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Option<FinalInputs>> {
     let (mut state, users) = (tables.state()?, tables.users()?);
     let is_open =
         clock::check_open(&clock::extended(state.clone(), &users), Timestamp::now()).is_ok();
@@ -226,7 +230,7 @@ fn freeze(tables: &Tables, setup: &Setup, options: FinalOptions) -> Result<Optio
             (Finale::Started, public_value.clone().map(|it| it.value));
         tables.set_state(&state)?;
     }
-    Ok(Some(Frozen { entries, refused, numbers, public_value }))
+    Ok(Some(FinalInputs { entries, refused, numbers, public_value }))
 }
 
 /// The first value that is `given` stands, so that the organiser cannot try several draws.

@@ -22,13 +22,13 @@ pub use finale::{FinalOptions, FinalReport};
 pub use import::{Imported, Newcomer};
 pub use marks::Marks;
 pub use overview::{CheckpointSummary, Overview, Participant};
-pub use playing::Means;
+pub use playing::PlayContext;
 pub use roster::{ColumnChoice, ColumnsUsed, PassedOver};
 pub use users::Destination;
 
 use crate::contest::accounts::Whom;
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::deadline::{self, Moved};
-use crate::contest::stage::{FinalState, Stage};
 use crate::contest::{opening, submissions};
 use crate::error::{Error, Result};
 
@@ -142,7 +142,7 @@ impl Organiser {
         let Some(parent) = dir.parent().filter(|it| Data::exists(it)) else { return Ok(false) };
         let organiser = Self::open(parent)?;
         Ok(organiser.data.final_results() == dir
-            && organiser.stage()?.final_state == FinalState::Outdated)
+            && organiser.circumstances()?.final_state == FinalState::Outdated)
     }
 
     /// What its games are played under, and how many seats they have.
@@ -159,8 +159,8 @@ impl Organiser {
         })
     }
 
-    fn stage(&self) -> Result<Stage> {
-        self.data.read(|tables| Stage::read(&self.data, tables))
+    fn circumstances(&self) -> Result<Circumstances> {
+        self.data.read(|tables| Circumstances::read(&self.data, tables))
     }
 
     fn setup(&self) -> Result<Setup> {

@@ -10,9 +10,9 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::clock::{self, Phase};
 use crate::contest::final_size;
-use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
 
 #[derive(Serialize, JsonSchema)]
@@ -115,8 +115,8 @@ impl Participant {
 impl Overview {
     pub(crate) fn new(data: &Data, tables: &Tables) -> Result<Self> {
         let (state, users, submissions) = (tables.state()?, tables.users()?, tables.submissions()?);
-        let (stage, users) = (
-            Stage::read(data, tables)?,
+        let (circumstances, users) = (
+            Circumstances::read(data, tables)?,
             BTreeMap::from_iter(users.iter().map(|it| (Some(it.id), it))),
         );
         let mut by_owner = BTreeMap::<_, Vec<_>>::new();
@@ -172,11 +172,11 @@ impl Overview {
         }
         let having = |status| submissions.iter().filter(move |it| it.status == status);
         Ok(Self {
-            phase: stage.phase,
-            final_state: stage.final_state,
+            phase: circumstances.phase,
+            final_state: circumstances.final_state,
             deadline: state.deadline,
             paused: state.is_paused,
-            sign_up_open: state.invitation.is_some() && stage.phase == Phase::Open,
+            sign_up_open: state.invitation.is_some() && circumstances.phase == Phase::Open,
             commitment: state.setup.map(|it| commitment(&it.secret)),
             games_played: tables.games_played()?,
             pending: having(SubmissionStatus::Pending).count(),
@@ -184,7 +184,7 @@ impl Overview {
             file_changes: state.file_changes,
             game_errors: state.game_errors,
             final_warning: final_size::warning(tables)?,
-            revealed: stage.revealed.filter(|_| stage.is_revealing()),
+            revealed: circumstances.revealed.filter(|_| circumstances.is_revealing()),
             extensions: extensions.collect(),
             checkpoints,
             checkpoint_progress: data.progress(Lock::Checkpoint)?,
@@ -195,12 +195,12 @@ impl Overview {
 
 /// How far a contestant with these submissions has got.
 fn progress(own: &[&Submission]) -> &'static str {
-    let stage = |it: &&Submission| match (it.status, it.is_active) {
+    let rank = |it: &&Submission| match (it.status, it.is_active) {
         (SubmissionStatus::Accepted, true) => (0, "playing"),
         (SubmissionStatus::Pending, _) => (1, "pending"),
         (SubmissionStatus::Suspended, _) => (2, "suspended"),
         (SubmissionStatus::Accepted, false) => (3, "withdrawn"),
         (SubmissionStatus::Refused, _) => (4, "refused"),
     };
-    own.iter().map(stage).min().map_or("no_upload", |(_, word)| word)
+    own.iter().map(rank).min().map_or("no_upload", |(_, word)| word)
 }

@@ -20,7 +20,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What plays the games, and who follows them.
 #[derive(Clone, Copy)]
-pub struct Means<'a> {
+pub struct PlayContext<'a> {
     pub host: &'a Host,
     pub executor: &'a dyn Executor,
     pub on_progress: &'a (dyn Fn(&Progress) + Sync),
@@ -98,13 +98,13 @@ impl Organiser {
         competitors: &[Competitor],
         folder: &Path,
         (lock, part): (Lock, &str),
-        means: Means,
+        context: PlayContext,
     ) -> Result<RoundReport> {
         let state = Mutex::new((Progress::default(), Instant::now()));
         let report = |change: &dyn Fn(&mut Progress)| {
             let (progress, due) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
             change(progress);
-            (means.on_progress)(progress);
+            (context.on_progress)(progress);
             if progress.bouts_played == 0 || Instant::now() >= *due {
                 self.data.set_progress(lock, progress);
                 *due = Instant::now() + PROGRESS_INTERVAL;
@@ -118,7 +118,8 @@ impl Organiser {
             Ok(())
         };
         let on_bout = |bouts| report(&|it| it.bouts_played += bouts);
-        let round = tournament.play(means.executor, &Store::write(folder)?, 1, before, on_bout)?;
+        let round =
+            tournament.play(context.executor, &Store::write(folder)?, 1, before, on_bout)?;
 
         self.data.write(|tables| {
             for it in &round.unplayed {

@@ -10,7 +10,7 @@ use axum::body::Bytes;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::contest::stage::Stage;
+use crate::contest::circumstances::Circumstances;
 use crate::error::{Error, Result};
 use crate::http::{decoration, surroundings};
 use crate::ladder::{Ladder, Snapshot};
@@ -30,17 +30,17 @@ pub(crate) struct Board {
 /// What a board is made from. It is made again when any of these changes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Sources {
-    edition: u64,
+    generation: u64,
     revision: u64,
-    pub stage: Stage,
+    pub circumstances: Circumstances,
 }
 
 impl Sources {
     pub(crate) fn read(data: &Data, tables: &Tables, ladder: &dyn Ladder) -> Result<Self> {
         Ok(Self {
-            edition: ladder.edition(),
+            generation: ladder.generation(),
             revision: tables.revision()?,
-            stage: Stage::read(data, tables)?,
+            circumstances: Circumstances::read(data, tables)?,
         })
     }
 }
@@ -80,7 +80,7 @@ impl Board {
     ) -> Result<Self> {
         let Snapshot { mut manifest, results, competitors, history } = snapshot;
         let (live, users) = data.read_at_length(|tables| {
-            Ok::<_, Error>((decoration(tables, setup, sources.stage)?, tables.users()?))
+            Ok::<_, Error>((decoration(tables, setup, sources.circumstances)?, tables.users()?))
         })?;
         let names: BTreeMap<u32, &str> = users.iter().map(|it| (it.id, &*it.name)).collect();
         let owner = |entrant: usize| names.get(&competitors[entrant].owner?).copied();
@@ -94,10 +94,9 @@ impl Board {
         let mut site = Site::new(ruleset.clone(), manifest, results);
         (site.history, site.live) = (history, Some(live));
         let users = Vec::from_iter(competitors.iter().map(|it| it.owner));
-        site.served =
-            Some(data.read_at_length(|tables| {
-                surroundings(tables, setup, &site, &users, sources.stage)
-            })?);
+        site.served = Some(data.read_at_length(|tables| {
+            surroundings(tables, setup, &site, &users, sources.circumstances)
+        })?);
 
         let leaderboard = site.render(Page::Leaderboard).into_string().into();
         let mut board =

@@ -1,17 +1,17 @@
 //! Plays a checkpoint that the organiser has asked for on a page, beside the ladder.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
 use std::thread;
 
-use arena_host::{Attempt, BoutSpec, Executor, Interruption, catch_panic};
+use arena_host::{BoutSpec, Executor, Interruption};
 use arena_referee::GameRecord;
 
+use super::director::without_panic;
 use super::give_way;
 use crate::app::App;
 use crate::error::{Error, Result};
-use crate::{CheckpointOptions, Means};
+use crate::{CheckpointOptions, PlayContext};
 
 /// Returns once the checkpoint is known to be sound. Its record then says how it goes.
 pub(crate) fn begin(app: Arc<App>, options: CheckpointOptions) -> Result<()> {
@@ -21,11 +21,8 @@ pub(crate) fn begin(app: Arc<App>, options: CheckpointOptions) -> Result<()> {
     );
     let play = move || {
         give_way();
-        let means = Means { host: &app.host, executor: &executor, on_progress: &|_| {} };
-        if let Err(error) = catch_panic(|| app.organiser().play_checkpoint(pending, means))
-            .map_err(Error::host)
-            .flatten()
-        {
+        let context = PlayContext { host: &app.host, executor: &executor, on_progress: &|_| {} };
+        if let Err(error) = without_panic(|| app.organiser().play_checkpoint(pending, context)) {
             tracing::error!(%error, "a checkpoint failed");
         }
     };
@@ -46,19 +43,5 @@ impl Executor for Halved {
 
     fn play(&self, bout: &BoutSpec) -> Result<Vec<GameRecord>, Interruption> {
         self.0.play(bout)
-    }
-
-    fn spread(&self, count: usize, attempt: &Attempt) {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            while let index = next.fetch_add(1, Ordering::Relaxed)
-                && index < count
-            {
-                if attempt(index) == ControlFlow::Break(()) {
-                    next.store(count, Ordering::Relaxed);
-                }
-            }
-        };
-        thread::scope(|scope| (0..self.width()).for_each(|_| drop(scope.spawn(work))));
     }
 }

@@ -284,7 +284,7 @@ impl Director {
 }
 
 /// A thread that died without a word would leave its work under way for ever.
-fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_panic(work).map_err(Error::host)?
 }
 

@@ -1,6 +1,5 @@
 //! Shares a few cores between the games that contestants try, in turns.
 
-use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -22,14 +21,14 @@ pub(super) struct Lanes {
 }
 
 /// The turn ends when this is dropped.
-pub(super) struct Turn {
+pub(super) struct TimeSlice {
     _end: oneshot::Sender<()>,
 }
 
 impl Default for Lanes {
     /// The other half of the cores is left to the ladder.
     fn default() -> Self {
-        let lanes = std::thread::available_parallelism().map_or(1, NonZero::get).div_ceil(2);
+        let lanes = arena_host::cores().div_ceil(2);
         Self {
             places: Semaphore::new(PLACES.max(lanes)),
             lanes: Semaphore::new(lanes).into(),
@@ -52,13 +51,13 @@ impl Lanes {
         self.waiting.load(Ordering::Relaxed) > 0
     }
 
-    pub(super) fn take_turn(&self, runtime: &Handle) -> Turn {
+    pub(super) fn take_turn(&self, runtime: &Handle) -> TimeSlice {
         let (lane, (_end, has_ended)) =
             (runtime.block_on(self.lanes.clone().acquire_owned()), oneshot::channel());
         runtime.spawn(async move {
             let _ = timeout(LONGEST_TURN, has_ended).await;
             drop(lane);
         });
-        Turn { _end }
+        TimeSlice { _end }
     }
 }

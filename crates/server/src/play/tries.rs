@@ -42,11 +42,11 @@ struct History {
     asked: Vec<Timestamp>,
     /// Counts the person's tries. Only the latest goes on.
     number: u64,
-    last: Option<Arc<Kept>>,
+    last: Option<Arc<TryFiles>>,
 }
 
 /// What a contestant asks for.
-pub(crate) struct Wish {
+pub(crate) struct TryRequest {
     pub person: u32,
     pub source: String,
     /// It fills the other seats. A game for one has none.
@@ -56,7 +56,7 @@ pub(crate) struct Wish {
 }
 
 /// The files of a try that was played.
-pub(crate) struct Kept {
+pub(crate) struct TryFiles {
     dir: TempDir,
     /// By seat.
     pub names: Vec<String>,
@@ -64,15 +64,15 @@ pub(crate) struct Kept {
     pub seat: usize,
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum TryResult {
     /// The source does not load.
     Refused(String),
     /// It has no result, for this reason.
     Stopped(String),
-    Played(GameRecord, Arc<Kept>),
+    Played(GameRecord, Arc<TryFiles>),
 }
 
-impl Kept {
+impl TryFiles {
     pub(crate) fn replay(&self) -> PathBuf {
         self.dir.path().join("try.replay")
     }
@@ -83,7 +83,7 @@ impl Kept {
 }
 
 impl Tries {
-    pub(crate) fn last_of(&self, person: u32) -> Result<Arc<Kept>> {
+    pub(crate) fn last_of(&self, person: u32) -> Result<Arc<TryFiles>> {
         let last = self.people().get(&person).and_then(|it| it.last.clone());
         last.ok_or_else(|| Error::no("game: you have tried none since the server started"))
     }
@@ -106,12 +106,12 @@ impl Tries {
 }
 
 /// Plays one game, and stops any earlier try of that person's.
-pub(crate) async fn play(app: Arc<App>, wish: Wish) -> Result<Outcome> {
-    let number = app.tries.count(wish.person, app.setup.settings.tries_per_hour)?;
+pub(crate) async fn play(app: Arc<App>, request: TryRequest) -> Result<TryResult> {
+    let number = app.tries.count(request.person, app.setup.settings.tries_per_hour)?;
     let (runtime, (sender, outcome)) = (Handle::current(), oneshot::channel());
     let play = move || {
         give_way();
-        let it = Try { app: &app, runtime, wish, number };
+        let it = Try { app: &app, runtime, request, number };
         let _ = sender.send(catch_panic(|| it.play()).map_err(Error::host).flatten());
     };
     thread::Builder::new().spawn(play).map_err(Error::host)?;
@@ -121,13 +121,13 @@ pub(crate) async fn play(app: Arc<App>, wish: Wish) -> Result<Outcome> {
 struct Try<'a> {
     app: &'a App,
     runtime: Handle,
-    wish: Wish,
+    request: TryRequest,
     number: u64,
 }
 
 impl Try<'_> {
-    fn play(&self) -> Result<Outcome> {
-        let (Self { app, runtime, wish, .. }, mut ruleset) = (self, self.app.ruleset.clone());
+    fn play(&self) -> Result<TryResult> {
+        let (Self { app, runtime, request, .. }, mut ruleset) = (self, self.app.ruleset.clone());
         let watchdog = &mut ruleset.limits.guards.watchdog_seconds;
         *watchdog = (*watchdog).min(MAX_PLAY.as_secs() as u32);
         let _place = app.tries.lanes.enter(runtime);
@@ -138,29 +138,29 @@ impl Try<'_> {
             tempfile::tempdir_in(app.data.subfolder(Subfolder::Drafts)).map_err(Error::host)?;
         let own = match self.admit(dir.path(), &ruleset)? {
             Ok(bot) => bot,
-            Err(refusal) => return Ok(Outcome::Refused(refusal)),
+            Err(refusal) => return Ok(TryResult::Refused(refusal)),
         };
-        let rival = wish.opponent.as_ref().map(|it| bout::fetch(app, it)).transpose();
+        let rival = request.opponent.as_ref().map(|it| bout::fetch(app, it)).transpose();
         let rival =
             rival.map_err(|error| Error::Conflict(format!("the opponent cannot play: {error}")))?;
         drop(turn);
 
         let (seats, rival_name) =
-            (app.setup.schedule.seats, wish.opponent.as_ref().map(|it| it.entrant.name.clone()));
+            (app.setup.schedule.seats, request.opponent.as_ref().map(|it| it.entrant.name.clone()));
         let (mut bots, mut names) = (
             vec![rival.as_ref().unwrap_or(&own); seats],
             vec![rival_name.unwrap_or_default(); seats],
         );
-        let seat = wish.position as usize % seats;
+        let seat = request.position as usize % seats;
         (bots[seat], names[seat]) = (&own, "Your bot".to_owned());
-        let kept = Arc::new(Kept { dir, names, seat });
+        let kept = Arc::new(TryFiles { dir, names, seat });
         Ok(match self.record(&ruleset, &bots, &kept)? {
             Ok(record) => {
                 self.check_is_latest()?;
-                app.tries.people().entry(wish.person).or_default().last = Some(kept.clone());
-                Outcome::Played(record, kept)
+                app.tries.people().entry(request.person).or_default().last = Some(kept.clone());
+                TryResult::Played(record, kept)
             }
-            Err(cause) => Outcome::Stopped(cause),
+            Err(cause) => TryResult::Stopped(cause),
         })
     }
 
@@ -168,7 +168,7 @@ impl Try<'_> {
     fn admit(&self, dir: &Path, ruleset: &Ruleset) -> Result<Result<Bot, String>> {
         let extension = ruleset.game.source.as_ref().map_or("py", |it| it.extension);
         let path = dir.join("bot").with_extension(extension);
-        fs::write(&path, &self.wish.source).map_err(Error::host)?;
+        fs::write(&path, &self.request.source).map_err(Error::host)?;
         match self.app.host.admit(&Source::File(path), ruleset) {
             Ok(bot) => Ok(Ok(bot)),
             Err(error @ AdmissionError::Interpreter(_)) => Err(Error::no_interpreter(&error)),
@@ -182,9 +182,9 @@ impl Try<'_> {
         &self,
         ruleset: &Ruleset,
         bots: &[&Bot],
-        kept: &Kept,
+        kept: &TryFiles,
     ) -> Result<Result<GameRecord, String>> {
-        let position = Seed::from_text("try").derive("position", self.wish.position.into());
+        let position = Seed::from_text("try").derive("position", self.request.position.into());
         let header = Header::new(ruleset.terms(), position, bots.iter().map(|it| it.identity()));
         let mut recorder =
             Recorder::new(Box::new(File::create(kept.replay()).map_err(Error::host)?), &header);
@@ -232,7 +232,7 @@ impl Try<'_> {
             .app
             .tries
             .people()
-            .get(&self.wish.person)
+            .get(&self.request.person)
             .is_some_and(|it| it.number == self.number);
         is_latest.then_some(()).ok_or_else(|| {
             Error::Conflict("a later try of yours took the place of this one".to_owned())

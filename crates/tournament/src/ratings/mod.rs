@@ -43,12 +43,12 @@ pub struct Rating {
 
 /// Two entrants' comparisons, from the side of the first.
 #[derive(Default)]
-struct Pairing {
+struct PairRecord {
     count: f64,
     score: f64,
 }
 
-type Pairings = BTreeMap<(usize, usize), Pairing>;
+type PairRecords = BTreeMap<(usize, usize), PairRecord>;
 
 /// A bout's entrants, and their ranks.
 type Placings<'a> = (&'a [usize], &'a [u32]);
@@ -111,11 +111,11 @@ impl Rating {
     }
 }
 
-fn gather<'a>(bouts: impl IntoIterator<Item = Placings<'a>>) -> (Vec<Placings<'a>>, Pairings) {
+fn gather<'a>(bouts: impl IntoIterator<Item = Placings<'a>>) -> (Vec<Placings<'a>>, PairRecords) {
     // Floating-point sums depend on their order.
     let mut bouts: Vec<_> = bouts.into_iter().collect();
     bouts.sort_unstable();
-    let mut pairings = Pairings::new();
+    let mut pairings = PairRecords::new();
     for (a, b, score) in bouts.iter().flat_map(|&(entrants, ranks)| comparisons(entrants, ranks)) {
         let pairing = pairings.entry((a, b)).or_default();
         pairing.count += 1.0;
@@ -148,7 +148,7 @@ fn comparisons<'a>(
 /// `step` divides a gradient by the information at some strengths.
 fn fit(
     entrants: usize,
-    pairings: &Pairings,
+    pairings: &PairRecords,
     step: impl Fn(&[f64], Vec<f64>) -> Vec<f64>,
 ) -> Vec<f64> {
     let mut strengths = vec![0.0; entrants];
@@ -174,13 +174,13 @@ fn fit(
 }
 
 /// What the model says that a pairing's total score varies by.
-fn model_variance(strengths: &[f64], (a, b): (usize, usize), pairing: &Pairing) -> f64 {
+fn model_variance(strengths: &[f64], (a, b): (usize, usize), pairing: &PairRecord) -> f64 {
     let expected = logistic(strengths[a] - strengths[b]);
     pairing.count * expected * (1.0 - expected)
 }
 
 /// The bread of the sandwich: the curvature of the log posterior.
-fn information(strengths: &[f64], pairings: &Pairings) -> Matrix {
+fn information(strengths: &[f64], pairings: &PairRecords) -> Matrix {
     let mut information = Matrix::diagonal(strengths.len(), PRIOR_PRECISION);
     for (&pair, pairing) in pairings {
         information.add_difference(pair.0, pair.1, model_variance(strengths, pair, pairing));
@@ -192,7 +192,7 @@ fn information(strengths: &[f64], pairings: &Pairings) -> Matrix {
 fn spread(
     strengths: &[f64],
     bouts: &[Placings],
-    pairings: &Pairings,
+    pairings: &PairRecords,
     information: &Matrix,
 ) -> Matrix {
     let mut spread = Matrix::diagonal(strengths.len(), PRIOR_PRECISION);
@@ -230,7 +230,7 @@ fn residuals(strengths: &[f64], (entrants, ranks): Placings) -> Vec<(usize, f64)
 }
 
 /// What [`KAPPA`] adds to a pairing's variance. `least` is the lower information of its two entrants.
-fn correction(strengths: &[f64], pair: (usize, usize), pairing: &Pairing, least: f64) -> f64 {
+fn correction(strengths: &[f64], pair: (usize, usize), pairing: &PairRecord, least: f64) -> f64 {
     let share = KAPPA / (KAPPA + least);
     share * share * model_variance(strengths, pair, pairing)
 }
@@ -242,7 +242,7 @@ fn correction(strengths: &[f64], pair: (usize, usize), pairing: &Pairing, least:
 fn sampled_variances(
     strengths: &[f64],
     bouts: &[Placings],
-    pairings: &Pairings,
+    pairings: &PairRecords,
     information: &Sparse,
 ) -> Vec<f64> {
     let (mut gradients, mut exact) =

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use arena_runner::RoundReport;
 use arena_runner::report::RunJson;
 use arena_server::{
-    CheckpointOptions, CheckpointReport, FinalOptions, FinalReport, Means, Organiser,
+    CheckpointOptions, CheckpointReport, FinalOptions, FinalReport, Organiser, PlayContext,
 };
 use arena_store::data::Progress;
 use std::path::Path;
@@ -64,10 +64,10 @@ impl CheckpointArgs {
             update_for: self.contestant.clone(),
         };
         let CheckpointReport { round, folder, repeats } =
-            self.machines.play(args, organiser, "checkpoint", |means| {
+            self.machines.play(args, organiser, "checkpoint", |context| {
                 let pending = organiser
-                    .prepare_checkpoint(&organiser.ruleset(means.host)?.0.game, options)?;
-                Ok(organiser.play_checkpoint(pending, means)?)
+                    .prepare_checkpoint(&organiser.ruleset(context.host)?.0.game, options)?;
+                Ok(organiser.play_checkpoint(pending, context)?)
             })?;
         if let Some(taken) = repeats {
             terminal::tell(format_args!(
@@ -90,8 +90,8 @@ impl FinalArgs {
             public_value: self.public_value.as_deref(),
         };
         let FinalReport { round, folder, revealed } =
-            self.machines.play(args, organiser, "final", |means| {
-                Ok(organiser.play_final(options, means)?)
+            self.machines.play(args, organiser, "final", |context| {
+                Ok(organiser.play_final(options, context)?)
             })?;
         let advice = match round.unplayed.iter().any(|it| it.is_game_error) {
             true => {
@@ -119,7 +119,7 @@ impl Machines {
         args: &Args,
         organiser: &Organiser,
         task: &str,
-        play: impl FnOnce(Means) -> Result<T>,
+        play: impl FnOnce(PlayContext) -> Result<T>,
     ) -> Result<T> {
         let host =
             setup::host("Interrupted. Finished bouts are saved; run the same command to go on.")?;
@@ -136,7 +136,7 @@ impl Machines {
         };
         self.cluster.connect()?.with_executor(&id_file, cluster::beside(&bar), |executor| {
             let outcome =
-                play(Means { host: &host, executor: &*executor, on_progress: &on_progress });
+                play(PlayContext { host: &host, executor: &*executor, on_progress: &on_progress });
             bar.finish_and_clear();
             outcome
         })

@@ -10,12 +10,12 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use maud::{Markup, html};
 
-use super::standing::Standing;
+use super::standing::AccountSummary;
 use super::surroundings::banner;
 use super::{Page, action, bout_list, confirmed, form, frame, heading, hidden_fields};
 use crate::app::App;
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::clock::{Phase, spell};
-use crate::contest::stage::{FinalState, Stage};
 use crate::contest::submissions::{is_or_may_be_active, status_word};
 use crate::contest::{accounts, unrated};
 use crate::error::Result;
@@ -35,20 +35,20 @@ pub(crate) async fn account(
 ) -> Result<Page> {
     let (board, finale) = (app.board(), Final::of(&app).ok());
     app.read(|tables| {
-        let (common, user) = (Stage::read(&app.data, tables)?, accounts::by_id(tables, id)?);
-        let (stage, is_own) = (common.for_user(&user), visitor.user()?.id == id);
+        let (common, user) = (Circumstances::read(&app.data, tables)?, accounts::by_id(tables, id)?);
+        let (circumstances, is_own) = (common.for_user(&user), visitor.user()?.id == id);
         let (members, marks) = (tables.members_of(id)?, Mark::all(tables, id, visitor.person.as_ref().filter(|_| is_own))?);
         let (versions, bouts) = (tables.submissions_of(Some(id))?, tables.bouts_of(id, LISTED_BOUTS)?);
-        let standing = Standing { user: &user, versions: &versions, phase: stage.phase, board: &board, finale: finale.as_deref() };
+        let standing = AccountSummary { user: &user, versions: &versions, phase: circumstances.phase, board: &board, finale: finale.as_deref() };
         let page = Account {
             app: &app,
             visitor: &visitor,
             user: &user,
-            is_open: stage.phase == Phase::Open && !user.is_disqualified && !user.is_organiser,
+            is_open: circumstances.phase == Phase::Open && !user.is_disqualified && !user.is_organiser,
             is_hill: app.setup.format == Format::Dynahill,
             has_final: finale.is_some(),
         };
-        let may_practise = stage.final_state == FinalState::NotBegun && app.setup.settings.unrated_per_day > 0;
+        let may_practise = circumstances.final_state == FinalState::NotBegun && app.setup.settings.unrated_per_day > 0;
         // An update of the page tells its parts apart by their ids.
         let content = html! {
             (heading(&visitor, &user.name))
@@ -56,7 +56,7 @@ pub(crate) async fn account(
                 "Team of " @for (index, it) in members.iter().enumerate() { @if index > 0 { ", " } (isolated(&it.name)) } ". Any member can change the team’s entry."
                 @if is_own { " You are signed in as " (isolated(&visitor.person()?.name)) "." }
             } }
-            (banner(stage))
+            (banner(circumstances))
             @if !is_own { p.note { "This is the page as " (isolated(&user.name)) " reads it, so “you” means them." } }
             div #standing { @if !user.is_organiser { (standing.next_step()) (standing.crashes(&bouts)) (standing.rank()) } }
             section #final { (standing.bouts_of_final()) }

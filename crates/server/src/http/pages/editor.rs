@@ -16,9 +16,9 @@ use tokio::task::{block_in_place, spawn_blocking};
 use super::surroundings::banner;
 use super::{Page, frame};
 use crate::app::App;
+use crate::contest::circumstances::Circumstances;
 use crate::contest::clock::Phase;
 use crate::contest::opponents;
-use crate::contest::stage::Stage;
 use crate::error::Result;
 use crate::http::visitor::Visitor;
 use crate::http::{Shared, body, starters};
@@ -28,10 +28,10 @@ pub(crate) async fn editor(
     Extension(visitor): Extension<Visitor>,
 ) -> Result<Page> {
     let (user, person, game) = (visitor.user()?, visitor.person()?, &app.ruleset.game);
-    let (stage, versions, choices) = app.read(|tables| {
-        let stage = Stage::read(&app.data, tables)?.for_user(user);
+    let (circumstances, versions, choices) = app.read(|tables| {
+        let circumstances = Circumstances::read(&app.data, tables)?.for_user(user);
         Ok((
-            stage,
+            circumstances,
             tables.submissions_of(Some(user.id))?,
             opponents::for_tries(tables, game, user.id)?,
         ))
@@ -52,7 +52,7 @@ pub(crate) async fn editor(
             "csrf": visitor.csrf_token(),
         })
     });
-    let obstacle = match stage.phase {
+    let obstacle = match circumstances.phase {
         _ if user.is_organiser => Some("An organiser can try a bot here, but enters none."),
         _ if user.is_disqualified => {
             Some("The organiser has disqualified you, so you can neither try nor submit a bot.")
@@ -60,11 +60,13 @@ pub(crate) async fn editor(
         Phase::Open => None,
         _ => Some("Entries have closed, so you can no longer submit a bot."),
     };
-    let (may_try, is_hill) =
-        (stage.check_may_try(&app.setup, Some(user)).is_ok(), app.setup.format == Format::Dynahill);
+    let (may_try, is_hill) = (
+        circumstances.check_may_try(&app.setup, Some(user)).is_ok(),
+        app.setup.format == Format::Dynahill,
+    );
     let content = html! {
         h1.unseen { "Editor" }
-        (banner(stage))
+        (banner(circumstances))
         @if let Some(obstacle) = obstacle { p.panel.notice { (obstacle) } }
         noscript { p.panel.notice.bad { "The editor needs JavaScript. Without it, upload a file on " a href="/me" { "your page" } "." } }
         div.desk data-editor=(settings) {

@@ -13,8 +13,8 @@ use axum::response::Html;
 use maud::{Markup, html};
 
 use super::Page;
+use crate::contest::circumstances::Circumstances;
 use crate::contest::clock::{Phase, spell};
-use crate::contest::stage::Stage;
 use crate::contest::submissions::{frozen_numbers, last_late_entry};
 use crate::error::{Error, Result};
 use crate::http::Shared;
@@ -27,7 +27,7 @@ pub(crate) async fn home(State(app): Shared, narrowing: Query<Narrowing>) -> Res
     match app
         .board()
         .sources
-        .stage
+        .circumstances
         .final_state
         .has_results()
         .then(|| Final::of(&app).ok())
@@ -56,12 +56,16 @@ pub(crate) async fn of_ladder(State(app): Shared, uri: Uri) -> Result<Page> {
     Ok(Html(tokio::task::block_in_place(|| site.render(page)).into_string()))
 }
 
-pub(crate) fn decoration(tables: &Tables, setup: &Setup, stage: Stage) -> Result<Live> {
+pub(crate) fn decoration(
+    tables: &Tables,
+    setup: &Setup,
+    circumstances: Circumstances,
+) -> Result<Live> {
     let state = &tables.state()?;
     Ok(Live {
         is_hill: setup.format == Format::Dynahill,
         has_stopped: state.finale != Finale::NotStarted,
-        rules: html! { (rules(setup)) (finale(tables, setup, state, stage)?) },
+        rules: html! { (rules(setup)) (finale(tables, setup, state, circumstances)?) },
         ..Live::default()
     })
 }
@@ -91,7 +95,12 @@ fn rules(setup: &Setup) -> Markup {
 }
 
 /// All that the final's draw follows from, each part as soon as it may be known.
-fn finale(tables: &Tables, setup: &Setup, state: &ContestState, stage: Stage) -> Result<Markup> {
+fn finale(
+    tables: &Tables,
+    setup: &Setup,
+    state: &ContestState,
+    circumstances: Circumstances,
+) -> Result<Markup> {
     let (structure, positions) = (setup.settings.finale, setup.schedule.positions);
     let (numbers, late_entry) = (frozen_numbers(tables, setup)?, last_late_entry(tables)?);
     Ok(html! {
@@ -127,7 +136,7 @@ fn finale(tables: &Tables, setup: &Setup, state: &ContestState, stage: Stage) ->
             Some([]) => p { "Nobody gave a number." },
             Some(numbers) => p { "The numbers are " (Vec::from_iter(numbers.iter().map(i64::to_string)).join(", ")) "." },
         }
-        @if stage.phase == Phase::Finished && stage.revealed.is_none() {
+        @if circumstances.phase == Phase::Finished && circumstances.revealed.is_none() {
             p { "The secret was " code.hash { (setup.secret) } "." }
         }
     })

@@ -9,20 +9,20 @@ use maud::{Markup, html};
 
 use super::frame;
 use super::surroundings::banner;
-use crate::contest::stage::{FinalState, Stage};
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::error::Result;
 use crate::http::Shared;
 
 /// At any other time it leads to the final's own pages.
 pub(crate) async fn final_progress(State(app): Shared) -> Result<Response> {
-    let stage = app.read(|tables| Stage::read(&app.data, tables))?;
-    if !matches!(stage.final_state, FinalState::UnderWay | FinalState::Interrupted) {
+    let circumstances = app.read(|tables| Circumstances::read(&app.data, tables))?;
+    if !matches!(circumstances.final_state, FinalState::UnderWay | FinalState::Interrupted) {
         return Ok(Redirect::to("/final/index.html").into_response());
     }
     let content = html! {
         h1 { "The final" }
         p.lead { "It is " (app.setup.settings.finale.describe()) ". Its results appear here when it is over." }
-        (banner(stage))
+        (banner(circumstances))
         @if let Some(progress) = app.data.progress(Lock::Playing)? { (bar(&progress)) }
     };
     Ok(frame(&app, Frame::Current, "/final", "The final", content).into_response())

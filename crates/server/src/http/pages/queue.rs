@@ -9,8 +9,8 @@ use maud::{Markup, html};
 
 use super::surroundings::banner;
 use super::{Page, bout_list, frame};
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::clock::roughly;
-use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::shapes::LISTED_BOUTS;
@@ -20,12 +20,13 @@ const LISTED_NAMES: usize = 30;
 
 pub(crate) async fn queue(State(app): Shared) -> Result<Page> {
     let (queue, now) = (app.queue(), Timestamp::now());
-    let (stage, latest) = app
-        .read(|tables| Ok((Stage::read(&app.data, tables)?, tables.latest_bouts(LISTED_BOUTS)?)))?;
+    let (circumstances, latest) = app.read(|tables| {
+        Ok((Circumstances::read(&app.data, tables)?, tables.latest_bouts(LISTED_BOUTS)?))
+    })?;
     let (entrants, seats) = (app.board().competitors.len(), app.setup.schedule.seats);
     let content = html! {
         h1 { "Queue" }
-        (banner(stage))
+        (banner(circumstances))
         @if queue.failing { p.panel.notice.bad { "The server has had an error, and will try again. Its log says more." } }
         (figures([
             ("Being checked", html! { (queue.checking.len()) }),
@@ -33,9 +34,9 @@ pub(crate) async fn queue(State(app): Shared) -> Result<Page> {
             ("Bots waiting", html! { (queue.waiting.len()) }),
             ("Games so far", html! { (grouped(queue.games_played)) }),
         ]))
-        @if stage.final_state != FinalState::NotBegun {
+        @if circumstances.final_state != FinalState::NotBegun {
             p { "The ladder stopped when the final began, so nothing waits to be played." }
-        } @else if stage.is_paused {
+        } @else if circumstances.is_paused {
             p { "No game begins until the pause ends." }
         } @else if let Some(bouts) = queue.bouts_left {
             p { "The current run has " (counted(bouts, "bout")) " to go." }

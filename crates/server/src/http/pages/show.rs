@@ -16,8 +16,8 @@ use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 
 use super::{Page, frame, progress, projected};
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::clock::{Phase, roughly};
-use crate::contest::stage::{FinalState, Stage};
 use crate::error::{Error, Result};
 use crate::http::Shared;
 use crate::http::files::GameId;
@@ -31,7 +31,7 @@ const LEADERS: usize = 6;
 const GAMES_EACH: usize = 2;
 
 #[derive(Deserialize)]
-pub(crate) struct Wish {
+pub(crate) struct ShowQuery {
     /// The organiser's screen plays a game of this meeting, if that is the next to be revealed.
     meeting: Option<u32>,
 }
@@ -67,13 +67,14 @@ struct Scene {
 pub(crate) async fn show(
     State(app): Shared,
     Extension(visitor): Extension<Visitor>,
-    Query(wish): Query<Wish>,
+    Query(query): Query<ShowQuery>,
 ) -> Result<Page> {
     let (board, finale) = (app.board(), Final::of(&app).ok());
-    let stage = finale.as_ref().map_or(board.sources.stage, |it| it.stage());
+    let circumstances =
+        finale.as_ref().map_or(board.sources.circumstances, |it| it.circumstances());
     let Scene { programme, caption, side } = match &finale {
         Some(finale) if finale.site.bracket().is_some() => {
-            of_knockout(finale, &visitor, wish.meeting)
+            of_knockout(finale, &visitor, query.meeting)
         }
         Some(finale) => of_standings(&finale.site),
         None => of_standings(&board.site),
@@ -83,7 +84,7 @@ pub(crate) async fn show(
             h1 { (isolated(&app.setup.name)) }
             @match app.data.progress(Lock::Playing)? {
                 Some(it) => (progress::bar(&it)),
-                None => p { (news(stage)) },
+                None => p { (news(circumstances)) },
             }
         }
         section #feature aria-label="Game" {
@@ -100,13 +101,13 @@ pub(crate) async fn show(
     Ok(frame(&app, Frame::Show, "", "Show", content))
 }
 
-fn news(stage: Stage) -> String {
-    match (stage.final_state, stage.deadline) {
+fn news(circumstances: Circumstances) -> String {
+    match (circumstances.final_state, circumstances.deadline) {
         (FinalState::Outdated, _) => "The final is out of date".to_owned(),
         (FinalState::Played, _) => "The final".to_owned(),
         (FinalState::UnderWay | FinalState::Interrupted, _) => "The final has begun".to_owned(),
-        _ if stage.phase == Phase::Closed => "Entries have closed".to_owned(),
-        _ if stage.is_paused => "The games are paused".to_owned(),
+        _ if circumstances.phase == Phase::Closed => "Entries have closed".to_owned(),
+        _ if circumstances.is_paused => "The games are paused".to_owned(),
         (_, Some(deadline)) => {
             format!("Entries close in {}", roughly(deadline.duration_since(Timestamp::now())))
         }
@@ -164,14 +165,15 @@ fn games_of_leaders(site: &Site) -> Vec<String> {
 }
 
 fn of_knockout(finale: &Final, visitor: &Visitor, wished: Option<u32>) -> Scene {
-    let (site, revealed) = (&finale.site, finale.stage().revealed.unwrap_or_default());
+    let (site, revealed) = (&finale.site, finale.circumstances().revealed.unwrap_or_default());
     let last = site.results.meetings.last().filter(|it| it.stage == Format::Knockout);
     // Who meets next is no secret, since it follows from what is public.
     let upcoming = finale.withheld.as_deref().and_then(|whole| {
         let bracket = whole.archive.manifest.round.stages()?.bracket.as_ref()?;
         Some((whole.results.meetings.get(site.results.meetings.len())?, bracket, &whole.results))
     });
-    let may_reveal = visitor.is_organiser() && finale.stage().final_state == FinalState::Played;
+    let may_reveal =
+        visitor.is_organiser() && finale.circumstances().final_state == FinalState::Played;
     let controls = upcoming.filter(|_| may_reveal).map(|(meeting, bracket, _)| Controls {
         next: revealed + 1,
         end_of_round: bracket.meetings_by_round()[meeting.round as usize - 1],

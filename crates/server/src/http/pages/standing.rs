@@ -16,7 +16,7 @@ use crate::play::Board;
 /// The API has no such limit.
 const LISTED_FINAL_BOUTS: usize = 200;
 
-pub(super) struct Standing<'a> {
+pub(super) struct AccountSummary<'a> {
     pub user: &'a User,
     pub versions: &'a [Submission],
     pub phase: Phase,
@@ -24,7 +24,7 @@ pub(super) struct Standing<'a> {
     pub finale: Option<&'a Final>,
 }
 
-impl Standing<'_> {
+impl AccountSummary<'_> {
     /// Those of their versions that play.
     pub(super) fn playing(&self) -> impl DoubleEndedIterator<Item = &Submission> {
         let plays = |it: &&Submission| it.is_active && it.status == SubmissionStatus::Accepted;

@@ -13,8 +13,8 @@ use super::entrance::Entrance;
 use super::surroundings::banner;
 use super::{Page, frame};
 use crate::app::App;
+use crate::contest::circumstances::Circumstances;
 use crate::contest::clock::Phase;
-use crate::contest::stage::Stage;
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::visitor::Visitor;
@@ -29,12 +29,13 @@ pub(crate) async fn start(
     headers: HeaderMap,
 ) -> Result<Page> {
     let (board, game) = (app.board(), &app.ruleset.game);
-    let (stage, latest) =
-        app.read(|tables| Ok((Stage::read(&app.data, tables)?, tables.latest_bouts(1)?)))?;
-    let stage = visitor.user.as_ref().map_or(stage, |user| stage.for_user(user));
+    let (circumstances, latest) =
+        app.read(|tables| Ok((Circumstances::read(&app.data, tables)?, tables.latest_bouts(1)?)))?;
+    let circumstances =
+        visitor.user.as_ref().map_or(circumstances, |user| circumstances.for_user(user));
     let (has_tries, is_open) = (
-        stage.check_may_try(&app.setup, visitor.user.as_ref()).is_ok(),
-        stage.phase == Phase::Open,
+        circumstances.check_may_try(&app.setup, visitor.user.as_ref()).is_ok(),
+        circumstances.phase == Phase::Open,
     );
     let of_leaders = board.site.showcase().map(|bout| board.site.results.game_id(bout, 0));
     let content = html! {
@@ -43,7 +44,7 @@ pub(crate) async fn start(
             "Write a bot that plays " strong { (isolated(&game.name)) } ". " (isolated(&game.summary)) ". "
             a href="/rules.html" { "Read the rules" } "."
         }
-        (banner(stage))
+        (banner(circumstances))
         @if let Some(text) = &app.welcome.text { div.prose { (text) } }
         div.pair {
             section {

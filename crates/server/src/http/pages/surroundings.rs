@@ -8,8 +8,8 @@ use arena_text::counted;
 use arena_tournament::Format;
 use maud::{Markup, html};
 
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::clock::{Phase, spell};
-use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
 
 /// As the ladder has them. The final's differ in their root and their title.
@@ -19,15 +19,15 @@ pub(crate) fn surroundings(
     setup: &Setup,
     site: &Site,
     owners: &[Option<u32>],
-    stage: Stage,
+    circumstances: Circumstances,
 ) -> Result<Served> {
     let structure = setup.settings.finale;
     let (has_final, has_opponents) =
-        (stage.final_state.has_results(), site.manifest.round.schedule.seats > 1);
+        (circumstances.final_state.has_results(), site.manifest.round.schedule.seats > 1);
     let tabs = [
         ("/start", "Start", !has_final),
         ("/final/index.html", "Final", has_final),
-        ("/final", "Final", stage.final_state == FinalState::UnderWay),
+        ("/final", "Final", circumstances.final_state == FinalState::UnderWay),
         ("/final/bracket.html", "Bracket", has_final && structure.has_bracket()),
         ("/final/rounds/1.html", "Rounds", has_final && structure.format == Format::Swiss),
         (
@@ -46,7 +46,7 @@ pub(crate) fn surroundings(
         root: "/".to_owned(),
         tabs: tabs.into_iter().filter(|it| it.2).map(|(url, label, _)| (url, label)).collect(),
         title: if has_final { "Ladder" } else { "Leaderboard" },
-        banner: banner_of(stage, site.live.is_none()),
+        banner: banner_of(circumstances, site.live.is_none()),
         out_of_play: out_of_play(tables, site)?,
         sections: sections(tables, owners)?,
         has_bouts_only: false,
@@ -92,23 +92,23 @@ fn out_of_play(tables: &Tables, site: &Site) -> Result<BTreeMap<String, &'static
     Ok(absent)
 }
 
-pub(super) fn banner(stage: Stage) -> Markup {
-    banner_of(stage, false)
+pub(super) fn banner(circumstances: Circumstances) -> Markup {
+    banner_of(circumstances, false)
 }
 
-fn banner_of(stage: Stage, is_on_the_final: bool) -> Markup {
+fn banner_of(circumstances: Circumstances, is_on_the_final: bool) -> Markup {
     let results =
         html! { @if !is_on_the_final { " " a href="/final/index.html" { "See its results" } "." } };
     let news = html! {
-        @match (stage.final_state, stage.deadline.map(spell)) {
-            (FinalState::Played, _) if stage.is_revealing() => { "The final has been played, and the organiser is revealing its knock-out. " a href="/show" { "Watch the show" } "." }
+        @match (circumstances.final_state, circumstances.deadline.map(spell)) {
+            (FinalState::Played, _) if circumstances.is_revealing() => { "The final has been played, and the organiser is revealing its knock-out. " a href="/show" { "Watch the show" } "." }
             (FinalState::Played, _) => @if !is_on_the_final { "The final has been played, and it alone decides the contest." (results) },
             (FinalState::Outdated, _) => { "The final is out of date, since its entrants have changed. Its ranks will change when the organiser runs it again." (results) }
             (FinalState::UnderWay, _) => "The final is being played, and the ladder has stopped.",
             (FinalState::Interrupted, _) => "The final was interrupted, and the ladder has stopped. The final goes on when the organiser runs it again.",
-            (FinalState::NotBegun, Some(deadline)) if stage.phase == Phase::Closed => {
+            (FinalState::NotBegun, Some(deadline)) if circumstances.phase == Phase::Closed => {
                 "Entries closed at " (deadline) ". "
-                @match stage.extension {
+                @match circumstances.extension {
                     Some(until) => { "Someone has an extension until " (spell(until)) ", and the final waits for that. If it is yours, " a href="/me" { "your page" } " shows it as your deadline." }
                     None => "The final is next.",
                 }
@@ -116,13 +116,13 @@ fn banner_of(stage: Stage, is_on_the_final: bool) -> Markup {
             (FinalState::NotBegun, Some(deadline)) => { "Entries close at " strong { (deadline) } "." }
             (FinalState::NotBegun, None) => {}
         }
-        @if stage.is_paused && stage.final_state == FinalState::NotBegun { " The organiser has paused the games." }
+        @if circumstances.is_paused && circumstances.final_state == FinalState::NotBegun { " The organiser has paused the games." }
     };
     html! {
         div #banner {
-            @if !news.0.is_empty() { p.panel.notice.bad[stage.final_state.advice().is_some()] { (news) } }
-            @if stage.game_errors > 0 && !stage.final_state.has_results() {
-                p.panel.notice.bad { "The game has broken down in " (counted(stage.game_errors as usize, "bout")) ". Those have no result, so the standings may mislead." }
+            @if !news.0.is_empty() { p.panel.notice.bad[circumstances.final_state.advice().is_some()] { (news) } }
+            @if circumstances.game_errors > 0 && !circumstances.final_state.has_results() {
+                p.panel.notice.bad { "The game has broken down in " (counted(circumstances.game_errors as usize, "bout")) ". Those have no result, so the standings may mislead." }
             }
         }
     }

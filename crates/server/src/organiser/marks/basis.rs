@@ -9,7 +9,7 @@ use arena_store::terms_digest;
 use arena_text::counted;
 use arena_tournament::Record;
 
-use crate::contest::stage::{FinalState, Stage};
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::{checkpoints, submissions};
 use crate::error::{Error, Result};
 use crate::ladder;
@@ -69,15 +69,16 @@ impl Basis {
         setup: &Setup,
         game: &GameInfo,
     ) -> Result<Self> {
-        let (stage, field) = (Stage::read(data, tables)?, submissions::field(tables)?);
-        match stage.final_state {
+        let (circumstances, field) =
+            (Circumstances::read(data, tables)?, submissions::field(tables)?);
+        match circumstances.final_state {
             FinalState::Outdated => Err(Error::Conflict(
                 "the entrants have changed since the final; `arena admin final` brings it up to date".to_owned(),
             )),
             FinalState::Played => {
                 let mut basis = Self::new("final", &Results::of(&open_archive(&data.final_results())?), &field);
                 basis.warnings.extend(
-                    stage
+                    circumstances
                         .revealed
                         .map(|_| "these ranks give away the knock-out, which is not all revealed".to_owned()),
                 );
@@ -93,7 +94,7 @@ impl Basis {
                         .any(|other| other.submission == it.submission)
                 });
                 let mut basis = Self::new("ladder", &snapshot.results, &listed);
-                basis.warn_of_ladder(tables, setup, stage, &field)?;
+                basis.warn_of_ladder(tables, setup, circumstances, &field)?;
                 Ok(basis)
             }
         }
@@ -136,7 +137,7 @@ impl Basis {
         &mut self,
         tables: &Tables,
         setup: &Setup,
-        stage: Stage,
+        circumstances: Circumstances,
         field: &[Competitor],
     ) -> Result<()> {
         let unplayed = field.iter().filter(|it| it.owner.is_some()).count() - self.results.len();
@@ -163,8 +164,8 @@ impl Basis {
                     counted(unmet, "bot")
                 )
             }),
-            (stage.game_errors > 0).then(|| "the game broke down in some bouts, so these marks may mislead; `arena admin status` says more".to_owned()),
-            (stage.final_state != FinalState::NotBegun).then(|| "the final is not finished, so these marks are the ladder's".to_owned()),
+            (circumstances.game_errors > 0).then(|| "the game broke down in some bouts, so these marks may mislead; `arena admin status` says more".to_owned()),
+            (circumstances.final_state != FinalState::NotBegun).then(|| "the final is not finished, so these marks are the ladder's".to_owned()),
         ];
         self.warnings.extend(warnings.into_iter().flatten());
         Ok(())

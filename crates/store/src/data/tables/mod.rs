@@ -134,7 +134,7 @@ impl Tables<'_> {
         self.all("SELECT json_quote(id) FROM bouts ", [])
     }
 
-    pub fn numbered_bout(&self, number: u32) -> Result<Option<LiveBout>> {
+    pub(crate) fn numbered_bout(&self, number: u32) -> Result<Option<LiveBout>> {
         self.one("SELECT record FROM bouts WHERE number = ?", [number])
     }
 

@@ -20,8 +20,8 @@ use self::people::Listing;
 pub(crate) use self::person::person;
 use super::surroundings::banner;
 use super::{Page, action, frame, heading, sentence};
+use crate::contest::circumstances::{Circumstances, FinalState};
 use crate::contest::clock::spell;
-use crate::contest::stage::{FinalState, Stage};
 use crate::error::Result;
 use crate::http::Shared;
 use crate::http::visitor::Visitor;
@@ -32,15 +32,16 @@ pub(crate) async fn organiser(
     Extension(visitor): Extension<Visitor>,
     Query(listing): Query<Listing>,
 ) -> Result<Page> {
-    let (stage, overview) = app
-        .read(|tables| Ok((Stage::read(&app.data, tables)?, Overview::new(&app.data, tables)?)))?;
+    let (circumstances, overview) = app.read(|tables| {
+        Ok((Circumstances::read(&app.data, tables)?, Overview::new(&app.data, tables)?))
+    })?;
     let content = html! {
         (heading(&visitor, "Organiser"))
-        (banner(stage))
+        (banner(circumstances))
         div #notices { (notices(&overview)) }
         div #totals { (totals(&overview)) }
         div.controls #tasks {
-            @if stage.final_state == FinalState::NotBegun {
+            @if circumstances.final_state == FinalState::NotBegun {
                 @if overview.paused { (action(&visitor, "/organiser/resume", "Resume the games")) } @else { (action(&visitor, "/organiser/pause", "Pause the games")) }
             }
             a.button.quiet href="/organiser/marks" { "Get the marks" }

@@ -8,8 +8,8 @@ use jiff::{SignedDuration, Timestamp};
 use maud::{Markup, html};
 
 use super::people::status;
+use crate::contest::circumstances::FinalState;
 use crate::contest::clock::spell;
-use crate::contest::stage::FinalState;
 use crate::error::{Error, Result};
 use crate::http::Shared;
 use crate::http::assessments::{self, Mark};

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::ladder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stage {
+pub(crate) struct Circumstances {
     pub phase: Phase,
     pub final_state: FinalState,
     pub deadline: Option<Timestamp>,
@@ -37,7 +37,7 @@ pub enum FinalState {
     Outdated,
 }
 
-impl Stage {
+impl Circumstances {
     pub(crate) fn read(data: &Data, tables: &Tables) -> Result<Self> {
         let (state, now) = (tables.state()?, Timestamp::now());
         let phase = Phase::at(now, &state);
