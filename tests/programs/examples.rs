@@ -86,6 +86,20 @@ fn pennies_passes_with_no_warning() {
 }
 
 #[test]
+#[ignore = "needs componentize-py and Rust's wasm target"]
+fn connect_four_in_rust_plays_as_the_python_one_does() {
+    let folder = with_example("connect4.py");
+    folder.write("connect4.wasm", build("connect4", "connect4"));
+    let [python, rust] = ["py", "wasm"].map(|extension| {
+        let flags = format!("--against builtin:random builtin:idle --game connect4.{extension} --positions 40 --json");
+        let report = folder.arena(&format!("gauntlet builtin:random {flags}")).json();
+        let games = list(&report["bouts"]).iter().flat_map(|bout| list(&bout["games"]));
+        Vec::from_iter(games.map(|it| [it["ticks"].clone(), it["reason"].clone(), it["seats"][0]["rank"].clone()]))
+    });
+    assert_eq!(python, rust);
+}
+
+#[test]
 #[ignore = "needs componentize-py"]
 fn a_python_games_mistakes_lead_to_their_lines() {
     let folder = with_example("connect4.py");

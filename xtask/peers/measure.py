@@ -89,6 +89,6 @@ if __name__ == "__main__":
         "unswbc": unswbc_calls,
         "crawl": crawl_turns,
         "connectx": connectx_games,
-        "connectx-steps": connectx_steps,
+        "connectx-steps": lambda: max(connectx_steps() for _ in range(3)),
     }
     print(peers[sys.argv[1]]())

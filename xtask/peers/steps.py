@@ -1,6 +1,6 @@
 """Prints how many steps a second `arena.env` makes on one core, resets included.
 
-Its arguments are a game and an opponent. The learner plays at random.
+Its arguments are a game and an opponent. The learner plays at random. It is the best of three runs.
 """
 
 import os
@@ -11,7 +11,7 @@ from random import Random
 from arena import legal
 from arena.env import gym_env
 
-SECONDS = 5.0
+SECONDS = 3.0
 
 
 def steps_a_second(game: str, opponent: str) -> float:
@@ -32,4 +32,4 @@ def steps_a_second(game: str, opponent: str) -> float:
 if __name__ == "__main__":
     # arena inherits it.
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    print(steps_a_second(*sys.argv[1:]))
+    print(max(steps_a_second(*sys.argv[1:]) for _ in range(3)))

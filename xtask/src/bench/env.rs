@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::speed::{games, row};
 use super::{Bench, peers, release_binary};
-use crate::{root, run};
+use crate::{root, run, wasm};
 
 pub(super) fn print(bench: &Bench) -> Result<()> {
     let python = |script| {
@@ -22,15 +22,19 @@ pub(super) fn print(bench: &Bench) -> Result<()> {
     let connect4 = root().join("examples/games/connect4.py").display().to_string();
     println!("\n| Measure | Result | Target |\n|---|---|---|");
 
-    let (ours, theirs) =
-        (steps(&connect4, "builtin:random")?, peers::python_rate("connectx-steps")?);
-    let result = format!("{:.1} times: {ours:.0} and {theirs:.0}", ours / theirs);
-    row(
-        "Steps a second of Connect Four, against Kaggle's `connectx`",
-        result,
-        "10",
-        ours >= 10.0 * theirs,
-    );
+    let compiled =
+        wasm::build(&["build"], "connect4", "bot")?.join("connect4.wasm").display().to_string();
+    let theirs = peers::python_rate("connectx-steps")?;
+    for (language, game) in [("Python", &connect4), ("Rust", &compiled)] {
+        let ours = steps(game, "builtin:random")?;
+        let result = format!("{:.1} times: {ours:.0} and {theirs:.0}", ours / theirs);
+        row(
+            &format!("Steps a second of Connect Four in {language}, against Kaggle's `connectx`"),
+            result,
+            "10",
+            ours >= 10.0 * theirs,
+        );
+    }
     let rate = steps("orts", "builtin:rush")?;
     row(
         "Steps a second of `orts` against `rush`, with planes",

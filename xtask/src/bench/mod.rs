@@ -48,7 +48,7 @@ pub(crate) enum Table {
     Scripts,
     /// Needs componentize-py and Rust's wasm target, and installs its peer with pip
     Programs,
-    /// Needs Linux and componentize-py, and installs its peer with pip
+    /// Needs Linux, componentize-py and Rust's wasm target, and installs its peer with pip
     Env,
     /// Builds pMARS, and needs public warriors in ARENA_TEST_DATA
     Corewar,

@@ -18,6 +18,9 @@ from ..session import Json
 Place = str | os.PathLike[str]
 
 
+_decode = json.JSONDecoder().raw_decode
+
+
 class ArenaError(RuntimeError):
     """arena refused a game, a setting or a bot, or the game broke down."""
 
@@ -68,7 +71,7 @@ class Host:
         try:
             if self._process is None or not line:
                 self._process = _Process(self._command, self._folder)
-            reply: Json = json.loads(self._process.exchange(line))
+            reply: Json = _decode(self._process.exchange(line).decode())[0]
         except BaseException:
             # A reply that is still to come would be taken for that of the next request.
             self.close()

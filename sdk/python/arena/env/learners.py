@@ -1,7 +1,6 @@
 """What both kinds of environment share: the learners' side of one episode after another."""
 
 import os
-import reprlib
 import secrets
 import warnings
 from collections.abc import Mapping, Sequence
@@ -95,7 +94,7 @@ class Learners:
                         answers[seat] = self._answer(seat, action)
                 except Unusable as error:
                     answers[seat] = f'{{"sleep":{self._sleep}}}'
-                    unusable[seat] = {"action": reprlib.repr(action), "reason": str(error)}
+                    unusable[seat] = {"action": action, "reason": str(error)}
             episode.step(answers)
         else:
             # A bot's fault can end a game before the learner's first move.

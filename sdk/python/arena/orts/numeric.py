@@ -4,19 +4,20 @@
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from operator import ge
 
 from .geometry import Point
 from .harvest import depots
-from .messages import TRAINS, UNITS, Action, Kind, Object
+from .messages import TRAINS, UNITS, Action, Kind, Object, Owner
 from .tiles import FIRST, MAP_TILES, ROW, TILE
 from .world import World
 
 _OWNED = (*UNITS, *TRAINS)
-_TILE_SETS = ("explored", "visible", "blocked", "walls")
+
 #: The name of each plane, in order.
 PLANES = (
-    *_TILE_SETS,
+    *("explored", "visible", "blocked", "walls"),
     *(f"my_{kind}" for kind in _OWNED),
     *(f"enemy_{kind}" for kind in _OWNED),
     *("minerals", "sheep", "hp", "amount", "busy", "carrying"),
@@ -30,8 +31,12 @@ ORDER_SIZES = (len(COMMANDS), MAP_TILES, MAP_TILES, 16, MAP_TILES, MAP_TILES)
 _AREA = MAP_TILES * MAP_TILES
 _START = {name: index * _AREA for index, name in enumerate(PLANES)}
 _HP, _AMOUNT, _BUSY, _CARRYING = (_START[it] for it in ("hp", "amount", "busy", "carrying"))
-_PREFIXES = {"me": "my_", "enemy": "enemy_", "neutral": ""}
-_DIGITS = bytes.maketrans(b"01", b"\0\1")
+_COUNTS: dict[Owner, dict[Kind, int]] = {
+    "me": {kind: _START[f"my_{kind}"] for kind in _OWNED},
+    "enemy": {kind: _START[f"enemy_{kind}"] for kind in _OWNED},
+    "neutral": {"minerals": _START["minerals"], "sheep": _START["sheep"]},
+}
+_BITS = [bytes(byte >> bit & 1 for byte in range(256)) for bit in range(8)]
 _TAKERS: dict[str, Sequence[Kind]] = {
     "stop": _OWNED,
     "move": UNITS,
@@ -42,21 +47,24 @@ _TAKERS: dict[str, Sequence[Kind]] = {
 
 def planes(world: World) -> bytearray:
     """One byte for each plane, row and column, in that order."""
+    tile_sets = world.explored, world.visible, world.blocked, world.walls
     cells = bytearray(len(PLANES) * _AREA)
-    for name in _TILE_SETS:
-        cells[_START[name] : _START[name] + _AREA] = _unpacked(getattr(world, name))
-    stats = world.stats
+    with memoryview(cells) as view:
+        for index, tiles in enumerate(tile_sets):
+            view[index * _AREA : (index + 1) * _AREA] = _unpacked(tiles)
+    stats, max_load = world.stats, world.settings.max_load
+    # Shares are rounded up, so that only nothing is 0.
     for it in (*world.objects.values(), *world.remembered.values()):
         tile = it.y // TILE * MAP_TILES + it.x // TILE
-        cells[_START[_PREFIXES[it.owner] + it.kind] + tile] += 1
+        cells[_COUNTS[it.owner][it.kind] + tile] += 1
         if it.hp:
-            cells[_HP + tile] = _percent(it.hp, stats[it.kind].hp)
-            if it.activity not in (None, "idle"):
+            cells[_HP + tile] = -(-100 * it.hp // stats[it.kind].hp)
+            if it.activity and it.activity != "idle":
                 cells[_BUSY + tile] = 1
             if it.carrying:
-                cells[_CARRYING + tile] = _percent(it.carrying, world.settings.max_load)
+                cells[_CARRYING + tile] = -(-100 * it.carrying // max_load)
         elif it.amount:
-            cells[_AMOUNT + tile] = _percent(it.amount, stats[it.kind].amount)
+            cells[_AMOUNT + tile] = -(-100 * it.amount // stats[it.kind].amount)
     return cells
 
 
@@ -66,11 +74,10 @@ def actions(world: World, order: Sequence[int]) -> list[Action]:
     The command goes to the own object that is nearest to the tile and can take it, and to all
     such objects within the radius, in tiles. Only the nearest worker builds.
     """
-    if not isinstance(order, Sequence) or len(order) != len(ORDER_SIZES):
+    if not isinstance(order, list | tuple) or len(order) != len(ORDER_SIZES):
         raise ValueError(f"an order is {len(ORDER_SIZES)} whole numbers")
-    for number, size in zip(order, ORDER_SIZES, strict=True):
-        if not isinstance(number, int) or not 0 <= number < size:
-            raise ValueError(f"the numbers of an order are whole, and less than {ORDER_SIZES}")
+    if set(map(type, order)) != {int} or min(order) < 0 or any(map(ge, order, ORDER_SIZES)):
+        raise ValueError(f"the numbers of an order are whole, and less than {ORDER_SIZES}")
     command, place, target = COMMANDS[order[0]], _centre(*order[1:3]), _centre(*order[4:])
     if command == "none":
         return []
@@ -79,7 +86,8 @@ def actions(world: World, order: Sequence[int]) -> list[Action]:
     nearest = _nearest(takers, place, f"nothing of yours can take the command {command}")
     if command in TRAINS:
         return [{"do": "build", "id": nearest.id, "kind": command, "x": target.x, "y": target.y}]
-    group = [it for it in takers if it is nearest or it.distance(place) <= order[3] * TILE]
+    (x, y), reach = place, (order[3] * TILE) ** 2
+    group = [it for it in takers if it is nearest or (it.x - x) ** 2 + (it.y - y) ** 2 <= reach]
     if command == "stop":
         return [{"do": "stop", "id": it.id} for it in group]
     if command == "train":
@@ -99,16 +107,15 @@ def actions(world: World, order: Sequence[int]) -> list[Action]:
 # Most sets are the same as on the tick before.
 @lru_cache(maxsize=64)
 def _unpacked(tiles: int) -> bytes:
-    digits = bytearray(f"{tiles >> FIRST:0{MAP_TILES * ROW}b}"[::-1], "ascii")
-    del digits[MAP_TILES::ROW]
-    return bytes(digits).translate(_DIGITS)
+    packed = (tiles >> FIRST).to_bytes(MAP_TILES * ROW // 8, "little")
+    cells = bytearray(8 * len(packed))
+    for bit, table in enumerate(_BITS):
+        cells[bit::8] = packed.translate(table)
+    del cells[MAP_TILES::ROW]
+    return bytes(cells)
 
 
-def _percent(part: int, whole: int) -> int:
-    """Rounded up, so that only nothing is 0."""
-    return -(-100 * part // whole)
-
-
+@cache
 def _centre(column: int, row: int) -> Point:
     return Point(column * TILE + TILE // 2, row * TILE + TILE // 2)
 
@@ -116,4 +123,6 @@ def _centre(column: int, row: int) -> Point:
 def _nearest(objects: Sequence[Object], place: Point, lack: str) -> Object:
     if not objects:
         raise ValueError(lack)
-    return min(objects, key=lambda it: it.distance(place))
+    x, y = place
+    squares = [(it.x - x) * (it.x - x) + (it.y - y) * (it.y - y) for it in objects]
+    return objects[squares.index(min(squares))]
