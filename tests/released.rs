@@ -5,27 +5,28 @@
 //! sample that is `stored` only reads what is in the folder, so its values must never change.
 
 use std::fs;
-use std::path::Path;
 
 use arena_host::{Runtime, built_in_game};
 use serde_json::Value;
 
-use crate::folder::{Folder, list, repository};
+use crate::folder::{Folder, Ran, list, repository};
 use crate::serving::server::Server;
 
-/// A scratch copy of each release's folder, and its samples.
+/// A scratch copy of one release's folder, and its samples.
+fn release(version: &str) -> (Folder, Vec<Value>) {
+    let (release, folder) = (repository().join("tests/released").join(version), Folder::new());
+    for (name, contents) in Folder::new().files(release.to_str().unwrap()) {
+        folder.write(&name, contents);
+    }
+    let samples = fs::read_to_string(release.join("samples.jsonl")).unwrap();
+    (folder, samples.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+}
+
 fn releases() -> Vec<(Folder, Vec<Value>)> {
-    let copy = |release: &Path| {
-        let folder = Folder::new();
-        for (name, contents) in Folder::new().files(release.to_str().unwrap()) {
-            folder.write(&name, contents);
-        }
-        let samples = fs::read_to_string(release.join("samples.jsonl")).unwrap();
-        (folder, samples.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
-    };
     let entries = fs::read_dir(repository().join("tests/released")).unwrap();
-    let releases: Vec<_> = entries.map(|entry| copy(&entry.unwrap().path())).collect();
-    assert!(!releases.is_empty());
+    let releases: Vec<_> =
+        entries.map(|it| release(it.unwrap().file_name().to_str().unwrap())).collect();
+    assert!(releases.len() > 1);
     releases
 }
 
@@ -71,6 +72,14 @@ fn every_sample_of_a_command_or_a_route_still_holds() {
                 ["command", "route", "file", "token"].map(|key| sample[key].as_str());
             let token = token.unwrap_or_default();
             let now = match (command, route, file) {
+                (Some(command), ..) if let Some(lines) = sample["stdin"].as_str() => {
+                    let stdin =
+                        fs::File::open(server.folder.write("stdin", lines).path("stdin")).unwrap();
+                    let replies =
+                        Ran::from(server.folder.command(command).stdin(stdin).output().unwrap())
+                            .ok();
+                    replies.lines().map(|it| serde_json::from_str::<Value>(it).unwrap()).collect()
+                }
                 (Some(command), ..) if token.is_empty() => server.folder.arena(command).json(),
                 (Some(command), ..) => server.arena(token, command).json(),
                 (_, Some(route), _) => server.get(route, token),
@@ -91,160 +100,157 @@ fn every_sample_of_a_command_or_a_route_still_holds() {
 
 #[test]
 fn stored_bouts_are_not_played_again_unless_the_rules_or_the_runtime_have_changed() {
-    for (folder, _) in releases() {
-        let plan = folder.arena("run round-robin.toml --skip-refused --dry-run --json").json();
-        let then: Value =
-            serde_json::from_slice(&fs::read(folder.path("site/audit.json")).unwrap()).unwrap();
-        let then = &then["manifest"]["terms"];
-        let version_now = built_in_game(then["game"].as_str().unwrap()).unwrap().rules_version;
-        let is_excused = |bout: &Value| match bout["reason"].as_str().unwrap() {
-            "the runtime version changed" => then["runtime"] != Runtime::LATEST.to_string(),
-            "the rules changed" => then["rules_version"].as_u64().unwrap() < version_now.into(),
-            _ => false,
-        };
-        assert!(plan["total"] != 0 && list(&plan["missing"]).iter().all(is_excused), "{plan}");
-    }
+    let (folder, _) = release("0.1.0");
+    let plan = folder.arena("run round-robin.toml --skip-refused --dry-run --json").json();
+    let then: Value =
+        serde_json::from_slice(&fs::read(folder.path("site/audit.json")).unwrap()).unwrap();
+    let then = &then["manifest"]["terms"];
+    let version_now = built_in_game(then["game"].as_str().unwrap()).unwrap().rules_version;
+    let is_excused = |bout: &Value| match bout["reason"].as_str().unwrap() {
+        "the runtime version changed" => then["runtime"] != Runtime::LATEST.to_string(),
+        "the rules changed" => then["rules_version"].as_u64().unwrap() < version_now.into(),
+        _ => false,
+    };
+    assert!(plan["total"] != 0 && list(&plan["missing"]).iter().all(is_excused), "{plan}");
 }
 
 #[test]
 fn csv_files_keep_their_columns_and_their_rows() {
-    for (folder, _) in releases() {
-        folder.arena("admin --data finished marks again").ok();
-        folder.arena("publish results --to again").ok();
-        for then in [
-            "results/standings.csv",
-            "results/games.csv",
-            "results/cross-table.csv",
-            "marks/marks.csv",
-        ] {
-            let now = format!("again/{}", then.split_once('/').unwrap().1);
-            let [now, then] =
-                [&*now, then].map(|path| fs::read_to_string(folder.path(path)).unwrap());
-            // The first release did not notice that this upload is the house bot's own file.
-            let then = then.replace("f9a163,,", "f9a163,the house bot house,");
-            assert_eq!(now.lines().count(), then.lines().count());
-            now.lines()
-                .zip(then.lines())
-                .for_each(|(now, then)| assert!(now.starts_with(then), "{now}\n{then}"));
-        }
+    let (folder, _) = release("0.1.0");
+    folder.arena("admin --data finished marks again").ok();
+    folder.arena("publish results --to again").ok();
+    for then in
+        ["results/standings.csv", "results/games.csv", "results/cross-table.csv", "marks/marks.csv"]
+    {
+        let now = format!("again/{}", then.split_once('/').unwrap().1);
+        let [now, then] = [&*now, then].map(|path| fs::read_to_string(folder.path(path)).unwrap());
+        // The first release did not notice that this upload is the house bot's own file.
+        let then = then.replace("f9a163,,", "f9a163,the house bot house,");
+        assert_eq!(now.lines().count(), then.lines().count());
+        now.lines()
+            .zip(then.lines())
+            .for_each(|(now, then)| assert!(now.starts_with(then), "{now}\n{then}"));
     }
 }
 
 #[test]
 fn a_released_bot_still_plays_and_its_notes_still_show() {
-    for (folder, _) in releases() {
-        let game = folder.arena("play bots/starter.wasm builtin:idle --json").json();
-        let seat = &game["seats"][0];
-        assert!(
-            seat["outright"] == true && seat["fault"].is_null() && seat["missed_ticks"] == 0,
-            "{seat}"
-        );
+    let (folder, _) = release("0.1.0");
+    let game = folder.arena("play bots/starter.wasm builtin:idle --json").json();
+    let seat = &game["seats"][0];
+    assert!(
+        seat["outright"] == true && seat["fault"].is_null() && seat["missed_ticks"] == 0,
+        "{seat}"
+    );
 
-        let page = |flags: &str| {
-            folder
-                .arena(&format!("replay view replays/logged.replay --export page.html {flags}"))
-                .ok();
-            fs::read(folder.path("page.html")).unwrap().len()
-        };
-        assert!(page("--with-logs") > page(""));
-    }
+    let page = |flags: &str| {
+        folder.arena(&format!("replay view replays/logged.replay --export page.html {flags}")).ok();
+        fs::read(folder.path("page.html")).unwrap().len()
+    };
+    assert!(page("--with-logs") > page(""));
 }
 
 #[test]
 fn a_released_site_verifies_and_a_forged_one_does_not() {
-    for (folder, _) in releases() {
-        assert!(folder.arena("verify site").ok().contains("text was not checked"));
-        folder.arena("verify finished/final-site").ok();
-        let files = folder.files("site");
-        let game = files.keys().find(|it| it.starts_with("games/")).unwrap();
-        for (name, old, new, words) in [
-            ("audit.json", "\"edition\":\"", "\"edition\":\"1", "no release of arena"),
-            (
-                "assets/viewer.js",
-                "function",
-                "alert(1);function",
-                "not the file that arena released",
-            ),
-            ("assets/site.css", "{", "{display:none;", "not the file that arena released"),
-            ("index.html", "<bdi>starter", "<bdi>crash", "does not show the standings"),
-            ("index.html", "<b>1805", "<b>1806", "does not show the standings"),
-            ("index.html", "<tbody><tr>", "<tbody><tr hidden>", "did not write this part"),
-            ("index.html", "<tbody>", "<tbody style=\"display:none\">", "did not write this part"),
-            (
-                "index.html",
-                "</main>",
-                "</main><script>alert(1)</script>",
-                "did not write this part",
-            ),
-            (
-                "index.html",
-                "</main>",
-                "<svg><script src=\"assets/viewer.js\">alert(1)</script></svg>",
-                "did not write this part",
-            ),
-            ("index.html", "<th>Bot", "<th>mallory", "does not show the standings"),
-            ("rules.html", "<h1>", "<h1 onclick=\"alert(1)\">", "did not write this part"),
-            (game, "../assets/viewer.js", "../other.js", "did not write this part"),
-            (game, "../assets/engine.wasm", "../other.wasm", "did not write this part"),
-            ("standings.json", "\"faults\":0", "\"faults\":1", "does not follow"),
-            ("standings.json", "\"standings\"", "\"other\"", "does not follow"),
-        ] {
-            let text = String::from_utf8(files[name].clone()).unwrap();
-            assert!(text.contains(old), "{name} lacks {old}");
-            let ran = folder
-                .write(&format!("site/{name}"), text.replacen(old, new, 1))
-                .arena("verify site");
-            let is_named = ran.stdout.contains(name) && ran.stdout.contains(words);
-            assert!(ran.status == Some(1) && is_named, "{name}, {new}: {}", ran.stdout);
-            folder.write(&format!("site/{name}"), text);
-        }
-        // An earlier edition lacks the fields that were added since.
-        let standings =
-            String::from_utf8_lossy(&files["standings.json"]).replace("\"faults\":0,", "");
-        folder.write("site/standings.json", standings).arena("verify site").ok();
+    let (folder, _) = release("0.1.0");
+    assert!(folder.arena("verify site").ok().contains("text was not checked"));
+    folder.arena("verify finished/final-site").ok();
+    let files = folder.files("site");
+    let game = files.keys().find(|it| it.starts_with("games/")).unwrap();
+    for (name, old, new, words) in [
+        ("audit.json", "\"edition\":\"", "\"edition\":\"1", "no release of arena"),
+        ("assets/viewer.js", "function", "alert(1);function", "not the file that arena released"),
+        ("assets/site.css", "{", "{display:none;", "not the file that arena released"),
+        ("index.html", "<bdi>starter", "<bdi>crash", "does not show the standings"),
+        ("index.html", "<b>1805", "<b>1806", "does not show the standings"),
+        ("index.html", "<tbody><tr>", "<tbody><tr hidden>", "did not write this part"),
+        ("index.html", "<tbody>", "<tbody style=\"display:none\">", "did not write this part"),
+        ("index.html", "</main>", "</main><script>alert(1)</script>", "did not write this part"),
+        (
+            "index.html",
+            "</main>",
+            "<svg><script src=\"assets/viewer.js\">alert(1)</script></svg>",
+            "did not write this part",
+        ),
+        ("index.html", "<th>Bot", "<th>mallory", "does not show the standings"),
+        ("rules.html", "<h1>", "<h1 onclick=\"alert(1)\">", "did not write this part"),
+        (game, "../assets/viewer.js", "../other.js", "did not write this part"),
+        (game, "../assets/engine.wasm", "../other.wasm", "did not write this part"),
+        ("standings.json", "\"faults\":0", "\"faults\":1", "does not follow"),
+        ("standings.json", "\"standings\"", "\"other\"", "does not follow"),
+    ] {
+        let text = String::from_utf8(files[name].clone()).unwrap();
+        assert!(text.contains(old), "{name} lacks {old}");
+        let ran =
+            folder.write(&format!("site/{name}"), text.replacen(old, new, 1)).arena("verify site");
+        let is_named = ran.stdout.contains(name) && ran.stdout.contains(words);
+        assert!(ran.status == Some(1) && is_named, "{name}, {new}: {}", ran.stdout);
+        folder.write(&format!("site/{name}"), text);
     }
+    // An earlier edition lacks the fields that were added since.
+    let standings = String::from_utf8_lossy(&files["standings.json"]).replace("\"faults\":0,", "");
+    folder.write("site/standings.json", standings).arena("verify site").ok();
 }
 
 #[test]
 fn released_results_are_played_again_on_their_own_runtime() {
-    for (folder, _) in releases() {
-        for dir in ["results", "site", "hill"] {
-            folder.arena(&format!("verify {dir} --bots bots")).ok();
-        }
-        folder.arena("verify finished/final --bots finished/modules").ok();
-
-        let server = Server::in_folder(folder, "");
-        let index: Value =
-            serde_json::from_slice(&server.folder.files("site")["audit.json"]).unwrap();
-        let runtime = &index["manifest"]["terms"]["runtime"];
-        server.arena("", "play bots/quiet.wat bots/quiet.wat --replay game.replay").ok();
-        let replay = arena_host::Replay::open(&server.folder.path("game.replay")).unwrap().unwrap();
-        assert!(
-            server.get("contest", "")["runtime"] == *runtime
-                && replay.header.terms.runtime == *runtime
-        );
+    let (folder, _) = release("0.1.0");
+    for dir in ["results", "site", "hill"] {
+        folder.arena(&format!("verify {dir} --bots bots")).ok();
     }
+    folder.arena("verify finished/final --bots finished/modules").ok();
+
+    let server = Server::in_folder(folder, "");
+    let index: Value = serde_json::from_slice(&server.folder.files("site")["audit.json"]).unwrap();
+    let runtime = &index["manifest"]["terms"]["runtime"];
+    server.arena("", "play bots/quiet.wat bots/quiet.wat --replay game.replay").ok();
+    let replay = arena_host::Replay::open(&server.folder.path("game.replay")).unwrap().unwrap();
+    assert!(
+        server.get("contest", "")["runtime"] == *runtime && replay.header.terms.runtime == *runtime
+    );
 }
 
 #[test]
 fn released_accounts_become_people_who_keep_their_tokens_and_can_form_teams() {
-    for (folder, samples) in releases() {
-        let token =
-            samples.iter().find(|it| it["route"] == "me").unwrap()["token"].as_str().unwrap();
-        // That release's server would break if its tables changed under it.
-        let serving = fs::File::create(folder.path("data/serving.lock")).unwrap();
-        serving.lock().unwrap();
-        folder.arena("admin users").fails(2, &["an earlier release of arena is serving it"]);
-        drop(serving);
+    let (folder, samples) = release("0.1.0");
+    let token = samples.iter().find(|it| it["route"] == "me").unwrap()["token"].as_str().unwrap();
+    // That release's server would break if its tables changed under it.
+    let serving = fs::File::create(folder.path("data/serving.lock")).unwrap();
+    serving.lock().unwrap();
+    folder.arena("admin users").fails(2, &["an earlier release of arena is serving it"]);
+    drop(serving);
 
-        let server = Server::in_folder(folder, "");
-        let before = server.get("me", token);
-        assert!(!list(&before["submissions"]).is_empty() && before["team"].is_null());
-        assert!(server.import("Name,ID,Team\nAnn Quill,1,Red\ncy,3,Red\n").is_empty());
-        let after = server.get("me", token);
-        assert_eq!([&after["name"], &after["team"]], ["Ann Quill", "Red"]);
-        assert_eq!(after["submissions"][0]["blake3"], before["submissions"][0]["blake3"]);
-        server.admin("checkpoint first").ok();
-        assert_eq!(server.marks("--checkpoint first").column("status"), ["playing"; 3]);
+    let server = Server::in_folder(folder, "");
+    let before = server.get("me", token);
+    assert!(!list(&before["submissions"]).is_empty() && before["team"].is_null());
+    assert!(server.import("Name,ID,Team\nAnn Quill,1,Red\ncy,3,Red\n").is_empty());
+    let after = server.get("me", token);
+    assert_eq!([&after["name"], &after["team"]], ["Ann Quill", "Red"]);
+    assert_eq!(after["submissions"][0]["blake3"], before["submissions"][0]["blake3"]);
+    server.admin("checkpoint first").ok();
+    assert_eq!(server.marks("--checkpoint first").column("status"), ["playing"; 3]);
+}
+
+#[test]
+fn released_stages_with_a_game_program_and_scripts_are_played_again_and_need_no_new_bout() {
+    let (folder, _) = release("0.2.0");
+    for (file, dir) in [("swiss.toml", "results"), ("knockout.toml", "knockout")] {
+        folder.arena(&format!("verify {dir} --bots bots")).ok();
+        let plan = folder.arena(&format!("run {file} --out {dir} --dry-run --json")).json();
+        assert!(plan["total"] != 0 && list(&plan["missing"]).is_empty(), "{plan}");
     }
+    let marks = |dir| fs::read_to_string(folder.path(dir).join("marks.csv")).unwrap();
+    folder.arena("admin marks again --checkpoint week1").ok();
+    let (now, then) = (marks("again"), marks("marks"));
+    assert_eq!(now.lines().count(), then.lines().count());
+    assert!(now.lines().zip(then.lines()).all(|(now, then)| now.starts_with(then)), "{now}");
+}
+
+#[test]
+#[ignore = "needs componentize-py"]
+fn released_python_sources_still_play() {
+    let (folder, _) = release("0.2.0");
+    fs::remove_file(folder.path(".interpreter.wat")).unwrap();
+    let game = folder.arena("play bots/one.py bots/folder.tar --game connect4.py --json").json();
+    assert_eq!(game["reason"], "one has four in a line");
 }

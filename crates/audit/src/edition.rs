@@ -16,15 +16,44 @@ pub(crate) struct Edition {
     pub assets: &'static [(&'static str, &'static str)],
 }
 
-const RELEASED: &[Edition] = &[Edition {
-    ids: &["6ae082f8e341ec34", "b580d941b6ca8fea"],
-    assets: &[
-        ("assets/engine.wasm", "9f6b8204e832b965f096d3e3934534d080fd5f0f71af4ec6ce31f9a1eca498cc"),
-        ("assets/site.css", "42ece50f1baf255609a1ea53306b96a39559114bcab1dba4ecc67163be5f7b16"),
-        ("assets/viewer.css", "47ca47e3a1990f60b74b7f4ba318808cb68909c5328d7f4fa9241068facac95c"),
-        ("assets/viewer.js", "f636cc191312a3a677e3c65102cbd2357d557224e77c6b5471b2b2be9a5c025a"),
-    ],
-}];
+const RELEASED: &[Edition] = &[
+    Edition {
+        ids: &["6ae082f8e341ec34", "b580d941b6ca8fea"],
+        assets: &[
+            (
+                "assets/engine.wasm",
+                "9f6b8204e832b965f096d3e3934534d080fd5f0f71af4ec6ce31f9a1eca498cc",
+            ),
+            ("assets/site.css", "42ece50f1baf255609a1ea53306b96a39559114bcab1dba4ecc67163be5f7b16"),
+            (
+                "assets/viewer.css",
+                "47ca47e3a1990f60b74b7f4ba318808cb68909c5328d7f4fa9241068facac95c",
+            ),
+            (
+                "assets/viewer.js",
+                "f636cc191312a3a677e3c65102cbd2357d557224e77c6b5471b2b2be9a5c025a",
+            ),
+        ],
+    },
+    Edition {
+        ids: &["a1ca334ded11366f"],
+        assets: &[
+            (
+                "assets/engine.wasm",
+                "c288e93b8105cd44259e5f4a179836a9898b2a1250958a355208fb5e9fe7d5ea",
+            ),
+            ("assets/site.css", "5240aaabd5fc7cc9c486f99b23b56e3e471dc810e69d82628480d9708c95b0be"),
+            (
+                "assets/viewer.css",
+                "40d8b564acc0fcef34c9af47604f2dfc99a83b7b1bb05fdcf5962bd958503a11",
+            ),
+            (
+                "assets/viewer.js",
+                "741f6d51b167c61c6793a21466988dabda3a19cd8638f0540733d96f85b678f7",
+            ),
+        ],
+    },
+];
 
 impl Edition {
     pub(crate) fn released(id: &str) -> Option<&'static Self> {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use arena_site::{Page, Site};
 use arena_text::{excerpt, printable};
-use arena_tournament::Standing;
+use arena_tournament::{Format, Standing};
 
 use scraper::{ElementRef, Html};
 
@@ -18,6 +18,8 @@ use crate::files::read_up_to;
 const MAX_PAGE_BYTES: u64 = 64 << 20;
 const ELEMENTS: &str = "a b bdi body circle code dd div dl dt g h1 h2 h3 head header html i li line link main meta nav ol \
     p polyline pre script section small span strong svg table tbody td text th thead title tr ul";
+/// What a rules page has besides, since it is made from Markdown.
+const PROSE_ELEMENTS: &str = "blockquote br details em h4 h5 h6 hr img summary";
 const ATTRIBUTES: &str = "aria-current aria-hidden aria-label charset class content cx cy data-poster data-rank data-viewer defer \
     download href id lang name points r rel role scope src style tabindex title viewBox x x1 x2 y y1 y2";
 
@@ -32,7 +34,10 @@ pub(crate) fn check(path: &Path, name: &str, edition: &Edition, site: &Site) -> 
     let page = Html::parse_document(&arena_text::decode(&bytes).map_err(|it| it.to_string())?);
     let to_top = "../".repeat(name.matches('/').count());
     let elements = || page.root_element().descendent_elements();
-    if let Some(foreign) = elements().find(|it| !is_ours(*it, edition, &to_top)) {
+    let is_rules = name == site.path(Page::Rules);
+    let is_allowed =
+        |it: &ElementRef| is_ours(*it, edition, &to_top) || (is_rules && is_prose(*it));
+    if let Some(foreign) = elements().find(|it| !is_allowed(it)) {
         return Err(format!(
             "arena did not write this part of it: {}",
             excerpt(foreign.html(), 120)
@@ -75,6 +80,21 @@ fn is_ours(node: ElementRef, edition: &Edition, to_top: &str) -> bool {
         && (element.name() != "script" || is_link_to_script)
 }
 
+/// Whether a game's rules may have it, which can link to other sites and hold pictures.
+fn is_prose(node: ElementRef) -> bool {
+    let (name, mut attributes) = (node.value().name(), node.value().attrs());
+    let is_allowed = |(key, value): (&str, &str)| match (name, key) {
+        ("a", "href") => ["https://", "http://", "mailto:"].iter().any(|it| value.starts_with(it)),
+        ("img", "src") => value.starts_with("data:image/"),
+        ("td" | "th", "style") => {
+            ["left", "center", "right"].iter().any(|it| value == format!("text-align: {it}"))
+        }
+        _ => ["alt", "start", "title"].contains(&key),
+    };
+    PROSE_ELEMENTS.split(' ').chain(["a", "ol", "td", "th"]).any(|it| it == name)
+        && attributes.all(is_allowed)
+}
+
 fn is_within_site(url: &str) -> bool {
     !url.starts_with('/')
         && url.chars().all(|it| it.is_ascii_alphanumeric() || "./-#=".contains(it))
@@ -96,12 +116,20 @@ fn rows(site: &Site) -> Vec<Vec<String>> {
             .filter(|it| !it.trim().is_empty())
             .collect::<Vec<_>>()
     };
-    let of_round_robin = |entrant: &usize| {
-        let Standing { rank, points, record, rating, faults, .. } = site.standing(*entrant);
-        let mut cells = vec![rank.to_string()];
+    let (format, has_opponents) = (site.manifest.round.format(), site.has_opponents());
+    let of_entrant = |entrant: &usize| {
+        let Standing { rank, points, record, rating, faults, seeded, bye, buchholz, .. } =
+            site.standing(*entrant);
+        let is_house_bot = site.is_house_bot(*entrant);
+        let is_unranked = is_house_bot && format == Format::Gauntlet;
+        let mut cells = vec![if is_unranked { "–".to_owned() } else { rank.to_string() }];
         cells.extend(entry(entrant));
-        cells.push(((f64::from(*points) * 100.0).round() / 100.0).to_string());
-        if site.manifest.round.schedule.seats > 1 {
+        cells.extend(is_house_bot.then(|| "house bot".to_owned()));
+        cells.extend(seeded.map(|it| format!("seed {it}")));
+        cells.extend(bye.map(|_| "bye".to_owned()));
+        let numbers = (format != Format::Knockout).then_some(*points).into_iter().chain(*buchholz);
+        cells.extend(numbers.map(|it| ((f64::from(it) * 100.0).round() / 100.0).to_string()));
+        if has_opponents {
             cells.push(format!("{}–{}–{}", record.wins, record.ties, record.losses));
             cells.extend(
                 rating
@@ -127,13 +155,42 @@ fn rows(site: &Site) -> Vec<Vec<String>> {
             .chain(right)
             .collect()
     };
-    let (headings, rows): (_, Vec<_>) = match (site.hill(), site.manifest.round.schedule.seats) {
-        (Some(_), _) => ("Result 1st Rank 2nd Result", site.order.chunks(2).map(of_hill).collect()),
-        (None, 1) => ("Rank Bot Points Faults", site.order.iter().map(of_round_robin).collect()),
-        (None, _) => (
-            "Rank Bot Points Won–tied–lost Rating Faults",
-            site.order.iter().map(of_round_robin).collect(),
-        ),
+    let headings = match format {
+        _ if site.hill().is_some() => "Result 1st Rank 2nd Result",
+        _ if !has_opponents => "Rank Bot Points Faults",
+        Format::Swiss => "Rank Bot Points Buchholz Won–tied–lost Rating Faults",
+        Format::Knockout => "Rank Bot Won–tied–lost Rating Faults",
+        _ => "Rank Bot Points Won–tied–lost Rating Faults",
+    };
+    let rows = match site.hill() {
+        Some(_) => site.order.chunks(2).map(of_hill).collect(),
+        None => site.order.iter().map(of_entrant).collect(),
     };
     [vec![headings.split(' ').map(str::to_owned).collect()], rows].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rules_page_may_have_all_that_markdown_gives_and_nothing_that_runs() {
+        let edition = Edition::released("6ae082f8e341ec34").unwrap();
+        let passes = |html: &str| {
+            Html::parse_fragment(html)
+                .root_element()
+                .descendent_elements()
+                .all(|it| is_ours(it, edition, "") || is_prose(it))
+        };
+        let markdown = "#### a\n> *b*  \n[c](https://x.test 'd') ![e](data:image/png;base64,AA)\n\n---\n2. f\n\n|g|\n|-:|\n|h|\n```json\n1\n```";
+        assert!(passes(&arena_site::markdown::render(markdown).0));
+        for html in [
+            "<a href='javascript:a'>",
+            "<img src='https://x.test'>",
+            "<img onerror=a>",
+            "<details hidden>",
+        ] {
+            assert!(!passes(html), "{html}");
+        }
+    }
 }

@@ -1,0 +1,3 @@
+from arena import run
+
+run(lambda view: view["legal"][0])
