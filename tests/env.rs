@@ -114,7 +114,8 @@ fn every_built_in_games_scores_so_far_lead_to_its_final_ones() {
         let before = env.step(0, json!([]));
         let last = env.play_out(0);
         assert_eq!(last["scores"][0], last["result"]["seats"][0]["score"], "{game}");
-        assert_eq!(before["scores"][0] == 0.0, game == "delivery", "{game}");
+        // In the other games, a player starts with something of value.
+        assert_eq!(before["scores"][0] == 0.0, matches!(game, "delivery" | "restocker"), "{game}");
     }
 }
 
