@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -85,7 +86,7 @@ def connectx_steps() -> float:
 
 
 if __name__ == "__main__":
-    peers = {
+    peers: dict[str, Callable[[], float]] = {
         "unswbc": unswbc_calls,
         "crawl": crawl_turns,
         "connectx": connectx_games,
