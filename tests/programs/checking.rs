@@ -20,6 +20,21 @@ fn a_sound_game_passes_with_warnings_of_a_fixed_start_and_of_a_favoured_seat() {
 }
 
 #[test]
+#[ignore = "needs componentize-py"]
+fn a_starter_that_cannot_play_gets_a_warning() {
+    for (starter, is_sound) in
+        [("def choose(view): pass", false), ("import arena; arena.run(str)", true)]
+    {
+        let description =
+            FOR_TWO.replace('}', &format!(r#","starters":{{"python":"{starter}"}}}}"#));
+        let folder = folder_with(&games::module(&description, &[BOTH_DUE, FIRST_WINS], ""));
+        let report = folder.arena(CHECK).ok();
+        assert_eq!(report.contains("starter"), !is_sound, "{report}");
+        assert_eq!(report.contains("starter would be refused"), !is_sound, "{report}");
+    }
+}
+
+#[test]
 fn a_crash_comes_with_the_actions_that_caused_it_and_a_command_that_repeats_it() {
     let folder = folder_with(&games::module(
         FOR_TWO,

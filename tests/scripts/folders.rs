@@ -43,6 +43,8 @@ fn a_folder_has_a_hash_that_no_release_and_no_litter_changes() {
         "bot.py~",
         "last.replay",
         "last.notes",
+        "fuel.svg",
+        "fuel.folded",
         "tournament.toml",
         "results/results.db",
         "venv/pyvenv.cfg",

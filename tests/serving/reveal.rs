@@ -138,7 +138,10 @@ fn no_public_page_or_route_gives_a_meeting_away() {
 fn a_final_with_other_entrants_is_revealed_from_its_start_unless_all_was_public() {
     let (mut server, ..) = played("format = 'knockout'");
     assert_eq!(server.admin("reveal --round --json").json(), json!({"revealed": 2, "meetings": 6}));
+    assert!(server.folder.arena("publish data/final").stderr.contains("gives away the knock-out"));
     server.admin("rename ann Anne").ok();
+    let imported = server.folder.write("late.csv", "Name\nFay\n").arena("admin import late.csv");
+    assert!(imported.stderr.contains("Run `arena admin final` again"), "{}", imported.stderr);
     assert_eq!(server.page("/final/index.html?section=A", "").matches("class=\"name\"").count(), 2);
     server.admin("final").ok();
     server.restart("");

@@ -1,6 +1,7 @@
 import { bindKeys } from "./keys.ts";
 import { bindAddress } from "./link.ts";
 import { Notes } from "./notes.ts";
+import { clamp } from "./numbers.ts";
 import { afterPaint } from "./pacing.ts";
 import { Player } from "./player.ts";
 import { Replay, type ReplaySource } from "./replay.ts";
@@ -37,8 +38,10 @@ const FEW_SEATS = 2;
 /** A world that is this many times as wide as it is high gets the whole width of the page. */
 const PANORAMA = 2.5;
 
-/** On a projector, a game is played fast enough to take no longer than this. */
-const PROJECTED_SECONDS = 20;
+/** On a projector, a game is played at a speed that makes it last between these. */
+const PROJECTED_SECONDS = { fewest: 8, most: 20 };
+/** Any slower, and a game of a few ticks would seem to stand still. */
+const SLOWEST_PROJECTED = 0.25;
 
 export async function mountViewer(root: HTMLElement, source: Source): Promise<void> {
   root.dataset.state = "loading";
@@ -63,7 +66,9 @@ export async function mountViewer(root: HTMLElement, source: Source): Promise<vo
 /** Nobody is at the controls, so it plays even where motion is to be reduced. */
 function project(player: Player): void {
   const { loaded, renderer } = player.replay;
-  player.setSpeed(Math.max(1, loaded / renderer.ticksPerSecond / PROJECTED_SECONDS));
+  const seconds = loaded / renderer.ticksPerSecond;
+  const speed = seconds / clamp(seconds, PROJECTED_SECONDS.fewest, PROJECTED_SECONDS.most);
+  player.setSpeed(Math.max(speed, SLOWEST_PROJECTED));
   if (!player.isAtEnd) player.play();
 }
 

@@ -50,6 +50,12 @@ for (const [title, settings] of Object.entries(GAMES)) {
       );
       await expectUsable(page);
 
+      await addFirstLine(page, "raise SystemExit");
+      await press(page, "Try");
+      await expect(outcome).toContainText("Your code ended without playing.");
+      await code(page).press("Control+Home");
+      await page.keyboard.insertText("# ");
+
       await addFirstLine(page, "1 / 0");
       await page.keyboard.press("Control+End");
       await page.keyboard.press("Control+Enter");

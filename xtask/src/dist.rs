@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::{cargo, licences, output, root, run, target, tool};
+use crate::{cargo, licences, output, root, run, sources, target, tool};
 
 const COMPLETIONS: [(&str, &str); 4] = [
     ("bash", "arena.bash"),
@@ -80,8 +80,11 @@ fn write_archive(path: &Path, name: &str, stage: &Path) -> Result<()> {
     let mut tar = tar::Builder::new(GzEncoder::new(File::create(path)?, Compression::default()));
     tar.mode(tar::HeaderMode::Deterministic);
     tar.append_dir_all(name, stage)?;
-    tar.append_dir_all(format!("{name}/docs"), root().join("docs"))?;
-    tar.append_dir_all(format!("{name}/examples"), root().join("examples"))?;
+    for folder in ["docs", "examples"] {
+        for path in sources::files_under(folder)?.iter().map(|it| format!("{folder}/{it}")) {
+            tar.append_path_with_name(root().join(&path), format!("{name}/{path}"))?;
+        }
+    }
     tar.into_inner()?.finish()?;
     Ok(())
 }

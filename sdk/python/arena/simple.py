@@ -3,18 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from .session import Json, serve
+from .session import Json, log, serve
 
 
 class _Chooser:
     def __init__(self, choose: Callable[[Any], Any]) -> None:
-        self._choose = choose
+        self._choose, self._has_passed = choose, False
 
     def greet(self) -> Json:
         return {}
 
     def respond(self, tick: int, view: Json, events: list[Json]) -> Json:
         action = self._choose(view)
+        if action is None and not self._has_passed and legal(view):
+            self._has_passed = True
+            log("Your function returned None, which is no action. Is a `return` missing?")
         return {} if action is None else {"actions": [action]}
 
 

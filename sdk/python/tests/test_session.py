@@ -5,7 +5,7 @@ import unittest
 from math import inf, nan
 from unittest.mock import patch
 
-from arena import fuel_left, orts, param
+from arena import fuel_left, orts, param, run
 from arena.orts import Point
 
 from .support import SETUP
@@ -16,12 +16,12 @@ TICK = {"type": "tick", "tick": 0, "view": VIEW, "events": []}
 END = {"type": "end", "ranks": [1, 2], "events": []}
 
 
-def play(bot, ticks: int = 1, **start):
-    messages = [START | {"setup": SETUP} | start, *[TICK] * ticks, END]
+def play(bot, ticks: int = 1, run=orts.run, tick=TICK, **start):
+    messages = [START | {"setup": SETUP} | start, *[tick] * ticks, END]
     stdin = io.StringIO("".join(json.dumps(message) + "\n" for message in messages))
     stdout, stderr = io.StringIO(), io.StringIO()
     with patch.multiple("sys", stdin=stdin, stdout=stdout, stderr=stderr):
-        orts.run(bot)
+        run(bot)
     return [json.loads(line) for line in stdout.getvalue().splitlines()], stderr.getvalue()
 
 
@@ -74,6 +74,11 @@ class SessionTest(unittest.TestCase):
 
         with patch("time.perf_counter_ns", side_effect=[0, 100, 400, 2000, 2000]):
             self.assertEqual(play(bot, limits={"fuel_per_tick": 1000})[1], "700 0\n")
+
+    def test_a_forgotten_return_is_mentioned_once_if_there_was_a_move(self):
+        for legal, mentions in ([1], 1), ([], 0):
+            _, log = play(lambda view: None, 3, run, TICK | {"view": {"legal": legal}})
+            self.assertEqual(log.count("`return` missing"), mentions)
 
     def test_another_game_is_refused(self):
         with self.assertRaisesRegex(ValueError, "the game is chess"):

@@ -28,7 +28,10 @@ export class Outcome {
     }
     const { seats, reason } = tried.game;
     const own = seats[tried.seat];
-    if (own?.fault) {
+    if (own?.fault?.tick === 0 && own.fault.message.startsWith("exited with status 0")) {
+      const advice = "Keep the starter's last line, such as arena.run(choose). It plays the game.";
+      this.failure("Your code ended without playing.", advice);
+    } else if (own?.fault) {
       this.failure(`Your bot had a fault at tick ${own.fault.tick}.`, own.fault.message);
     } else if (own) {
       const why = html("bdi", {}, reason ? `${reason}.` : "");

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arena_runner::{open_archive, ruleset_of};
-use arena_server::Organiser;
+use arena_server::{FinalState, Organiser};
 use arena_site::{Changes, Disclosure, Publication};
 
 use crate::failure::bad_input;
@@ -40,9 +40,13 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         let problem = "its last run did not finish; `arena run` goes on with it";
         return Err(bad_input(args.dir.display(), problem));
     }
-    if Organiser::holds_outdated_final(&args.dir)? {
-        let problem = "this final is out of date, since its entrants have changed; `arena admin final` brings it up to date";
-        return Err(bad_input(args.dir.display(), problem));
+    if let Some(organiser) = Organiser::of_final_in(&args.dir)? {
+        if organiser.final_state()? == FinalState::Outdated {
+            let problem = "this final is out of date, since its entrants have changed; `arena admin final` brings it up to date";
+            return Err(bad_input(args.dir.display(), problem));
+        } else if organiser.is_revealing()? {
+            terminal::warn("this site gives away the knock-out, which is not all revealed");
+        }
     }
     let is_hill = archive.manifest.round.format().is_endless();
     let disclosure =

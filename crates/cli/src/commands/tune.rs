@@ -139,7 +139,7 @@ impl Report {
                 counted(tuning.bouts as usize, "bout"),
                 &spelt(tuning)[1..]
             ),
-            with_capital(verdict.in_words(["the tuned bot", &self.bot], unit)),
+            with_capital(verdict.in_words(["the tuned bot", "the original"], unit)),
         ];
         let is_all_tied = tuning.trials.bouts() > 0 && tuning.trials.ties == tuning.trials.bouts();
         if is_all_tied && !faults.is_empty() {

@@ -94,7 +94,7 @@ fn explain_folder(dir: &Path) -> String {
         "it is a bot, and not a game; `arena game new` writes a game".to_owned()
     } else {
         format!(
-            "it is a folder with no {GAME_FILE}; a game in another language needs `arena build`, which makes its game.wasm"
+            "it is a folder with no {GAME_FILE}; give a Python game's main file that name. A game in another language needs `arena build`, which makes its game.wasm"
         )
     }
 }

@@ -182,7 +182,7 @@ fn is_litter(name: &OsStr) -> bool {
     name.starts_with('.')
         || ["__pycache__", "bot.wasm", "game.wasm", "tournament.toml", "Thumbs.db"]
             .contains(&&*name)
-        || [".replay", ".notes", "~"].iter().any(|it| name.ends_with(it))
+        || [".replay", ".notes", ".svg", ".folded", "~"].iter().any(|it| name.ends_with(it))
 }
 
 /// A virtual environment of Python's or conda's, or results, a site or server data of arena's.

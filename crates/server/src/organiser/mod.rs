@@ -136,13 +136,20 @@ impl Organiser {
         self.data.read(|tables| Overview::new(&self.data, tables))
     }
 
-    /// Whether the results folder `dir` is a server's final, whose entrants have changed since.
-    pub fn holds_outdated_final(dir: &Path) -> Result<bool> {
-        let Ok(dir) = dir.canonicalize() else { return Ok(false) };
-        let Some(parent) = dir.parent().filter(|it| Data::exists(it)) else { return Ok(false) };
-        let organiser = Self::open(parent)?;
-        Ok(organiser.data.final_results() == dir
-            && organiser.circumstances()?.final_state == FinalState::Outdated)
+    /// The organiser of the contest whose final is in the results folder `dir`, if it is one.
+    pub fn of_final_in(dir: &Path) -> Result<Option<Self>> {
+        let Ok(dir) = dir.canonicalize() else { return Ok(None) };
+        let Some(parent) = dir.parent().filter(|it| Data::exists(it)) else { return Ok(None) };
+        Ok(Some(Self::open(parent)?).filter(|it| it.data.final_results() == dir))
+    }
+
+    pub fn final_state(&self) -> Result<FinalState> {
+        Ok(self.circumstances()?.final_state)
+    }
+
+    /// Whether the public has yet to see some of the final's knock-out.
+    pub fn is_revealing(&self) -> Result<bool> {
+        Ok(self.circumstances()?.is_revealing())
     }
 
     /// What its games are played under, and how many seats they have.

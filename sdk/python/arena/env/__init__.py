@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["ArenaError", "Host", "gym_env", "parallel_env", "vector_env"]
 
 _HOST_OPTIONS = ("rules", "limits", "config", "server", "log")
+_OPTIONS = (*_HOST_OPTIONS, "encoding", "actions", "sleep", "score_weight", "result_weight")
 
 
 def gym_env(
@@ -47,6 +48,8 @@ def vector_env(
     **options: Any,
 ) -> "VectorEnv[Any, Any, Any]":
     """`num_envs` of `gym_env` as one vector environment, whose games are all in one process."""
+    if num_envs < 1:
+        raise ValueError(f"num_envs is {num_envs}, and it must be at least 1")
     with _host(game, options) as host:
         from gymnasium.vector import SyncVectorEnv
 
@@ -71,6 +74,8 @@ def parallel_env(
 @contextmanager
 def _host(game: Place | None, options: dict[str, Any]) -> Iterator[Host]:
     """Takes its own out of `options`. It is closed if the environment cannot be made."""
+    if unknown := [key for key in options if key not in _OPTIONS]:
+        raise TypeError(f"{unknown[0]} is not an option; use one of: {', '.join(_OPTIONS)}")
     host = Host(game, **{key: options.pop(key) for key in _HOST_OPTIONS if key in options})
     try:
         yield host

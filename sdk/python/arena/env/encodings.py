@@ -1,7 +1,6 @@
 """How a seat's messages become observations, and a learner's action becomes the game's actions."""
 
 import json
-import operator
 import pickle
 import warnings
 from collections.abc import Sequence
@@ -104,13 +103,20 @@ class LegalEncoding(Encoding):
 
     def actions(self, action: Any) -> list[Any]:
         choices = self._legal if self.numbered is None else self.numbered
-        try:
-            number = operator.index(action)
-        except TypeError:
-            number = -1
+        (number,) = whole_numbers(action, 1) or (-1,)
         if not 0 <= number < len(choices):
             raise Unusable(f"an action is a whole number from 0 to {len(choices) - 1}")
         return [choices[number]]
+
+
+def whole_numbers(action: Any, count: int) -> list[int] | None:
+    """A policy's output may be an array of any shape, and its numbers may be floats."""
+    try:
+        numbers = np.asarray(action).reshape(count).tolist()
+        whole = [int(it) for it in numbers]
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return whole if whole == numbers else None
 
 
 def action_key(action: Any) -> int | str:

@@ -32,7 +32,7 @@ class Host:
     `server` a contest, to take the game from. `log` shows the logs of the bots and the game.
 
     The process ends when the host is closed or dropped, or when a request is interrupted.
-    The next request starts another.
+    The next request starts another. A copy or a fork of the host has a process of its own.
     """
 
     def __init__(
@@ -55,9 +55,18 @@ class Host:
         #: The first line of `arena env`, with the game's name, seats and settings.
         self.greeting = self._exchange(b"")
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_process": None}
+
+    @property
+    def token(self) -> object | None:
+        """Stands for the process that is running, if any, and so for the episodes that it holds."""
+        process = self._process
+        return process.token if process is not None and process.owner == os.getpid() else None
+
     def ask(self, request: str) -> Json:
         """Sends one line of JSON, and gives the reply."""
-        if self._process is None or self._process.owner != os.getpid():
+        if self.token is None:
             self._exchange(b"")
         return self._exchange(request.encode() + b"\n")
 
@@ -97,6 +106,7 @@ class _Process:
         self._child, self._requests, self._replies = child, child.stdin, child.stdout
         #: A fork of this process must neither speak to the child nor stop it.
         self.owner = os.getpid()
+        self.token = object()
         self.stop = weakref.finalize(self, _stop, child, self.owner)
 
     def exchange(self, line: bytes) -> bytes:

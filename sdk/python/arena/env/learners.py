@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from ..session import Json
 from .encodings import Encoding, LegalEncoding, Unusable, to_json
 from .episode import Episode
@@ -45,9 +47,9 @@ class Learners:
         score_weight: float = 1.0,
         result_weight: float = 1.0,
     ) -> None:
-        if not isinstance(sleep, int) or sleep < 0:
+        if not isinstance(sleep, int | np.integer) or sleep < 0:
             raise ValueError(f"sleep is {sleep!r}, and it must be a number of ticks")
-        self._host, self._sleep = host, sleep
+        self._host, self._sleep = host, int(sleep)
         self._score_weight, self._result_weight = score_weight, result_weight
         self._seed, self._position = secrets.token_hex(8), 0
         self._episode: Episode | None = None
@@ -113,10 +115,15 @@ class Learners:
     def save_replay(self, path: Place) -> None:
         if self._episode is None:
             raise ArenaError("no episode has been played")
-        self._episode.save_replay(path)
+        was_closed = self._host.token is None
+        try:
+            self._episode.save_replay(path)
+        finally:
+            if was_closed:
+                self._host.close()
 
     def close(self) -> None:
-        self._episode, self.is_over = None, True
+        self.is_over = True
         self._host.close()
 
     def _answer(self, seat: int, action: Any) -> str:
@@ -157,7 +164,7 @@ def _encoding(
     if actions is not None:
         if name not in (None, "legal"):
             raise ValueError('the option actions is only for the encoding "legal"')
-        return LegalEncoding(actions)
+        return LegalEncoding(int(actions) if isinstance(actions, np.integer) else actions)
     if name == "json":
         return Encoding()
     if game == "orts" and name != "legal":

@@ -1,6 +1,6 @@
 """The PettingZoo environment: several learners in one game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from gymnasium import Space
@@ -25,7 +25,9 @@ class ParallelGameEnv(ParallelEnv[str, Any, Any]):
         self, host: Host, seats: int | Sequence[Place | None] | None, **options: Any
     ) -> None:
         seats = host.greeting["usual_seats"] if seats is None else seats
-        self._bots: list[Place | None] = [None] * seats if isinstance(seats, int) else list(seats)
+        self._bots: list[Place | None] = list(
+            seats if isinstance(seats, Iterable) else [None] * seats
+        )
         self._seats = {f"seat_{seat}": seat for seat, bot in enumerate(self._bots) if bot is None}
         if not self._seats:
             raise ValueError("seats must have at least one learner, which is written None")

@@ -9,9 +9,10 @@ from ..orts import World, numeric
 from ..orts.messages import parse_events, parse_settings
 from ..orts.tiles import MAP_TILES
 from ..session import Json
-from .encodings import Encoding, Unusable
+from .encodings import Encoding, Unusable, whole_numbers
 
 _SHAPE = (len(numeric.PLANES), MAP_TILES, MAP_TILES)
+_ORDER_LENGTH = len(numeric.ORDER_SIZES)
 
 
 class PlanesEncoding(Encoding):
@@ -38,6 +39,6 @@ class PlanesEncoding(Encoding):
 
     def actions(self, action: Any) -> list[Any]:
         try:
-            return numeric.actions(self._world, np.asarray(action).tolist())
+            return numeric.actions(self._world, whole_numbers(action, _ORDER_LENGTH) or ())
         except ValueError as error:
             raise Unusable(str(error)) from None

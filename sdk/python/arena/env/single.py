@@ -24,9 +24,13 @@ class GameEnv(gymnasium.Env[Any, Any]):
             opponents = [host.greeting["usual_opponent"]] * (host.greeting["usual_seats"] - 1)
         elif isinstance(opponents, str | os.PathLike):
             opponents = [opponents]
-        self._opponents, self._chosen_seat, self._seat = list(opponents), seat, seat or 0
-        if not isinstance(self._seat, int) or not 0 <= self._seat <= len(opponents):
+        fewest, most = (it - 1 for it in host.greeting["seats"])
+        if not fewest <= len(opponents) <= most:
+            needed = fewest if fewest == most else f"{fewest} to {most}"
+            raise ValueError(f"the number of opponents is {len(opponents)}, and must be {needed}")
+        if seat not in (None, *range(len(opponents) + 1)):
             raise ValueError(f"seat is {seat!r}, and the seats are 0 to {len(opponents)}")
+        self._opponents, self._chosen_seat, self._seat = list(opponents), seat, int(seat or 0)
         self._learners = Learners(host, len(opponents) + 1, **options)
         self._learners.check(self._bots())
         encoding = self._learners.encodings[0]

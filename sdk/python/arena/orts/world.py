@@ -1,12 +1,14 @@
 """What the bot sees, and what it remembers."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from ..session import Json
 from . import tiles
 from .geometry import Place, Point, Shape
 from .messages import Event, Kind, Object, Settings, parse_object
 from .tiles import ROW, TILE
+
+_MOST_AREAS = 512
 
 
 class World:
@@ -34,7 +36,7 @@ class World:
         self._fixtures: dict[int, tuple[int, Shape]] = {}
         self._built_on = 0
         # Miners walk past the same few fixtures again and again.
-        self._fixtures_on = lru_cache(maxsize=512)(self._find_fixtures_on)
+        self._fixtures_by_area: dict[int, list[Shape]] = {}
         # The tiles under all that is remembered, so that one test can pass over it all.
         self._remembered_on = 0
         # The tiles that each own object sees. An entry goes when its object moves.
@@ -95,8 +97,13 @@ class World:
         corner = tiles.centre_of(best)
         return Point(corner.x + dx, corner.y + dy)
 
-    def _find_fixtures_on(self, area: int) -> list[Shape]:
-        return [shape for under, shape in self._fixtures.values() if under & area]
+    def _fixtures_on(self, area: int) -> list[Shape]:
+        known = self._fixtures_by_area
+        if (shapes := known.get(area)) is None:
+            if len(known) == _MOST_AREAS:
+                known.clear()
+            shapes = known[area] = [it for under, it in self._fixtures.values() if under & area]
+        return shapes
 
     def _apply_delta(self, view: Json) -> bool:
         """True if anything came or went, apart from sheep, which are in no list."""
@@ -130,14 +137,14 @@ class World:
         under = tiles.under(fixture.shape)
         self._fixtures[fixture.id] = under, fixture.shape
         self._built_on |= under
-        self._fixtures_on.cache_clear()
+        self._fixtures_by_area.clear()
 
     def _remove_fixture(self, id: int) -> None:
         del self._fixtures[id]
         self._built_on = 0
         for under, _ in self._fixtures.values():
             self._built_on |= under
-        self._fixtures_on.cache_clear()
+        self._fixtures_by_area.clear()
 
     def _look(self) -> None:
         visible, sights = 0, self._sights

@@ -1,8 +1,10 @@
 """These need Gymnasium, PettingZoo and the arena command, which ARENA names."""
 
+import copy
 import gc
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -106,6 +108,35 @@ class EnvTest(unittest.TestCase):
             game = arena("replay", "verify", path)["game"]
             self.assertEqual(game["checksum"], info["result"]["checksum"])
         self.assertRaisesRegex(ArenaError, "reset", env.step, 0)
+        env.close()
+        running = children()
+        env.save_replay(self.folder / "closed")
+        self.assertEqual(
+            ((self.folder / "closed").read_bytes(), children()), (path.read_bytes(), running)
+        )
+
+    def test_a_copy_goes_on_from_the_same_point_and_leaves_the_original_alone(self):
+        for game, rules, action in (CONNECT4, {}, 3), ("orts", {"max_ticks": 9}, [6] + [0] * 5):
+            env = self.make(game, rules=rules)
+            env.reset(seed=2)
+            env.step(action)
+            results = []
+            for it in copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env:
+                with it:
+                    while "result" not in (info := it.step(action)[4]):
+                        pass
+                results.append(info["result"])
+            self.assertEqual(results, [info["result"]] * 3)
+
+    def test_numbers_may_come_as_numpy_gives_them(self):
+        env = self.make(CONNECT4, seat=np.int64(0), sleep=np.int64(0), actions=np.int64(7))
+        for action in np.array([3]), 3.0, np.float32(3):
+            env.reset()
+            self.assertEqual(env.step(action)[0]["observation"]["board"][3][:1], [0])
+        env = self.make("orts", np.int64(2), kind=parallel_env)
+        env.reset()
+        observations = env.step({"seat_0": np.array([[6, 0, 0, 0, 0, 0]], np.float32)})[0]
+        self.assertEqual([it["numbers"][0] for it in observations.values()], [550, 600])
 
     def test_rewards_are_the_changes_of_score_and_then_the_result(self):
         self.assertEqual(play(self.make(CONNECT4, ["builtin:idle"]), first_legal)[0], [1])
@@ -166,11 +197,12 @@ class EnvTest(unittest.TestCase):
             ("not a game", ["ortz"], {}),
             ("max_tick", ["orts"], {"rules": {"max_tick": 1}}),
             ("lost.py", ["orts", ["lost.py"]], {}),
-            ("you gave 1 bot", ["orts", []], {}),
+            ("opponents is 0, and must be 1", ["orts", []], {}),
+            ("render_mode is not an option", ["orts"], {"render_mode": "human"}),
             ("seats are 0 to 1", ["orts"], {"seat": 2}),
             ("no list", ["transit"], {"encoding": "legal"}),
         ]:
-            with self.assertRaisesRegex((ArenaError, ValueError), words):
+            with self.assertRaisesRegex((ArenaError, TypeError, ValueError), words):
                 gym_env(*arguments, **options)
 
     def test_a_vector_of_environments_has_one_process(self):

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -53,8 +54,12 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(&self, admin: &super::Args, organiser: &Organiser) -> Result<()> {
         let create = |path: &Path| {
-            arena_disk::create_private_file(path)
-                .map_err(|error| bad_input(path.display(), format!("{error}; give a new file")))
+            arena_disk::create_private_file(path).map_err(|error| match error.kind() {
+                ErrorKind::AlreadyExists => {
+                    bad_input(path.display(), "it exists, and may hold tokens; give a new file")
+                }
+                _ => bad_input(path.display(), error),
+            })
         };
         let out = self.out.as_deref();
         let file = out.map(create).transpose()?;
@@ -71,7 +76,7 @@ impl Args {
             .import(&self.roster, &self.choice(), deliver)
             .inspect_err(|_| _ = out.map(fs::remove_file))?;
         if !admin.json {
-            terminal::tell(describe(&imported));
+            terminal::tell(describe(&imported) + super::advice_on_final(organiser)?);
             imported.notes.iter().for_each(terminal::warn);
         }
         Ok(())

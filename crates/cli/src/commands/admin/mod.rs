@@ -202,7 +202,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             done("It will be checked again, and plays if it is accepted and active.")
         }
         Task::Pause => organiser.pause(true).map(|()| done("The games are paused."))?,
-        Task::Resume => organiser.pause(false).map(|()| done("The games go on."))?,
+        Task::Resume => organiser.pause(false).map(|()| done("The games are no longer paused."))?,
         Task::Deadline { when, contestant } => {
             let moved = organiser.set_deadline(when, contestant.as_deref().map(Called))?;
             moved.warning.iter().for_each(terminal::warn);
@@ -255,7 +255,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 }
 
 fn advice_on_final(organiser: &Organiser) -> Result<&'static str> {
-    let advice = organiser.overview()?.final_state.advice();
+    let advice = organiser.final_state()?.advice();
     Ok(advice.map_or("", |_| " Run `arena admin final` again to apply that to the final."))
 }
 

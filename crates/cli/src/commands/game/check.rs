@@ -1,9 +1,12 @@
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use arena_host::{
-    AdmissionError, GAME_FUEL_AT_START, GAME_FUEL_PER_STEP, GameOptions, ResolveError, Ruleset,
+    AdmissionError, GAME_FUEL_AT_START, GAME_FUEL_PER_STEP, GameOptions, Host, Params,
+    ResolveError, Ruleset, Source,
 };
+use arena_kits::Language;
 use arena_runner::game_check::{Figures, Findings, GameCheck, Move, Played, Style};
 use arena_tournament::config::{Config, Document};
 use serde_json::{Value, json};
@@ -63,7 +66,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     args.jobs.apply(&ruleset, seats)?;
 
     let check = GameCheck::new(&ruleset, &args.seed, seats);
-    let findings = match args.only {
+    let mut findings = match args.only {
         Some(number) => check.run_only(number),
         None => {
             let progress = terminal::progress(args.games as usize, "games");
@@ -72,11 +75,31 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             findings
         }
     };
+    if args.only.is_none() && findings.failures.is_empty() {
+        findings.warnings.extend(try_starter(&host, &ruleset, seats)?);
+    }
     match args.json {
         true => json::print(&to_json(&args, &ruleset, &findings))?,
         false => terminal::print(describe(&args, &ruleset, &findings))?,
     }
     if findings.failures.is_empty() { Ok(()) } else { Err(Failed.into()) }
+}
+
+/// What is wrong with the game's own starter in Python. Those in other languages need a toolchain.
+fn try_starter(host: &Host, ruleset: &Ruleset, seats: usize) -> Result<Option<String>> {
+    let is_python = |name: &str| Language::named(name).is_some_and(|it| it.name == "python");
+    let Some((_, starter)) = ruleset.game.starters.iter().find(|(name, _)| is_python(name)) else {
+        return Ok(None);
+    };
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("bot.py");
+    fs::write(&path, starter)?;
+    Ok(match host.check(&Source::File(path), &Params::default(), ruleset, seats) {
+        Ok(check) => {
+            check.refusal.map(|it| format!("Its Python starter would be refused: {}", hanging(&it)))
+        }
+        Err(error) => Some(format!("Its Python starter could not be tried: {error}")),
+    })
 }
 
 /// For a game that cannot be played at all.

@@ -200,7 +200,7 @@ fn of_knockout(finale: &Final, visitor: &Visitor, wished: Option<u32>) -> Scene 
         (Some((next, ..)), None) => (
             next.entrants,
             games_of_leaders(site),
-            html! { h2 { "The knock-out" } p { "It begins with " (pair(next)) "." } },
+            html! { h2 { "The knock-out begins with" } p { (pair(next)) } h2 { "Until then, an earlier game" } },
         ),
         (None, None) => return of_standings(site),
     };

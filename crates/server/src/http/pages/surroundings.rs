@@ -103,7 +103,7 @@ fn banner_of(circumstances: Circumstances, is_on_the_final: bool) -> Markup {
         @match (circumstances.final_state, circumstances.deadline.map(spell)) {
             (FinalState::Played, _) if circumstances.is_revealing() => { "The final has been played, and the organiser is revealing its knock-out. " a href="/show" { "Watch the show" } "." }
             (FinalState::Played, _) => @if !is_on_the_final { "The final has been played, and it alone decides the contest." (results) },
-            (FinalState::Outdated, _) => { "The final is out of date, since its entrants have changed. Its ranks will change when the organiser runs it again." (results) }
+            (FinalState::Outdated, _) => { "The final is out of date, since its entrants have changed. Its ranks may change when the organiser runs it again." (results) }
             (FinalState::UnderWay, _) => "The final is being played, and the ladder has stopped.",
             (FinalState::Interrupted, _) => "The final was interrupted, and the ladder has stopped. The final goes on when the organiser runs it again.",
             (FinalState::NotBegun, Some(deadline)) if circumstances.phase == Phase::Closed => {
