@@ -195,7 +195,7 @@ fn every_page_works_when_it_is_typed_in() {
                     for (line, whole) in lines(block).zip(block.lines()) {
                         let printed = reader.type_in(line);
                         let expected =
-                            whole.split_once("# shows ").map_or("", |it| it.1.trim_matches('"'));
+                            whole.split_once("# shows \"").map_or("", |it| it.1.trim_matches('"'));
                         assert!(printed.contains(expected), "{whole}\n{printed}");
                     }
                 }
