@@ -36,20 +36,20 @@ const RELEASED: &[Edition] = &[
         ],
     },
     Edition {
-        ids: &["a1ca334ded11366f"],
+        ids: &["68196a13025945a7"],
         assets: &[
             (
                 "assets/engine.wasm",
-                "c288e93b8105cd44259e5f4a179836a9898b2a1250958a355208fb5e9fe7d5ea",
+                "fed37c1f7a9b9b580f222ab117afe2c9e18321111295e0bd62564effca7c658d",
             ),
             ("assets/site.css", "5240aaabd5fc7cc9c486f99b23b56e3e471dc810e69d82628480d9708c95b0be"),
             (
                 "assets/viewer.css",
-                "40d8b564acc0fcef34c9af47604f2dfc99a83b7b1bb05fdcf5962bd958503a11",
+                "2c6c6d5d7d0a0c44ee30c4fed4cab423dcbb2c77581ac7cfaf18e4112f899d77",
             ),
             (
                 "assets/viewer.js",
-                "741f6d51b167c61c6793a21466988dabda3a19cd8638f0540733d96f85b678f7",
+                "d0e6097fdd307b48f8bea1e2794489b255767e8ec22e4533ed477b3663c2055e",
             ),
         ],
     },

@@ -40,7 +40,6 @@ pub(crate) struct Args {
 /// How to print a tuning.
 #[derive(Clone)]
 struct Report {
-    bot: String,
     test: Sprt,
     has_field: bool,
     can_resume: bool,
@@ -64,7 +63,7 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 
     let mut tuner = Tuner::new(&duels, &config, host.cache_dir());
     let (has_field, can_resume) = (!args.against.is_empty(), tuner.can_resume());
-    let report = Report { bot: args.bot, test, has_field, can_resume, as_json: args.json };
+    let report = Report { test, has_field, can_resume, as_json: args.json };
     let on_batch = |tuning: &Tuning| {
         so_far.progress.set_message(match tuning.test.bouts() {
             0 => format!(
