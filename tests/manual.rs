@@ -136,6 +136,8 @@ impl Reader {
         } else if line.contains("data/final") && !server.folder.path("data/final").exists() {
             server.admin("deadline now").ok();
             server.admin("final").ok();
+        } else if line.starts_with("arena admin checkpoint") {
+            server.arena(token, "submit mine.wasm").ok();
         }
         let program = line.split(' ').next().unwrap();
         if line == "arena serve"
