@@ -1,11 +1,14 @@
 //! `arena env`, through its JSON lines. The Python kit's own tests cover `arena.env`.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use arena_test_bots::games::{self, BOTH_DUE};
 use arena_test_bots::mangling::{config, mangled};
 use proptest::prelude::*;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::folder::{Folder, list};
@@ -29,7 +32,7 @@ impl Env {
         env
     }
 
-    fn reply(&mut self) -> Value {
+    fn reply<T: DeserializeOwned>(&mut self) -> T {
         let mut line = String::new();
         self.replies.read_line(&mut line).unwrap();
         serde_json::from_str(&line).unwrap()
@@ -192,7 +195,10 @@ fn any_line_gets_one_reply() {
         line.retain(|&it| it != b'\n');
         let mut env = env.borrow_mut();
         prop_assert!(env.say(requests[0].as_bytes())["messages"].is_array());
-        let reply = env.say(&line);
-        prop_assert!(reply["error"].is_string() || reply["messages"].is_array(), "{reply}");
+        // A rejected action comes back as it was sent, and a `Value` cannot hold such as 1e997.
+        env.requests.write_all(&[&line[..], b"\n"].concat()).unwrap();
+        let reply: BTreeMap<String, Box<RawValue>> = env.reply();
+        let has = |key: &str, start| reply.get(key).is_some_and(|it| it.get().starts_with(start));
+        prop_assert!(has("error", '"') || has("messages", '['), "{reply:?}");
     });
 }

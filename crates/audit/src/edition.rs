@@ -36,7 +36,7 @@ const RELEASED: &[Edition] = &[
         ],
     },
     Edition {
-        ids: &["68196a13025945a7"],
+        ids: &["a89413268076adea"],
         assets: &[
             (
                 "assets/engine.wasm",
@@ -45,7 +45,7 @@ const RELEASED: &[Edition] = &[
             ("assets/site.css", "5240aaabd5fc7cc9c486f99b23b56e3e471dc810e69d82628480d9708c95b0be"),
             (
                 "assets/viewer.css",
-                "2c6c6d5d7d0a0c44ee30c4fed4cab423dcbb2c77581ac7cfaf18e4112f899d77",
+                "d0bec587f2590f38243e6458c0aa64cebc16f0031340b53180de754c795bb155",
             ),
             (
                 "assets/viewer.js",

@@ -96,7 +96,10 @@ class Learners:
                         answers[seat] = self._answer(seat, action)
                 except Unusable as error:
                     answers[seat] = f'{{"sleep":{self._sleep}}}'
-                    unusable[seat] = {"action": action, "reason": str(error)}
+                    sent = (
+                        action.tolist() if isinstance(action, np.ndarray | np.generic) else action
+                    )
+                    unusable[seat] = {"action": sent, "reason": str(error)}
             episode.step(answers)
         else:
             # A bot's fault can end a game before the learner's first move.

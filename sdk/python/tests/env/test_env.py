@@ -133,6 +133,7 @@ class EnvTest(unittest.TestCase):
         for action in np.array([3]), 3.0, np.float32(3):
             env.reset()
             self.assertEqual(env.step(action)[0]["observation"]["board"][3][:1], [0])
+        self.assertIs(type(env.step(np.int64(9))[4]["rejected"][0]["action"]), int)
         env = self.make("orts", np.int64(2), kind=parallel_env)
         env.reset()
         observations = env.step({"seat_0": np.array([[6, 0, 0, 0, 0, 0]], np.float32)})[0]
