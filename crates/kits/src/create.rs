@@ -53,19 +53,23 @@ impl Language {
         String::from_utf8_lossy(&file.expect("every starter has one").1).into_owned()
     }
 
+    /// The one of a game's own `starters` that is in this language, under any of its names.
+    pub fn own_starter<'a>(&self, starters: &'a BTreeMap<String, String>) -> Option<&'a str> {
+        let is_ours = |name| Self::named(name).is_some_and(|it| it.name == self.name);
+        starters.iter().find(|(name, _)| is_ours(name)).map(|(_, text)| text.as_str())
+    }
+
     fn files(&self, game: &str, starters: &BTreeMap<String, String>) -> Vec<(String, Vec<u8>)> {
         let (kit, entry_point) = self.kit;
         let starter_for = |game: &str| files_under(&format!("{kit}/starters/{game}/"));
         let starter = Some(starter_for(game))
             .filter(|it| !it.is_empty())
             .unwrap_or_else(|| starter_for(ANY_GAME));
-        let own = starters
-            .iter()
-            .find(|(name, _)| Self::named(name).is_some_and(|it| it.name == self.name));
+        let own = self.own_starter(starters);
         let mut files = [files_under(&format!("{kit}/common/")), starter].concat();
         for (name, contents) in files.iter_mut().filter(|(name, _)| name == entry_point) {
             self.entry_point.clone_into(name);
-            own.iter().for_each(|(_, text)| text.as_bytes().clone_into(contents));
+            own.iter().for_each(|text| text.as_bytes().clone_into(contents));
         }
         files
     }

@@ -194,16 +194,16 @@ class EnvTest(unittest.TestCase):
         self.assertEqual(rewards, [1])
 
     def test_a_mistake_is_named_when_the_environment_is_made(self):
-        for words, arguments, options in [
-            ("not a game", ["ortz"], {}),
-            ("max_tick", ["orts"], {"rules": {"max_tick": 1}}),
-            ("lost.py", ["orts", ["lost.py"]], {}),
-            ("opponents is 0, and must be 1", ["orts", []], {}),
-            ("render_mode is not an option", ["orts"], {"render_mode": "human"}),
-            ("seats are 0 to 1", ["orts"], {"seat": 2}),
-            ("no list", ["transit"], {"encoding": "legal"}),
+        for error, words, arguments, options in [
+            (ArenaError, "not a game", ["ortz"], {}),
+            (ArenaError, "max_tick", ["orts"], {"rules": {"max_tick": 1}}),
+            (ArenaError, "lost.py", ["orts", ["lost.py"]], {}),
+            (ValueError, "opponents is 0, and must be 1", ["orts", []], {}),
+            (TypeError, "render_mode is not an option", ["orts"], {"render_mode": "human"}),
+            (ValueError, "seats are 0 to 1", ["orts"], {"seat": 2}),
+            (ValueError, "no list", ["transit"], {"encoding": "legal"}),
         ]:
-            with self.assertRaisesRegex((ArenaError, TypeError, ValueError), words):
+            with self.assertRaisesRegex(error, words):
                 gym_env(*arguments, **options)
 
     def test_a_vector_of_environments_has_one_process(self):

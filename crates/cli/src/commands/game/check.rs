@@ -87,10 +87,8 @@ pub(crate) fn execute(args: Args) -> Result<()> {
 
 /// What is wrong with the game's own starter in Python. Those in other languages need a toolchain.
 fn try_starter(host: &Host, ruleset: &Ruleset, seats: usize) -> Result<Option<String>> {
-    let is_python = |name: &str| Language::named(name).is_some_and(|it| it.name == "python");
-    let Some((_, starter)) = ruleset.game.starters.iter().find(|(name, _)| is_python(name)) else {
-        return Ok(None);
-    };
+    let python = Language::named("python").expect("it has a kit");
+    let Some(starter) = python.own_starter(&ruleset.game.starters) else { return Ok(None) };
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("bot.py");
     fs::write(&path, starter)?;
