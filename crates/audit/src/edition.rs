@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::Problem;
-use crate::files::{as_written, read_up_to};
+use crate::files::{as_written, read_if_within};
 
 /// Far more than any asset takes.
 const MAX_ASSET_BYTES: u64 = 64 << 20;
@@ -64,7 +64,7 @@ impl Edition {
     pub(crate) fn check_assets(&self, dir: &Path) -> Vec<Problem> {
         let check = |&(name, hash): &(&str, &str)| {
             let (path, is_text) = (dir.join(name), !name.ends_with(".wasm"));
-            let found = read_up_to(&path, MAX_ASSET_BYTES)
+            let found = read_if_within(&path, MAX_ASSET_BYTES)
                 .map(|it| if is_text { as_written(&it) } else { it });
             let problem = if path.exists() {
                 "it is not the file that arena released"

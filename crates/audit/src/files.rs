@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 /// `None` unless it is a file of at most so many bytes.
-pub(crate) fn read_up_to(path: &Path, max_bytes: u64) -> Option<Vec<u8>> {
+pub(crate) fn read_if_within(path: &Path, max_bytes: u64) -> Option<Vec<u8>> {
     path.metadata().ok().filter(|it| it.is_file() && it.len() <= max_bytes)?;
     fs::read(path).ok()
 }
@@ -20,7 +20,7 @@ pub(crate) fn as_written(bytes: &[u8]) -> Vec<u8> {
 
 /// Whether the file holds the text `expected`.
 pub(crate) fn has_text(path: &Path, expected: &[u8]) -> bool {
-    read_up_to(path, 2 * expected.len() as u64 + 3)
+    read_if_within(path, 2 * expected.len() as u64 + 3)
         .is_some_and(|found| as_written(&found) == as_written(expected))
 }
 
@@ -42,6 +42,6 @@ pub(crate) fn has_older_json(path: &Path, expected: &[u8]) -> bool {
         }
     }
     let parse = |bytes: &[u8]| serde_json::from_slice::<Value>(arena_text::without_bom(bytes)).ok();
-    let found = read_up_to(path, 2 * expected.len() as u64).and_then(|it| parse(&it));
+    let found = read_if_within(path, 2 * expected.len() as u64).and_then(|it| parse(&it));
     found.zip(parse(expected)).is_some_and(|(old, new)| is_within(&old, &new))
 }

@@ -12,7 +12,7 @@ use arena_tournament::{Format, Standing};
 use scraper::{ElementRef, Html};
 
 use crate::edition::Edition;
-use crate::files::read_up_to;
+use crate::files::read_if_within;
 
 /// The largest leaderboard takes half of this.
 const MAX_PAGE_BYTES: u64 = 64 << 20;
@@ -30,7 +30,7 @@ pub(crate) fn check(path: &Path, name: &str, edition: &Edition, site: &Site) -> 
         // The edition may not have had such a page.
         return if is_leaderboard { Err("it is missing".to_owned()) } else { Ok(()) };
     }
-    let bytes = read_up_to(path, MAX_PAGE_BYTES).ok_or("it is not a page that arena wrote")?;
+    let bytes = read_if_within(path, MAX_PAGE_BYTES).ok_or("it is not a page that arena wrote")?;
     let page = Html::parse_document(&arena_text::decode(&bytes).map_err(|it| it.to_string())?);
     let to_top = "../".repeat(name.matches('/').count());
     let elements = || page.root_element().descendent_elements();

@@ -1,7 +1,6 @@
 //! What several commands need before they can play.
 
-use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -138,14 +137,14 @@ impl JobsArg {
 }
 
 pub(crate) fn read_document(path: &Path) -> Result<Document> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                bad_input(path.display(), "there is no such file; `arena init` writes one")
+    let bytes =
+        arena_disk::read_up_to(path, MAX_FILE_BYTES as u64 + 1).map_err(|error| {
+            match error.kind() {
+                ErrorKind::NotFound => {
+                    bad_input(path.display(), "there is no such file; `arena init` writes one")
+                }
+                _ => bad_input(path.display(), format!("cannot read it: {error}")),
             }
-            _ => bad_input(path.display(), format!("cannot read it: {error}")),
         })?;
     Ok(Document::parse(&path.display().to_string(), &bytes)?)
 }

@@ -1,4 +1,5 @@
-//! Writes files so that a reader sees the old contents or the new, and never a part.
+//! Writes files so that a reader sees the old contents or the new, and never a part, and reads
+//! files within a limit.
 //!
 //! A [`Draft`] is written under a name of its own, and then renamed. One that is dropped is deleted.
 //!
@@ -11,7 +12,7 @@
 //! ```
 
 use std::fs::{DirBuilder, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
@@ -80,6 +81,14 @@ pub fn write(target: &Path, contents: &[u8], durability: Durability) -> io::Resu
     let draft = Draft::of(target)?;
     draft.file().write_all(contents)?;
     draft.save(target, durability)
+}
+
+/// The first `max_bytes` of a file, or all of a shorter one.
+pub fn read_up_to(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let mut contents = Vec::with_capacity(file.metadata()?.len().min(max_bytes) as usize);
+    file.take(max_bytes).read_to_end(&mut contents)?;
+    Ok(contents)
 }
 
 /// Where [`Draft::of`] writes the draft of `target`.

@@ -1,7 +1,7 @@
 //! Turns a source into a bot that is ready to play, or says why not.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -340,13 +340,7 @@ fn read_module(
             limits.check_size(metadata.len()).map(|()| metadata.len()).map_err(LoadError::from)?
         }
     };
-    read_up_to(path, length).map_err(unreadable)
-}
-
-pub(crate) fn read_up_to(path: &Path, length: u64) -> std::io::Result<Vec<u8>> {
-    let mut contents = Vec::with_capacity(length as usize);
-    File::open(path)?.take(length).read_to_end(&mut contents)?;
-    Ok(contents)
+    arena_disk::read_up_to(path, length).map_err(unreadable)
 }
 
 fn advice_for_missing(path: &Path, game: &GameInfo) -> String {

@@ -15,7 +15,6 @@ use bytes::Bytes;
 
 use arena_tournament::config::LimitSettings;
 
-use crate::admission::read_up_to;
 use crate::assembled::AssembledPlayer;
 use crate::process::Process;
 use crate::script::Script;
@@ -145,7 +144,7 @@ impl Bot {
             Some(ModuleInfo { origin: Origin::File(path), hash, bytes, .. }) => {
                 let contents = match self.interpreter() {
                     Some(_) => read_script(path, bytes.div_ceil(1 << 20) as u32).ok(),
-                    None => read_up_to(path, bytes + 1).ok(),
+                    None => arena_disk::read_up_to(path, bytes + 1).ok(),
                 };
                 contents.filter(|it| blake3::hash(it) == *hash).ok_or_else(|| {
                     format!("{}: it has changed since it was admitted; run again", path.display())

@@ -2,8 +2,7 @@
 
 use std::hash::Hash;
 
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
+use arena_sandbox::{SizedCache, sized_cache};
 
 use crate::Bot;
 
@@ -13,22 +12,11 @@ const MAX_BYTES: u64 = 128 << 20;
 const MIN_BYTES: u64 = 256 << 10;
 
 /// Admitted bots by key, within a bound on their size.
-pub struct BotCache<K>(Cache<K, Bot, BySize>);
-
-#[derive(Clone)]
-struct BySize;
-
-impl<K> Weighter<K, Bot> for BySize {
-    fn weight(&self, _key: &K, bot: &Bot) -> u64 {
-        // Any bot is kept, since it would otherwise be loaded for every bout.
-        bot.module().map_or(0, |it| it.bytes).clamp(MIN_BYTES, MAX_BYTES / 2)
-    }
-}
+pub struct BotCache<K>(SizedCache<K, Bot>);
 
 impl<K: Clone + Eq + Hash> Default for BotCache<K> {
     fn default() -> Self {
-        // So few items make one shard, which then has room for the largest bot.
-        Self(Cache::with_weighter(32, MAX_BYTES, BySize))
+        Self(sized_cache(MAX_BYTES, |bot| bot.module().map_or(0, |it| it.bytes).max(MIN_BYTES)))
     }
 }
 

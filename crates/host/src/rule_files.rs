@@ -1,7 +1,6 @@
 //! Reads the files that a game's settings name, so that the rules hold their text and no path.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -84,14 +83,12 @@ fn tidy(text: &str) -> String {
 }
 
 fn read_text(path: &Path) -> Result<String, String> {
-    let (mut bytes, unreadable) = (Vec::new(), |error| format!("cannot read it: {error}"));
+    let unreadable = |error| format!("cannot read it: {error}");
     if !fs::metadata(path).map_err(unreadable)?.is_file() {
         return Err("it is not a file".to_owned());
     }
     // In UTF-16 it is twice as long.
-    File::open(path)
-        .and_then(|it| it.take(2 * MAX_BYTES + 2).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
+    let bytes = arena_disk::read_up_to(path, 2 * MAX_BYTES + 2).map_err(unreadable)?;
     let check_size = |length: usize| match length as u64 {
         ..=MAX_BYTES => Ok(()),
         _ => Err(format!("it is over the limit of {} KiB", MAX_BYTES >> 10)),

@@ -42,6 +42,7 @@ mod profile;
 mod program;
 mod refusal;
 mod runtime;
+mod sized_cache;
 mod state;
 mod stop;
 mod watchdog;
@@ -57,6 +58,7 @@ pub use profile::Profile;
 pub use program::Program;
 pub use refusal::{LoadError, Refusal};
 pub use runtime::Runtime;
+pub use sized_cache::{SizedCache, sized_cache};
 
 use crate::cache::Cache;
 use crate::loader::Loader;

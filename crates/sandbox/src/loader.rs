@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use quick_cache::Weighter;
 use wasmtime::Engine;
 
 use crate::cache::Cache;
 use crate::linked::{Linked, Linkers};
-use crate::{CompileLimits, Compiler, LoadError};
+use crate::{CompileLimits, Compiler, LoadError, SizedCache, sized_cache};
 
 /// Of the compiled code that is in memory, besides that of bots which are running.
 const MAX_BYTES: u64 = 512 << 20;
@@ -20,17 +19,7 @@ pub(crate) struct Loader {
     linkers: Linkers,
     compiler: Compiler,
     /// By the hash of the bot's file, with the size of its code.
-    loaded: quick_cache::sync::Cache<blake3::Hash, (Linked, u64), BySize>,
-}
-
-#[derive(Clone)]
-struct BySize;
-
-impl Weighter<blake3::Hash, (Linked, u64)> for BySize {
-    fn weight(&self, _hash: &blake3::Hash, (_, bytes): &(Linked, u64)) -> u64 {
-        // Any bot is kept, since it would otherwise be loaded for every game.
-        (*bytes).clamp(MIN_BYTES, MAX_BYTES / 2)
-    }
+    loaded: SizedCache<blake3::Hash, (Linked, u64)>,
 }
 
 impl Loader {
@@ -39,14 +28,12 @@ impl Loader {
         compiler: Compiler,
         disk: Option<Cache>,
     ) -> wasmtime::Result<Self> {
-        // So few items make one shard, which then has room for the largest bot.
-        let loaded = quick_cache::sync::Cache::with_weighter(32, MAX_BYTES, BySize);
         Ok(Self {
             linkers: Linkers::new(&engine)?,
             engine,
             disk: disk.map(Arc::new),
             compiler,
-            loaded,
+            loaded: sized_cache(MAX_BYTES, |&(_, bytes)| bytes.max(MIN_BYTES)),
         })
     }
 

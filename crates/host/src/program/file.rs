@@ -6,7 +6,6 @@ use std::path::Path;
 
 use bytes::Bytes;
 
-use crate::admission::read_up_to;
 use crate::script::{BOT_FILE, GAME_FILE, read_bundle};
 use crate::{AdmissionError, bundle_extension, script_extension};
 
@@ -48,7 +47,7 @@ impl GameFile {
         } else if is_script {
             read_bundle(path, GAME_FILE, Self::MAX_MB).map_err(AdmissionError::Refused)?
         } else if metadata.is_file() && metadata.len() <= u64::from(Self::MAX_MB) << 20 {
-            read_up_to(path, metadata.len()).map_err(unreadable)?
+            arena_disk::read_up_to(path, metadata.len()).map_err(unreadable)?
         } else {
             return Err(AdmissionError::Refused(format!(
                 "it is not a file of at most {} MiB",

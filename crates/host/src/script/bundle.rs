@@ -13,7 +13,6 @@ use tar::EntryType;
 use walkdir::{DirEntry, WalkDir};
 
 use super::BOT_FILE;
-use crate::admission::read_up_to;
 
 const MAX_FILES: usize = 1000;
 /// Of files and folders together, those that are passed over too.
@@ -211,7 +210,7 @@ impl Room {
             return Err("is not a plain file".to_owned());
         }
         self.left = self.left.checked_sub(metadata.len()).ok_or_else(|| self.exceeded())?;
-        read_up_to(path, metadata.len()).map_err(unreadable)
+        arena_disk::read_up_to(path, metadata.len()).map_err(unreadable)
     }
 
     fn exceeded(&self) -> String {

@@ -9,7 +9,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytes::Bytes;
 
 use crate::Host;
-use crate::admission::read_up_to;
 
 /// What an interpreter's file ends with. Without it any bot could pass for one, and play in the
 /// place of every script.
@@ -48,7 +47,7 @@ impl Interpreter {
                 let problem = format!("it is not a file of at most {} MiB", Self::MAX_MB);
                 return Err(std::io::Error::other(problem));
             }
-            read_up_to(path, it.len())
+            arena_disk::read_up_to(path, it.len())
         });
         let interpreter = module.map(Self::new).map_err(|error| error.to_string());
         let checked = interpreter.and_then(|it| it.check().map(|()| it));

@@ -8,10 +8,12 @@ mod interpreter;
 use std::sync::Arc;
 
 use arena_player::HostError;
-use arena_sandbox::{CompileLimits, Files, Guest, GuestLimits, Launch, Profile, Program, Runtime};
+use arena_sandbox::{
+    CompileLimits, Files, Guest, GuestLimits, Launch, Profile, Program, Runtime, SizedCache,
+    sized_cache,
+};
 use arena_text::excerpt;
 use arena_tournament::config::Guards;
-use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 pub(crate) use self::bundle::read_bundle;
@@ -28,6 +30,8 @@ pub(crate) const BOT_FILE: &str = "bot.py";
 pub(crate) const GAME_FILE: &str = "game.py";
 /// Of the scripts' files that are in memory, besides those of scripts which are running.
 const MAX_BYTES: u64 = 256 << 20;
+/// What the smallest script counts as.
+const MIN_BYTES: u64 = 16 << 10;
 /// How many interpreters are kept loaded.
 const MAX_INTERPRETERS: usize = 8;
 
@@ -44,25 +48,14 @@ pub(crate) struct Script {
 pub(crate) struct ScriptCache {
     programs: Cache<blake3::Hash, Arc<Program>>,
     /// Sources and compiled files, by the hashes of the script and its interpreter, and its main file.
-    files: Cache<([blake3::Hash; 2], &'static str), Arc<Files>, BySize>,
-}
-
-#[derive(Clone)]
-struct BySize;
-
-impl<K> Weighter<K, Arc<Files>> for BySize {
-    fn weight(&self, _key: &K, files: &Arc<Files>) -> u64 {
-        // Any script is kept, since it would otherwise be compiled for every game.
-        files.bytes().clamp(16 << 10, MAX_BYTES / 2)
-    }
+    files: SizedCache<([blake3::Hash; 2], &'static str), Arc<Files>>,
 }
 
 impl Default for ScriptCache {
     fn default() -> Self {
-        // So few items make one shard, which then has room for the largest script.
         Self {
             programs: Cache::new(MAX_INTERPRETERS),
-            files: Cache::with_weighter(32, MAX_BYTES, BySize),
+            files: sized_cache(MAX_BYTES, |files| files.bytes().max(MIN_BYTES)),
         }
     }
 }

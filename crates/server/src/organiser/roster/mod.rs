@@ -11,8 +11,6 @@ mod tests;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use arena_text::excerpt;
@@ -59,13 +57,10 @@ impl PassedOver {
 }
 
 pub(super) fn read(path: &Path, choice: &ColumnChoice) -> Result<Roster> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-    let roster = read
-        .map_err(|error| format!("cannot read it: {error}"))
-        .and_then(|_| parse(&bytes, choice));
-    let mut roster =
-        roster.map_err(|problem| Error::Invalid(format!("{}: {problem}", path.display())))?;
+    let invalid = |problem| Error::Invalid(format!("{}: {problem}", path.display()));
+    let bytes = arena_disk::read_up_to(path, MAX_BYTES + 1)
+        .map_err(|error| invalid(format!("cannot read it: {error}")))?;
+    let mut roster = parse(&bytes, choice).map_err(invalid)?;
     if arena_text::decode(&bytes).is_err() {
         let note = "it is not UTF-8, and was read as Windows-1252; check the accents in `arena admin users`";
         roster.notes.push(format!("{}: {note}", path.display()));
