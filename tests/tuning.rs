@@ -103,6 +103,22 @@ fn a_parameter_that_the_bot_ignores_is_pointed_out() {
 }
 
 #[test]
+fn it_gives_up_on_a_bot_that_always_crashes_and_names_the_fault_each_time() {
+    let folder = folder();
+    folder.write("broken.wat", after(1, "unreachable"));
+    let run = |flags: &str| {
+        let arguments = format!("tune broken.wat --param x=1..9 {flags}");
+        Ran::from(command(&folder, &arguments).output().unwrap())
+    };
+    for _ in 0..2 {
+        run("").fails(2, &["a fault in each of 20 bouts", "unreachable"]);
+        run("--against polite.wat").fails(2, &["a fault in each of 40 bouts", "unreachable"]);
+        let text = run("--bouts 4 --max-bouts 2").ok();
+        assert!(text.contains("These values mean nothing"), "{text}");
+    }
+}
+
+#[test]
 fn a_bad_range_is_refused_before_any_game() {
     for (ranges, words) in [
         ("a=5..5", "the range is empty"),

@@ -16,6 +16,9 @@ use arena_tournament::{Bout, Draw, Fixture, Record};
 use crate::duels::{batch_size, derived_seed};
 use crate::{Duels, Error};
 
+/// A search gives up after so many trials, if all were tied and the bot had a fault in each bout.
+const FUTILE_TRIALS: u32 = 20;
+
 /// Tunes entrant 0 of its duels, against the other entrants or else against itself.
 pub struct Tuner<'a> {
     duels: &'a Duels,
@@ -25,6 +28,8 @@ pub struct Tuner<'a> {
     pub progress: Tuning,
     /// Those that had a fault, by the entrants of `duels`.
     pub faulty_bouts: Vec<Bout>,
+    /// Whether the tuned bot has played a bout without a fault.
+    has_sound_bout: bool,
 }
 
 /// What a tuning has found so far.
@@ -47,7 +52,7 @@ pub struct Tuning {
 struct Series {
     draw: Draw,
     results: BTreeMap<u32, Ordering>,
-    journal: Option<File>,
+    journal: Option<(PathBuf, File)>,
 }
 
 impl<'a> Tuner<'a> {
@@ -56,7 +61,14 @@ impl<'a> Tuner<'a> {
         let is_known = duels.field.bots.iter().all(|it| it.hash().is_some())
             && !duels.field.ruleset.terms().has_native_game();
         let journals = cache.filter(|_| is_known).map(|it| it.join("tuning"));
-        Self { duels, config, journals, progress: Tuning::default(), faulty_bouts: Vec::new() }
+        Self {
+            duels,
+            config,
+            journals,
+            progress: Tuning::default(),
+            faulty_bouts: Vec::new(),
+            has_sound_bout: false,
+        }
     }
 
     /// Whether it would go on where it stopped.
@@ -79,7 +91,7 @@ impl<'a> Tuner<'a> {
             Seed::from_text(&self.config.seed),
         );
         self.progress.params = search.best();
-        while search.trials() < total {
+        while search.trials() < total && !self.has_given_up() {
             report(&self.progress);
             let trials = search.next_trials(total);
             self.play(&mut series, trials.iter().map(|it| (it.number, it.versions.clone())))?;
@@ -90,7 +102,21 @@ impl<'a> Tuner<'a> {
             (self.progress.params, self.progress.bouts) =
                 (search.best(), search.trials() * self.bouts_per_trial());
         }
+        if let Some((path, _)) = series.journal.filter(|_| self.has_only_faults()) {
+            // A journal has no faults, so a run that resumed from this one could not name them.
+            let _ = fs::remove_file(path);
+        }
         Ok(())
+    }
+
+    /// Whether the search stopped because the bot's faults left it nothing to learn from.
+    pub fn has_given_up(&self) -> bool {
+        self.progress.trials.bouts() >= FUTILE_TRIALS && self.has_only_faults()
+    }
+
+    fn has_only_faults(&self) -> bool {
+        let trials = self.progress.trials;
+        trials.ties == trials.bouts() && !self.faulty_bouts.is_empty() && !self.has_sound_bout
     }
 
     /// Plays the best values against the given ones on new positions, until `test` decides.
@@ -149,7 +175,8 @@ impl<'a> Tuner<'a> {
         self.progress.resumed_bouts += results.len() as u32 * self.bouts_per_trial();
         let open = |path: PathBuf| {
             fs::create_dir_all(arena_disk::folder_of(&path)).ok()?;
-            File::options().create(true).append(true).open(path).ok()
+            let file = File::options().create(true).append(true).open(&path).ok()?;
+            Some((path, file))
         };
         let journal = path.and_then(open);
         self.journals.take_if(|_| journal.is_none());
@@ -184,12 +211,15 @@ impl<'a> Tuner<'a> {
             let _ = series
                 .journal
                 .as_mut()
-                .map(|it| it.write_all(format!("\n{number} {word}").as_bytes()));
+                .map(|(_, file)| file.write_all(format!("\n{number} {word}").as_bytes()));
         }
-        for mut bout in bouts.into_iter().filter(|it| it.games.iter().any(|game| game.has_fault()))
-        {
+        for mut bout in bouts {
             bout.fixture.entrants.iter_mut().filter(|it| **it > opponents).for_each(|it| *it = 0);
-            self.faulty_bouts.push(bout);
+            self.has_sound_bout |=
+                bout.seats().all(|(.., entrant, seat)| entrant != 0 || seat.fault.is_none());
+            if bout.games.iter().any(|game| game.has_fault()) {
+                self.faulty_bouts.push(bout);
+            }
         }
         Ok(())
     }

@@ -82,12 +82,22 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         so_far.set(move || report.print(&tuning, true, Vec::new()));
     };
     let max_trials = args.test.max_bouts.div_ceil(1 + u32::from(has_field));
-    let tuned = tuner
-        .search(args.ranges, args.bouts, &on_batch)
-        .and_then(|()| tuner.test(&test, max_trials, &on_batch));
+    let mut tuned = tuner.search(args.ranges, args.bouts, &on_batch);
+    if tuned.is_ok() && !tuner.has_given_up() {
+        tuned = tuner.test(&test, max_trials, &on_batch);
+    }
     so_far.take();
     tuned?;
-    report.print(&tuner.progress, false, duels::fault_notes(&duels.names, &tuner.faulty_bouts))
+    let faults = duels::fault_notes(&duels.names, &tuner.faulty_bouts);
+    if tuner.has_given_up() {
+        faults.iter().for_each(terminal::warn);
+        let bouts = tuner.progress.bouts;
+        let problem = format!(
+            "it had a fault in each of {bouts} bouts, and no value made a difference; check that it can take every value in its ranges"
+        );
+        return Err(bad_input(&args.bot, problem));
+    }
+    report.print(&tuner.progress, false, faults)
 }
 
 fn check_keys(ranges: &[Range]) -> Result<()> {
