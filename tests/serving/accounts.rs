@@ -92,3 +92,25 @@ fn sign_up_takes_the_current_code_and_a_name_stays_text() {
     server.admin("invite --close").ok();
     sign_up("late", &code).refused(403, "closed");
 }
+
+#[test]
+fn whoever_adds_people_is_told_when_they_could_not_enter_a_bot() {
+    let server = Server::start(SHORT, "builtin:idle builtin:random");
+    let expect = |name: &str, warning: Option<&str>| {
+        server.folder.write("roster.csv", format!("Name\n{name} Two\n"));
+        for task in [&*format!("add-user {name}"), "import roster.csv"] {
+            let ran = server.admin(task);
+            let found = ran.stderr.lines().find(|it| it.contains("newcomer"));
+            assert_eq!((ran.status, found.is_some()), (Some(0), warning.is_some()), "{task}");
+            assert!(ran.stderr.contains(warning.unwrap_or_default()), "{}", ran.stderr);
+        }
+        for task in [&*format!("add-user {name}-too --organiser"), "import roster.csv"] {
+            assert!(!server.admin(task).stderr.contains("newcomer"), "{task}");
+        }
+    };
+    expect("ann", None);
+    server.admin("deadline now").ok();
+    expect("bob", Some("needs an extension"));
+    server.admin("final").ok();
+    expect("cy", Some("cannot enter a bot"));
+}

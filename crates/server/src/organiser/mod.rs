@@ -28,6 +28,7 @@ pub use users::Destination;
 
 use crate::contest::accounts::Whom;
 use crate::contest::circumstances::{Circumstances, FinalState};
+use crate::contest::clock::Phase;
 use crate::contest::deadline::{self, Moved};
 use crate::contest::{opening, submissions};
 use crate::error::{Error, Result};
@@ -141,6 +142,10 @@ impl Organiser {
         let Ok(dir) = dir.canonicalize() else { return Ok(None) };
         let Some(parent) = dir.parent().filter(|it| Data::exists(it)) else { return Ok(None) };
         Ok(Some(Self::open(parent)?).filter(|it| it.data.final_results() == dir))
+    }
+
+    pub fn phase(&self) -> Result<Phase> {
+        Ok(self.circumstances()?.phase)
     }
 
     pub fn final_state(&self) -> Result<FinalState> {

@@ -79,7 +79,7 @@ impl Args {
             terminal::tell(describe(&imported) + super::advice_on_final(organiser)?);
             imported.notes.iter().for_each(terminal::warn);
         }
-        Ok(())
+        if imported.added.is_empty() { Ok(()) } else { super::warn_if_closed(organiser) }
     }
 
     /// It does not even make the data folder.

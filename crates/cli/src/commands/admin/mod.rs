@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use arena_server::Whom::Called;
-use arena_server::{Destination, Details, Extent, Organiser, Revealed};
+use arena_server::{Destination, Details, Extent, Organiser, Phase, Revealed};
 use serde::Serialize;
 use serde_json::json;
 
@@ -161,7 +161,8 @@ pub(crate) fn execute(args: Args) -> Result<()> {
         Task::AddUser { name, organiser: is_organiser, id, email, team, section } => {
             let [reference, email, team, section] = [id, email, team, section].map(Clone::clone);
             let details = Details { name: name.clone(), reference, email, team, section };
-            Ok(organiser.add_user(&details, *is_organiser, |it| args.show_token(it)).map(drop)?)
+            organiser.add_user(&details, *is_organiser, |it| args.show_token(it))?;
+            if *is_organiser { Ok(()) } else { warn_if_closed(&organiser) }
         }
         Task::NewToken { name } => {
             Ok(organiser.new_token(Called(name), |it| args.show_token(it)).map(drop)?)
@@ -252,6 +253,22 @@ pub(crate) fn execute(args: Args) -> Result<()> {
             )
         }
     }
+}
+
+/// For a command that adds people.
+fn warn_if_closed(organiser: &Organiser) -> Result<()> {
+    match organiser.phase()? {
+        Phase::Open => {}
+        Phase::Closed => terminal::warn(
+            "entries have closed, so a newcomer needs an extension to enter a bot; see `arena admin deadline --help`",
+        ),
+        Phase::Final | Phase::Finished => {
+            terminal::warn(
+                "entries closed for good when the final began, so a newcomer cannot enter a bot",
+            );
+        }
+    }
+    Ok(())
 }
 
 fn advice_on_final(organiser: &Organiser) -> Result<&'static str> {
