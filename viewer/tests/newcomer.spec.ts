@@ -41,6 +41,8 @@ for (const [title, settings] of Object.entries(GAMES)) {
       const outcome = page.getByRole("status");
       await followInvitation(page, contest);
       await expect(code(page)).toContainText("import");
+      await expect(page.locator('optgroup[label="House bots"] option')).toHaveText([/house/]);
+      await expect(page.locator('optgroup[label="Built-in bots"]')).toContainText("builtin:idle");
 
       await addFirstLine(page, "import sys; print('my first thought', file=sys.stderr)");
       await press(page, "Try");

@@ -5,11 +5,11 @@ use std::fs;
 use arena_audit::commitment;
 use arena_site::Frame;
 use arena_site::layout::isolated_text;
-use arena_store::data::{Subfolder, Submission};
+use arena_store::data::{Competitor, Subfolder, Submission};
 use arena_tournament::Format;
 use axum::Extension;
 use axum::extract::State;
-use maud::html;
+use maud::{Markup, html};
 use serde_json::json;
 use tokio::task::{block_in_place, spawn_blocking};
 
@@ -75,7 +75,7 @@ pub(crate) async fn editor(
                     button.button #try type="button" title="Ctrl+Enter" { "Try" }
                     @if app.setup.schedule.seats > 1 {
                         label { "against" select #opponent aria-label="Opponent" {
-                            @for it in &choices { option value=(opponents::key(it)) { (isolated_text(&it.entrant.name)) } }
+                            (opponent_options(&choices))
                         } }
                     }
                     label.check { input #same-start type="checkbox"; "Same start as last time" }
@@ -111,4 +111,22 @@ fn last_source(app: &App, versions: &[Submission], extension: &str) -> Option<St
         fs::read(app.data.upload_path(Subfolder::Modules, &versions.iter().rfind(fits)?.module))
             .ok()?;
     Some(arena_text::decode(&bytes).ok()?.into_owned())
+}
+
+/// A house bot may be a built-in bot under another name, so each kind has a heading.
+fn opponent_options(choices: &[Competitor]) -> Markup {
+    let heading = |it: &Competitor| match (it.owner, it.submission) {
+        (Some(_), _) => None,
+        (None, Some(_)) => Some("House bots"),
+        (None, None) => Some("Built-in bots"),
+    };
+    html! { @for group in choices.chunk_by(|a, b| heading(a) == heading(b)) {
+        @let options = html! { @for it in group {
+            option value=(opponents::key(it)) { (isolated_text(&it.entrant.name)) }
+        } };
+        @match heading(&group[0]) {
+            Some(label) => optgroup label=(label) { (options) },
+            None => (options),
+        }
+    } }
 }
