@@ -3,6 +3,7 @@
 import copy
 import gc
 import json
+import multiprocessing
 import os
 import pickle
 import signal
@@ -127,6 +128,28 @@ class EnvTest(unittest.TestCase):
                         pass
                 results.append(info["result"])
             self.assertEqual(results, [info["result"]] * 3)
+
+    def test_a_fork_goes_on_from_the_same_point_and_leaves_the_original_alone(self):
+        env = self.make(CONNECT4)
+        env.reset(seed=2)
+        env.step(3)
+
+        def finish():
+            while "result" not in (info := env.step(3)[4]):
+                pass
+            return info["result"]
+
+        def finish_in_fork():
+            with env:
+                (self.folder / "result").write_text(json.dumps(finish()))
+
+        with warnings.catch_warnings():
+            # NumPy has threads, and Python warns of forking then.
+            warnings.simplefilter("ignore", DeprecationWarning)
+            fork = multiprocessing.get_context("fork").Process(target=finish_in_fork)
+            fork.start()
+        fork.join()
+        self.assertEqual(finish(), json.loads((self.folder / "result").read_text()))
 
     def test_numbers_may_come_as_numpy_gives_them(self):
         env = self.make(CONNECT4, seat=np.int64(0), sleep=np.int64(0), actions=np.int64(7))
