@@ -208,3 +208,18 @@ fn a_final_that_is_too_large_can_change_its_format_after_the_deadline() {
     };
     assert_eq!(["swiss", "knockout"].map(|it| format_after(&mut server, it)), ["swiss"; 2]);
 }
+
+#[test]
+fn the_bracket_marks_a_house_bot() {
+    let settings = format!("{QUICK}positions = 1\nserver.final.format = 'knockout'");
+    let server = Server::start(&settings, "builtin:imp");
+    server.submit(&server.add_user("ann"), &bomber(0));
+    for task in ["deadline now", "final", "reveal --all"] {
+        server.admin(task).ok();
+    }
+    let page = wait_for("the bracket", || {
+        Some(server.page("/show", "")).filter(|it| it.contains("side through"))
+    });
+    assert!(page.contains("imp</bdi><small class=\"house\">house bot"), "{page}");
+    assert_eq!(page.matches("house bot").count(), 1);
+}

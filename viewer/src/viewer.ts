@@ -6,7 +6,6 @@ import { afterPaint } from "./pacing.ts";
 import { Player } from "./player.ts";
 import { Replay, type ReplaySource } from "./replay.ts";
 import { messageOf } from "./text.ts";
-import { nameTag } from "./ui/badge.ts";
 import { Board } from "./ui/board.ts";
 import { chapterPicker, outcomeCaption } from "./ui/chapters.ts";
 import { charts } from "./ui/charts.ts";
@@ -17,6 +16,7 @@ import { helpDialog } from "./ui/help.ts";
 import { inspector } from "./ui/inspector.ts";
 import { legend } from "./ui/legend.ts";
 import { logPanel } from "./ui/log.ts";
+import { playerStrip } from "./ui/players.ts";
 import { problem, problems } from "./ui/problems.ts";
 import { promptCaption } from "./ui/prompt.ts";
 import { resultBanner } from "./ui/result.ts";
@@ -42,6 +42,8 @@ const PANORAMA = 2.5;
 const PROJECTED_SECONDS = { fewest: 8, most: 20 };
 /** Any slower, and a game of a few ticks would seem to stand still. */
 const SLOWEST_PROJECTED = 0.25;
+/** A projector shows the figures of at most this many seats. */
+const PROJECTED_SEATS = 4;
 
 export async function mountViewer(root: HTMLElement, source: Source): Promise<void> {
   root.dataset.state = "loading";
@@ -113,10 +115,12 @@ function assemble(root: HTMLElement, player: Player, notes: Notes) {
   const aspect = renderer.bounds.width / renderer.bounds.height;
   root.classList.toggle("v-panorama", aspect >= PANORAMA);
   root.style.setProperty("--aspect", aspect.toFixed(3));
-  const players = player.replay.names.map((_, seat) => nameTag(player.replay, seat));
+  // A projector has no scoreboard, and many seats' figures would leave no room for the map.
+  const hasFigures =
+    root.closest(".projected") !== null && player.replay.names.length <= PROJECTED_SEATS;
   root.replaceChildren(
     place(problems(player.replay, notes)),
-    root.closest(".bare") ? html("div", { class: "v-players" }, ...players) : "",
+    root.closest(".bare") ? place(playerStrip(player, hasFigures)) : "",
     html(
       "div",
       { class: "v-layout" },

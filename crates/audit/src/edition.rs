@@ -36,20 +36,20 @@ const RELEASED: &[Edition] = &[
         ],
     },
     Edition {
-        ids: &["a89413268076adea"],
+        ids: &["57ee9a5775383c85"],
         assets: &[
             (
                 "assets/engine.wasm",
                 "fed37c1f7a9b9b580f222ab117afe2c9e18321111295e0bd62564effca7c658d",
             ),
-            ("assets/site.css", "5240aaabd5fc7cc9c486f99b23b56e3e471dc810e69d82628480d9708c95b0be"),
+            ("assets/site.css", "2cd9388359913c03ebd1622e4941d10d68778a046add8fc60dfa844ebb0d4852"),
             (
                 "assets/viewer.css",
-                "d0bec587f2590f38243e6458c0aa64cebc16f0031340b53180de754c795bb155",
+                "f5702e018605cb1a883bb173bad787cb97c3e4fd9f2b610be7fe8003f1a0a9ca",
             ),
             (
                 "assets/viewer.js",
-                "d0e6097fdd307b48f8bea1e2794489b255767e8ec22e4533ed477b3663c2055e",
+                "18b6b090a8ed5919ad939c296e5e2048e955dd52198fa3051ad19614230fd2c3",
             ),
         ],
     },

@@ -58,6 +58,7 @@ fn slot(here: Here, slot: &Slot, is_current: bool) -> Markup {
                 Some(entrant) => span.side.through[slot.result.is_some() && slot.winner() == Some(entrant)] {
                     @if let Some(seed) = here.standing(entrant).seeded { small { (seed) } }
                     (here.name(entrant))
+                    @if here.is_house_bot(entrant) { small.house { "house bot" } }
                     @if let Some(result) = slot.result { b { (result.wins_of(entrant)) } }
                 },
                 None => span.side.muted { @if slot.is_bye { "A bye" } @else { "…" } },
