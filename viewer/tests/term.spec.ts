@@ -35,6 +35,19 @@ async function downloadMarks(page: Page): Promise<Record<string, string>[]> {
   return rows.map((row) => Object.fromEntries(header.map((key, index) => [key, row[index] ?? ""])));
 }
 
+/** Holds back the page's requests for `urls`, until the function that it gives is called. */
+async function hold(page: Page, urls: string): Promise<() => Promise<void>> {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(urls, (route) => released.then(() => route.continue()));
+  return () => {
+    release();
+    return page.unrouteAll({ behavior: "wait" });
+  };
+}
+
 async function expectToFillTheScreen(page: Page): Promise<void> {
   for (const part of await page.locator("main :is(tr, .slot, iframe, h1)").all()) {
     await expect(part).toBeInViewport({ ratio: 0.99 });
@@ -81,6 +94,10 @@ test("a teacher runs a term, from the roster to the marks", async ({ page, brows
   await test.step("the projector plays the leaders' games beside the standings", async () => {
     await audience.goto(`${contest.url}/show`);
     await expect(audience.locator(".leaders tbody tr")).toHaveCount(6);
+    await expect(audience.frameLocator("iframe").locator(".v-players dl")).toHaveText([
+      /Rounds won/,
+      /Rounds won/,
+    ]);
     const first = await audience.locator("iframe").getAttribute("src");
     await expect(audience.locator("iframe")).not.toHaveAttribute("src", first ?? "", {
       timeout: 60_000,
@@ -111,11 +128,15 @@ test("a teacher runs a term, from the roster to the marks", async ({ page, brows
     await page.goto(`${contest.url}/show`);
     await expect(audience.locator("#caption")).toContainText("The knock-out");
     for (const [index, { name, winner }] of meetings.slice(-4).entries()) {
+      // A game that has not loaded cannot end, and so cannot reveal its meeting.
+      const loadGames = await hold(page, "**/show/final/*");
       await page.keyboard.press("Space");
-      await expect(page.locator("#caption h2")).toHaveText(name);
+      // As a list, since the caption that it replaces may have two headings.
+      await expect(page.locator("#caption h2")).toHaveText([name]);
+      expect((await contest.api("contest", tokenOf(0))).revealed).toBe(index);
       // The first game is left to end by itself.
-      if (index === 0) expect((await contest.api("contest", tokenOf(0))).revealed).toBe(0);
-      else await page.keyboard.press("PageDown");
+      if (index > 0) await page.keyboard.press("PageDown");
+      await loadGames();
       for (const screen of [page, audience]) {
         await expect(screen.locator(".through")).toHaveCount(index + 1, { timeout: 60_000 });
         await expect(screen.locator("#caption strong")).toHaveText(winner);

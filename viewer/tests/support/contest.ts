@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect } from "@playwright/test";
 import { arena, BINARY } from "./arena.ts";
 
@@ -22,9 +23,12 @@ export class Contest {
     copyFileSync(CONNECT_FOUR, join(folder, "connect4.py"));
     const server = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0"], {
       cwd: folder,
-      stdio: ["ignore", "pipe", "ignore"],
+      stdio: ["ignore", "pipe", "pipe"],
     });
-    const url = `${await once(server.stdout, "data")}`.trim().replace(/.* at /, "");
+    const log = text(server.stderr);
+    const [greeting] = await Promise.race([once(server.stdout, "data"), log.then(() => [])]);
+    if (!greeting) throw new Error(`the server did not start: ${await log}`);
+    const url = `${greeting}`.trim().replace(/.* at /, "");
     return new Contest(url.replace(/\/$/, ""), folder, server);
   }
 
