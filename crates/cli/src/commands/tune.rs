@@ -83,13 +83,14 @@ pub(crate) fn execute(args: Args) -> Result<()> {
     };
     let max_trials = args.test.max_bouts.div_ceil(1 + u32::from(has_field));
     let mut tuned = tuner.search(args.ranges, args.bouts, &on_batch);
-    if tuned.is_ok() && !tuner.has_given_up() {
+    let has_given_up = tuner.has_given_up();
+    if tuned.is_ok() && !has_given_up {
         tuned = tuner.test(&test, max_trials, &on_batch);
     }
     so_far.take();
     tuned?;
     let faults = duels::fault_notes(&duels.names, &tuner.faulty_bouts);
-    if tuner.has_given_up() {
+    if has_given_up {
         faults.iter().for_each(terminal::warn);
         let bouts = tuner.progress.bouts;
         let problem = format!(

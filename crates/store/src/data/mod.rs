@@ -9,8 +9,7 @@ mod locks;
 mod records;
 mod tables;
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -191,8 +190,7 @@ fn discard_stale_log(database: &Path) -> io::Result<()> {
     if !(log.exists() && database.exists()) {
         return Ok(());
     }
-    let mut header = Vec::new();
-    File::open(database)?.take(100).read_to_end(&mut header)?;
+    let header = arena_disk::read_up_to(database, 100)?;
     if header.get(WRITE_VERSION_AT).is_some_and(|&version| version != WITH_LOG) {
         // With the log gone, SQLite resets its index by itself.
         let _ = fs::remove_file(index);

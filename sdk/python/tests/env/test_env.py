@@ -69,6 +69,12 @@ def play(env, choose, seed=None):
     return rewards, info
 
 
+def finish(env, action):
+    while "result" not in (info := env.step(action)[4]):
+        pass
+    return info["result"]
+
+
 def first_legal(observation):
     return observation["action_mask"].argmax()
 
@@ -124,24 +130,17 @@ class EnvTest(unittest.TestCase):
             results = []
             for it in copy.deepcopy(env), pickle.loads(pickle.dumps(env)), env:
                 with it:
-                    while "result" not in (info := it.step(action)[4]):
-                        pass
-                results.append(info["result"])
-            self.assertEqual(results, [info["result"]] * 3)
+                    results.append(finish(it, action))
+            self.assertEqual(results, [results[-1]] * 3)
 
     def test_a_fork_goes_on_from_the_same_point_and_leaves_the_original_alone(self):
         env = self.make(CONNECT4)
         env.reset(seed=2)
         env.step(3)
 
-        def finish():
-            while "result" not in (info := env.step(3)[4]):
-                pass
-            return info["result"]
-
         def finish_in_fork():
             with env:
-                (self.folder / "result").write_text(json.dumps(finish()))
+                (self.folder / "result").write_text(json.dumps(finish(env, 3)))
 
         with warnings.catch_warnings():
             # NumPy has threads, and Python warns of forking then.
@@ -149,7 +148,7 @@ class EnvTest(unittest.TestCase):
             fork = multiprocessing.get_context("fork").Process(target=finish_in_fork)
             fork.start()
         fork.join()
-        self.assertEqual(finish(), json.loads((self.folder / "result").read_text()))
+        self.assertEqual(finish(env, 3), json.loads((self.folder / "result").read_text()))
 
     def test_numbers_may_come_as_numpy_gives_them(self):
         env = self.make(CONNECT4, seat=np.int64(0), sleep=np.int64(0), actions=np.int64(7))
